@@ -1,0 +1,1 @@
+//! Cuts a source file into chunks that follow its definitions.

@@ -1,0 +1,1 @@
+//! What an Inquest agent is written with.

@@ -1,0 +1,1 @@
+//! Joins the index, the runtime and the store into index, search and ask.

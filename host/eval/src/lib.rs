@@ -1,0 +1,1 @@
+//! Scores search results and answers against a question set.

@@ -1,0 +1,1 @@
+//! Builds the built-in components from source and embeds them.

@@ -1,0 +1,1 @@
+//! Clones repositories and finds the commits that explain their code.

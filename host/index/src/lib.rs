@@ -1,0 +1,1 @@
+//! Walks, decodes, indexes and ranks a repository's files.

@@ -1,0 +1,1 @@
+//! Provider dialects, budgets and retries, apart from any transport.

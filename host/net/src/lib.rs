@@ -1,0 +1,1 @@
+//! The native host's outbound HTTP.

@@ -1,0 +1,1 @@
+//! Presets, stage order, views, citation checks and confidence. No I/O.

@@ -1,0 +1,1 @@
+//! Runs components under wasmtime, within their grants and limits.

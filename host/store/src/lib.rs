@@ -1,0 +1,1 @@
+//! Repositories, conversations and traces in a database.

@@ -1,0 +1,1 @@
+//! Embeds chunks and finds the ones nearest to a question.

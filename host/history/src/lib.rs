@@ -1,1 +1,30 @@
 //! Clones repositories and finds the commits that explain their code.
+//!
+//! Git is asked only for commits and file contents. Lines are followed back in this process, so
+//! that no setting of a repository has a say in it.
+
+mod align;
+mod blobs;
+mod cache;
+mod checkout;
+mod error;
+mod evidence;
+mod git;
+mod history;
+mod lineage;
+mod log;
+mod message;
+mod parallel;
+mod permalinks;
+mod rank;
+mod remote;
+mod text;
+mod transfer;
+mod versions;
+mod work_tree;
+
+pub use error::Error;
+pub use history::{Commit, Explained, History, Span};
+pub use permalinks::Permalinks;
+pub use remote::Remote;
+pub use work_tree::work_tree_root;

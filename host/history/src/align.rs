@@ -1,0 +1,146 @@
+//! Says what one commit did to a line: kept it, moved it, reworded it or wrote it.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::text::{self, Edit, Line};
+
+/// Fewer letters than this turn up anywhere by chance.
+const DISTINCTIVE: usize = 24;
+/// The share of their words that two lines have in common if one was made from the other.
+const ALIKE: f32 = 0.5;
+/// Of a longer run of removed lines, only this many near the line are compared with it.
+const MOST_COMPARED: usize = 300;
+
+/// Two versions of a file, lined up.
+pub struct Alignment<'a> {
+    pub old: Vec<Line<'a>>,
+    pub new: Vec<Line<'a>>,
+    edits: Vec<Edit>,
+    /// The words of each old line that was removed.
+    removed_words: HashMap<usize, Vec<&'a str>>,
+}
+
+/// Where a new line came from. Numbers are indexes of old lines.
+pub enum Origin<'a> {
+    Kept(usize),
+    /// Made from these lines, with these words that the replaced lines lacked. A line that was only
+    /// wrapped or joined has none.
+    Reworded(Vec<usize>, Vec<&'a str>),
+    /// New, perhaps in the place of a line that it does not resemble.
+    Written(Option<usize>),
+}
+
+impl<'a> Alignment<'a> {
+    pub fn new(old: &'a str, new: &'a str) -> Alignment<'a> {
+        let (old, new) = (text::lines(old), text::lines(new));
+        let edits = text::edits(&old, &new);
+        Alignment { old, new, edits, removed_words: HashMap::new() }
+    }
+
+    /// The index of the new line that starts at `offset`.
+    pub fn line_at(&self, offset: usize) -> Option<usize> {
+        self.new.binary_search_by_key(&offset, |line| line.start).ok()
+    }
+
+    /// The old line that a new one is, or else the index of the edit that added it.
+    pub fn kept(&self, line: usize) -> Result<usize, usize> {
+        let Some(at) = self.edits.partition_point(|edit| edit.added.start <= line).checked_sub(1) else {
+            return Ok(line);
+        };
+        let edit = &self.edits[at];
+        line.checked_sub(edit.added.end).map(|past| edit.removed.end + past).ok_or(at)
+    }
+
+    /// The lines that were deleted just above a new line, with nothing in their place.
+    pub fn deleted_above(&self, line: usize) -> &[Line<'a>] {
+        let at = self.edits.partition_point(|edit| edit.added.start < line);
+        self.edits
+            .get(at)
+            .filter(|edit| edit.added == (line..line))
+            .map_or(&[], |edit| &self.old[edit.removed.clone()])
+    }
+
+    pub fn removed(&self) -> Removed<'a> {
+        let mut removed = Removed { lines: self.old.clone(), by_print: HashMap::new() };
+        for line in self.edits.iter().flat_map(|edit| edit.removed.clone()) {
+            removed.by_print.entry(self.old[line].print).or_default().push(line);
+        }
+        removed
+    }
+
+    pub fn origin(&mut self, line: usize) -> Origin<'a> {
+        let Edit { removed, added } = match self.kept(line) {
+            Ok(old) => return Origin::Kept(old),
+            Err(edit) => &self.edits[edit],
+        };
+        let opposite = removed.start + (line - added.start) * removed.len() / added.len();
+        let first = opposite.saturating_sub(MOST_COMPARED / 2).max(removed.start);
+        let near = first..removed.end.min(first + MOST_COMPARED);
+        for old in near.clone() {
+            self.removed_words.entry(old).or_insert_with(|| self.old[old].words());
+        }
+        let words = self.new[line].words();
+        let mut alike: Vec<(f32, usize)> = (near.clone())
+            .map(|old| {
+                (likeness(&words, &self.removed_words[&old]) - old.abs_diff(opposite) as f32 * 1e-4, old)
+            })
+            .filter(|(likeness, _)| *likeness >= ALIKE - 0.05)
+            .collect();
+        if alike.is_empty() {
+            return Origin::Written(near.contains(&opposite).then_some(opposite));
+        }
+        alike.sort_by(|a, b| b.0.total_cmp(&a.0));
+
+        // Lines that were joined each bring words of their own.
+        let best = alike[0].1;
+        let mut unexplained: HashSet<&str> = words.iter().copied().collect();
+        let mut sources = Vec::new();
+        for (_, old) in alike.into_iter().filter(|(_, old)| old.abs_diff(best) <= 4) {
+            if self.removed_words[&old].iter().filter(|word| unexplained.remove(**word)).count() > 0 {
+                sources.push(old);
+            }
+        }
+        let around = best.saturating_sub(4).max(near.start)..near.end.min(best + 5);
+        let is_new = |word: &&str| {
+            unexplained.contains(word)
+                && around.clone().all(|old| self.removed_words[&old].binary_search(word).is_err())
+        };
+        let mut fresh: Vec<&str> = words.iter().copied().filter(is_new).collect();
+        // The same words on one line with other operators, as when `<` becomes `<=`.
+        if fresh.is_empty() && self.removed_words[&best] == words && removed.len() == added.len() {
+            fresh.push("");
+        }
+        Origin::Reworded(sources, fresh)
+    }
+}
+
+/// From 0 to 1. High also if one line is a part of the other, as after wrapping.
+fn likeness(a: &[&str], b: &[&str]) -> f32 {
+    let shared = a.iter().filter(|word| b.binary_search(word).is_ok()).count() as f32;
+    let (fewer, more) = (a.len().min(b.len()).max(1) as f32, a.len().max(b.len()).max(1) as f32);
+    0.6 * shared / fewer + 0.4 * shared / more
+}
+
+/// The lines that a commit took out of one file.
+pub struct Removed<'a> {
+    pub lines: Vec<Line<'a>>,
+    by_print: HashMap<u64, Vec<usize>>,
+}
+
+impl Removed<'_> {
+    /// The removed line that `new[line]` is a copy of, judged with the lines around it.
+    pub fn source_of(&self, new: &[Line], line: usize) -> Option<usize> {
+        let run = |old: usize| {
+            let same = |(a, b): &(&Line, &Line)| a.print == b.print;
+            let below = new[line..].iter().zip(&self.lines[old..]).take(6).take_while(same);
+            let above = new[..line].iter().rev().zip(self.lines[..old].iter().rev()).take(5).take_while(same);
+            below.chain(above).map(|(line, _)| line.letters()).sum::<usize>()
+        };
+        let copies = self.by_print.get(&new[line].print)?.iter().take(MOST_COMPARED);
+        copies
+            .map(|&old| (run(old), old))
+            .max()
+            .filter(|(letters, _)| *letters >= DISTINCTIVE)
+            .map(|(_, old)| old)
+    }
+}

@@ -1,0 +1,83 @@
+//! Reads versions of files from one long-lived `git cat-file`.
+
+use std::collections::HashMap;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{ChildStdin, ChildStdout};
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::git::{self, Deadline, Watchdog};
+use crate::{Error, text};
+
+/// Larger files are not source code.
+pub const LARGEST: usize = 8 << 20;
+const MOST_REMEMBERED: usize = 32 << 20;
+
+/// The first 64 bits of a blob's hash, which git accepts as its name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct BlobId(#[serde(with = "postcard::fixint::le")] u64);
+
+impl BlobId {
+    /// `None` for the zeros that stand for no file.
+    pub fn parse(hash: &str) -> Option<BlobId> {
+        u64::from_str_radix(hash.get(..16)?, 16).ok().filter(|&id| id != 0).map(BlobId)
+    }
+}
+
+pub struct Blobs {
+    requests: ChildStdin,
+    replies: BufReader<ChildStdout>,
+    remembered: HashMap<BlobId, Rc<String>>,
+    remembered_bytes: usize,
+    _watchdog: Watchdog,
+}
+
+impl Blobs {
+    pub fn open(top: &Path, deadline: Deadline) -> Result<Blobs, Error> {
+        let (requests, replies, _watchdog) =
+            git::converse(git::command(top).args(["cat-file", "--batch"]), deadline)?;
+        let replies = BufReader::new(replies);
+        Ok(Blobs { requests, replies, remembered: HashMap::new(), remembered_bytes: 0, _watchdog })
+    }
+
+    /// Fails if the repository lacks the blob, as a partial clone does, or git has been stopped.
+    pub fn get(&mut self, id: BlobId) -> io::Result<Rc<String>> {
+        if let Some(text) = self.remembered.get(&id) {
+            return Ok(text.clone());
+        }
+        self.request(&format!("{:016x}", id.0))?.map(|(_, text)| text).ok_or(io::ErrorKind::NotFound.into())
+    }
+
+    /// The file at `path` in a commit, if it has one.
+    pub fn file(&mut self, commit: &str, path: &str) -> io::Result<Option<(BlobId, Rc<String>)>> {
+        if path.contains(['\n', '\r', '\0']) {
+            return Ok(None);
+        }
+        self.request(&format!("{commit}:{path}"))
+    }
+
+    fn request(&mut self, name: &str) -> io::Result<Option<(BlobId, Rc<String>)>> {
+        self.requests.write_all(format!("{name}\n").as_bytes())?;
+        let mut header = String::new();
+        if self.replies.read_line(&mut header)? == 0 {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        let size = header.trim_end().rsplit_once(' ').and_then(|(_, size)| size.parse::<usize>().ok());
+        let Some((id, size)) = BlobId::parse(&header).zip(size) else { return Ok(None) };
+        // An oversized file counts as empty.
+        let mut bytes = vec![0; if size <= LARGEST { size } else { 0 }];
+        self.replies.read_exact(&mut bytes)?;
+        io::copy(&mut self.replies.by_ref().take((size - bytes.len()) as u64 + 1), &mut io::sink())?;
+
+        let text = Rc::new(text::decode(bytes));
+        self.remembered_bytes += text.len();
+        if self.remembered_bytes > MOST_REMEMBERED {
+            self.remembered.clear();
+            self.remembered_bytes = text.len();
+        }
+        self.remembered.insert(id, text.clone());
+        Ok(Some((id, text)))
+    }
+}

@@ -1,0 +1,118 @@
+//! Keeps a folder equal to a fresh clone of a remote.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use crate::transfer::Transfer;
+use crate::{Error, Remote};
+
+/// Marks a clone as ours to reset and to delete.
+const MARKER: &str = ".git/inquest-clone";
+const FETCHED: &str = "refs/remotes/origin/fetched";
+
+pub fn sync(remote: &Remote, checkout: &Path, progress: &dyn Fn(&str)) -> Result<(), Error> {
+    let checkout = &std::path::absolute(checkout).map_err(Error::io(checkout))?;
+    let parent = checkout.parent().unwrap_or(checkout);
+    fs::create_dir_all(parent).map_err(Error::io(parent))?;
+    let _lock = lock(&beside(checkout, "lock"), progress)?;
+
+    let ours = checkout.join(MARKER).is_file();
+    if !ours && fs::read_dir(checkout).is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(Error::NotOurClone(checkout.clone()));
+    }
+    // Git runs in a new repository even to list branches, or it would obey one that lies above.
+    let fresh = Scratch::new(beside(checkout, "new"))?;
+    let transfer = Transfer::new(remote, progress);
+    create(&transfer, &fresh.0)?;
+    let target = target(remote, &transfer.fetching(&fresh.0, &["ls-remote", "--", &remote.url()])?)?;
+
+    // The remote has just answered, so a failed update means a damaged clone.
+    if ours {
+        progress(&format!("Updating {remote}"));
+        if update(&transfer, checkout, &target).is_ok() {
+            return Ok(());
+        }
+    }
+    progress(&format!("Cloning {remote}"));
+    update(&transfer, &fresh.0, &target)?;
+    let replaced = Scratch::new(beside(checkout, "old"))?;
+    if ours {
+        fs::rename(checkout, &replaced.0).map_err(Error::io(checkout))?;
+    }
+    fs::rename(&fresh.0, checkout).map_err(Error::io(checkout))
+}
+
+fn beside(checkout: &Path, ending: &str) -> PathBuf {
+    let mut name = OsString::from(".");
+    name.extend([checkout.file_name().unwrap_or_default(), ".".as_ref(), ending.as_ref()]);
+    checkout.with_file_name(name)
+}
+
+fn lock(path: &Path, progress: &dyn Fn(&str)) -> Result<File, Error> {
+    let file = File::create(path).map_err(Error::io(path))?;
+    if file.try_lock().is_err() {
+        progress("Waiting for another process that is fetching this repository");
+        file.lock().map_err(Error::io(path))?;
+    }
+    Ok(file)
+}
+
+/// An empty folder that is removed again. It replaces what a killed process left there.
+struct Scratch(PathBuf);
+
+impl Scratch {
+    fn new(path: PathBuf) -> Result<Scratch, Error> {
+        let _ = fs::remove_dir_all(&path);
+        fs::create_dir(&path).map_err(Error::io(&path))?;
+        Ok(Scratch(path))
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.0);
+    }
+}
+
+fn create(transfer: &Transfer, folder: &Path) -> Result<(), Error> {
+    transfer.local(folder, &["init", "--quiet", "--template="])?;
+    let write = || {
+        fs::create_dir_all(folder.join(".git/info"))?;
+        // This outranks the repository's attributes, which could call up the user's own filters.
+        fs::write(folder.join(".git/info/attributes"), "* -filter\n")?;
+        fs::write(folder.join(MARKER), "")
+    };
+    write().map_err(Error::io(folder))
+}
+
+/// What to fetch, given the remote's list of references.
+fn target(remote: &Remote, listed: &str) -> Result<String, Error> {
+    let has =
+        |name: &str| listed.lines().any(|line| line.split_once('\t').is_some_and(|(_, found)| found == name));
+    let Some(reference) = remote.reference() else {
+        return has("HEAD").then(|| "HEAD".to_owned()).ok_or_else(|| Error::EmptyRemote(remote.location()));
+    };
+    // In a link to a folder, the folder's path follows the branch.
+    let names = std::iter::successors(Some(reference), |name| Some(name.rsplit_once('/')?.0));
+    let is_hash = |name: &&str| matches!(name.len(), 40 | 64) && name.bytes().all(|b| b.is_ascii_hexdigit());
+    let mut full_names = names.flat_map(|name| [format!("refs/heads/{name}"), format!("refs/tags/{name}")]);
+    full_names
+        .find(|name| has(name))
+        .or_else(|| {
+            reference.split('/').next().filter(|name| is_hash(name) || *name == "HEAD").map(str::to_owned)
+        })
+        .ok_or_else(|| Error::NoSuchReference { location: remote.url(), reference: reference.to_owned() })
+}
+
+fn update(transfer: &Transfer, folder: &Path, target: &str) -> Result<(), Error> {
+    transfer.local(folder, &["config", "remote.origin.url", &transfer.remote.url()])?;
+    let wanted = format!("+{target}:{FETCHED}");
+    transfer.fetching(
+        folder,
+        &["fetch", "--progress", "--no-tags", "--no-recurse-submodules", "origin", &wanted],
+    )?;
+    transfer
+        .local(folder, &["checkout", "--quiet", "--force", "--no-recurse-submodules", "--detach", FETCHED])?;
+    transfer.local(folder, &["clean", "--quiet", "-ffdx"]).map(drop)
+}

@@ -1,0 +1,35 @@
+//! What can go wrong with a clone or a history. No message holds credentials.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("git is not installed, or not on the PATH. Install it and try again.")]
+    GitMissing,
+    #[error("this is not a git URL: {0}. Write it like https://host/owner/name or git@host:owner/name.")]
+    BadUrl(&'static str),
+    #[error(
+        "could not fetch {location}: {reason}. Check the URL, and that `git clone` can read it without \
+         asking for a password."
+    )]
+    Unreachable { location: String, reason: String },
+    #[error("{location} has no branch or tag `{reference}`. Check the part of the URL after /tree/.")]
+    NoSuchReference { location: String, reference: String },
+    #[error("{0} has no commits on its default branch. Push some, or name a branch with /tree/BRANCH.")]
+    EmptyRemote(String),
+    #[error("{} holds files that Inquest did not clone. Move them away and try again.", .0.display())]
+    NotOurClone(PathBuf),
+    #[error("git failed in {}: {reason}", folder.display())]
+    Git { folder: PathBuf, reason: String },
+    #[error("git took too long. Try again; what was read so far is kept.")]
+    OutOfTime,
+    #[error("could not use {}: {source}. Check its permissions and the free space.", path.display())]
+    Io { path: PathBuf, source: io::Error },
+}
+
+impl Error {
+    pub(crate) fn io(path: &Path) -> impl FnOnce(io::Error) -> Error {
+        move |source| Error::Io { path: path.to_owned(), source }
+    }
+}

@@ -1,0 +1,194 @@
+//! Answers "which commits explain this code?" for one repository, within a time budget.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use crate::evidence::{self, Shortfall};
+use crate::git::Deadline;
+use crate::log::{Log, MOST_COMMITS};
+use crate::rank::{self, Candidate};
+use crate::work_tree::{self, Found, WorkTree};
+use crate::{Error, Permalinks, cache};
+
+const MOST_FILES_LISTED: usize = 20;
+const OUT_OF_TIME: &str = "Time ran out while reading the history, so older commits may be missing.";
+
+/// Lines of evidence, as they are in the work tree.
+#[derive(Clone, Debug)]
+pub struct Span {
+    /// Relative to the history's root, with `/` between the parts.
+    pub path: String,
+    /// The chunk's qualified name, or empty.
+    pub name: String,
+    pub start_line: u32,
+    pub end_line: u32,
+    pub content: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Explained {
+    /// The best first.
+    pub commits: Vec<Commit>,
+    /// Sentences that tell a user why commits may be missing.
+    pub gaps: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Commit {
+    pub hash: String,
+    /// The subject, then a blank line and the body if there is one. Trailers are left out.
+    pub message: String,
+    pub author: String,
+    /// RFC 3339.
+    pub timestamp: String,
+    /// Relative to the history's root; those of the evidence first, and at most 20.
+    pub files_changed: Vec<String>,
+    /// Indexes of the spans whose lines it changed. Empty if only its message matched.
+    pub spans: Vec<usize>,
+    /// From 0 to 1. At 0.5 or more it can be presented as the deciding commit.
+    pub score: f64,
+}
+
+/// The history of a folder, which may lie below the top of a work tree or have no git at all.
+pub struct History {
+    root: PathBuf,
+    cache_dir: PathBuf,
+    log: Mutex<Option<Arc<Log>>>,
+}
+
+impl History {
+    pub fn new(root: &Path, cache_dir: &Path) -> History {
+        History { root: root.to_owned(), cache_dir: cache_dir.to_owned(), log: Mutex::new(None) }
+    }
+
+    /// Brings the stored index of commits up to HEAD, as far as the budget allows, and returns how
+    /// many it holds. A folder without git or without commits has none.
+    pub fn update(&self, budget: Duration) -> Result<usize, Error> {
+        let deadline = Deadline::after(budget);
+        let Found::WorkTree(tree) = work_tree::find(&self.root, deadline)? else { return Ok(0) };
+        let (log, stored) = self.current_log(&tree, deadline)?;
+        stored.map(|()| log.entries.len())
+    }
+
+    /// The commits that best explain `spans`, which come most important first.
+    pub fn explain(&self, question: &str, spans: &[Span], limit: usize, budget: Duration) -> Explained {
+        let deadline = Deadline::after(budget);
+        let explained = work_tree::find(&self.root, deadline).and_then(|found| match found {
+            Found::NoRepository => Ok(only_gap("This folder is not a git repository, so it has no history.")),
+            Found::NoCommits => Ok(only_gap("This repository has no commits yet.")),
+            Found::WorkTree(tree) => self.explain_in(&tree, question, spans, limit, deadline),
+        });
+        explained.unwrap_or_else(|error| match error {
+            Error::GitMissing => only_gap("git is not installed, so the history was not read."),
+            Error::OutOfTime => only_gap(OUT_OF_TIME),
+            Error::Git { reason, .. } => only_gap(&format!("The history could not be read: {reason}.")),
+            other => only_gap(&format!("The history could not be read: {other}")),
+        })
+    }
+
+    /// `None` unless `origin` is on a forge whose links are known.
+    pub fn permalinks(&self) -> Option<Permalinks> {
+        Permalinks::of(&self.root)
+    }
+
+    fn explain_in(
+        &self,
+        tree: &WorkTree,
+        question: &str,
+        spans: &[Span],
+        limit: usize,
+        deadline: Deadline,
+    ) -> Result<Explained, Error> {
+        // An index that cannot be stored still answers this question.
+        let (log, _) = self.current_log(tree, Deadline::after(deadline.left().mul_f32(0.7)))?;
+        let followed = evidence::follow(tree, &log, spans, &self.cache_dir.join("lines"), deadline);
+        let ranked = rank::rank(question, &log, spans, &followed.touches, &ignored_commits(tree));
+        let commits =
+            ranked.into_iter().take(limit).map(|found| describe(found, &log, tree, spans)).collect();
+        Ok(Explained { commits, gaps: gaps(tree, &log, &followed.shortfalls) })
+    }
+
+    /// The index, and whether it could be stored. No lock is held while git runs, so that one
+    /// caller's long budget never delays another.
+    fn current_log(
+        &self,
+        tree: &WorkTree,
+        deadline: Deadline,
+    ) -> Result<(Arc<Log>, Result<(), Error>), Error> {
+        let slot = || self.log.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(log) = slot().clone().filter(|log| log.is_current(tree)) {
+            return Ok((log, Ok(())));
+        }
+        let file = self.cache_dir.join("commits");
+        let mut log: Log = cache::load(&file).unwrap_or_default();
+        let mut stored = Ok(());
+        if !log.is_current(tree) {
+            log.catch_up(tree, deadline)?;
+            stored = cache::store(&file, &log);
+        }
+        Ok((slot().insert(Arc::new(log)).clone(), stored))
+    }
+}
+
+fn only_gap(gap: &str) -> Explained {
+    Explained { commits: Vec::new(), gaps: vec![gap.to_owned()] }
+}
+
+fn gaps(tree: &WorkTree, log: &Log, shortfalls: &[Shortfall]) -> Vec<String> {
+    let mut gaps = Vec::new();
+    if tree.shallow.is_some() {
+        gaps.push(
+            "This is a shallow clone, so older commits are missing; `git fetch --unshallow` gets them."
+                .into(),
+        );
+    }
+    if log.entries.len() >= MOST_COMMITS {
+        gaps.push(format!("Only the newest {MOST_COMMITS} commits were read."));
+    }
+    if !log.complete {
+        gaps.push("The history is only partly indexed; `inquest index` finishes it.".into());
+    }
+    for shortfall in shortfalls {
+        let gap = match shortfall {
+            Shortfall::OutOfTime => OUT_OF_TIME.into(),
+            Shortfall::Unreadable => "Older versions of some files are missing from this clone.".into(),
+            Shortfall::Uncommitted(path) => format!("{path} is not committed, so it has no history."),
+            Shortfall::Nested(folder) => {
+                format!("{folder} is a repository of its own, whose history was not read.")
+            }
+        };
+        if !gaps.contains(&gap) {
+            gaps.push(gap);
+        }
+    }
+    gaps
+}
+
+/// The commits that the project itself lists as formatting.
+fn ignored_commits(tree: &WorkTree) -> HashSet<String> {
+    let list = work_tree::read_plain_file(&tree.top.join(".git-blame-ignore-revs")).unwrap_or_default();
+    let hash = |line: &str| line.split(['#', ' ', '\t']).next().unwrap_or_default().to_ascii_lowercase();
+    String::from_utf8_lossy(&list)
+        .lines()
+        .map(|line| hash(line.trim_start_matches([' ', '\u{feff}'])))
+        .collect()
+}
+
+fn describe(found: Candidate, log: &Log, tree: &WorkTree, spans: &[Span]) -> Commit {
+    let entry = &log.entries[found.commit];
+    let paths = entry.changes.iter().map(|change| &log.paths[change.path as usize]);
+    let mut files: Vec<&str> = paths.filter_map(|path| path.strip_prefix(&tree.prefix)).collect();
+    files.dedup();
+    files.sort_by_key(|file| !spans.iter().any(|span| span.path == *file));
+    Commit {
+        hash: entry.hash.clone(),
+        message: entry.message.clone(),
+        author: entry.author.clone(),
+        timestamp: entry.timestamp.clone(),
+        files_changed: files.into_iter().take(MOST_FILES_LISTED).map(str::to_owned).collect(),
+        spans: found.spans,
+        score: found.score,
+    }
+}

@@ -1,0 +1,238 @@
+//! Understands git URLs as people paste them, and keeps their credentials out of sight.
+
+use std::fmt;
+use std::path::Path;
+
+use percent_encoding::percent_decode_str;
+
+use crate::{Error, checkout};
+
+const SCHEMES: &[(&str, &str)] =
+    &[("https", "443"), ("http", "80"), ("ssh", "22"), ("git", "9418"), ("file", "")];
+
+/// A repository elsewhere, and perhaps one of its branches or tags.
+#[derive(Clone)]
+pub struct Remote {
+    /// One of [`SCHEMES`], or `None` for `user@host:path`, whose path starts in the user's home.
+    scheme: Option<&'static str>,
+    /// An ssh account, which is no secret and is needed to connect.
+    account: Option<String>,
+    /// With the port, unless that is the usual one.
+    host: String,
+    /// With `.git` if it was given, since some servers need it.
+    path: String,
+    reference: Option<String>,
+    pub(crate) credentials: Option<Credentials>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Credentials {
+    pub user: String,
+    pub password: String,
+}
+
+impl Remote {
+    /// Whether `text` is meant as a URL rather than as a path or a name.
+    pub fn looks_like(text: &str) -> bool {
+        let text = text.trim();
+        match text.split_once("://") {
+            Some((scheme, _)) => {
+                !scheme.is_empty() && scheme.chars().all(|c| c.is_ascii_alphanumeric() || c == '+')
+            }
+            None => text.split_once(':').is_some_and(|(authority, path)| {
+                let names_a_host = authority.contains('@') || (authority.contains('.') && path.contains('/'));
+                names_a_host && !authority.contains(['/', ' ']) && !authority.starts_with('.')
+            }),
+        }
+    }
+
+    pub fn parse(text: &str) -> Result<Remote, Error> {
+        let text = text.trim();
+        if !Remote::looks_like(text) {
+            return Err(Error::BadUrl("it names no host"));
+        }
+        if text.contains(char::is_control) {
+            return Err(Error::BadUrl("it holds a control character"));
+        }
+        let (scheme, authority, path) = split(text)?;
+        let (user_info, host) =
+            authority.rsplit_once('@').map_or((None, authority), |(user, host)| (Some(user), host));
+        let (path, reference) = repository_and_reference(scheme, path)?;
+        let host = canonical_host(scheme, host)?;
+        let mut remote = Remote { scheme, account: None, host, path, reference, credentials: None };
+        if let Some(user_info) = user_info.filter(|user_info| !user_info.is_empty()) {
+            let (user, password) = user_info.split_once(':').unwrap_or((user_info, ""));
+            if remote.is_http() {
+                remote.credentials = Some(Credentials { user: decode(user)?, password: decode(password)? });
+            } else if is_plain_name(user) {
+                remote.account = Some(user.to_owned());
+            } else {
+                return Err(Error::BadUrl("its user name is not valid"));
+            }
+        }
+        Ok(remote)
+    }
+
+    /// The URL without credentials. Parsing it gives the same repository and reference.
+    pub fn location(&self) -> String {
+        self.reference.iter().fold(self.url(), |url, name| format!("{url}/tree/{}", escape_reference(name)))
+    }
+
+    /// The same for every spelling of one repository and reference.
+    pub fn identity(&self) -> String {
+        let mut identity = format!("{}/{}", self.host_name(), self.project());
+        if self.is_http() {
+            // Two ports are two servers, whereas ssh has a port of its own on the same server.
+            identity = format!("{}/{}", self.host, self.project());
+        }
+        if ["github.com", "gitlab.com", "bitbucket.org", "codeberg.org"].contains(&self.host_name()) {
+            identity.make_ascii_lowercase();
+        }
+        self.reference.iter().fold(identity, |identity, name| format!("{identity}/tree/{name}"))
+    }
+
+    pub fn name(&self) -> &str {
+        self.project().rsplit('/').next().unwrap_or_default()
+    }
+
+    /// The user, group or folder just above the repository.
+    pub fn owner(&self) -> Option<&str> {
+        self.project().rsplit('/').nth(1)
+    }
+
+    /// Makes `checkout` equal to a fresh clone with full history, by cloning or updating it. It
+    /// waits for another process that is doing the same, and never for a password.
+    pub fn sync(&self, checkout: &Path, progress: &dyn Fn(&str)) -> Result<(), Error> {
+        checkout::sync(self, checkout, progress)
+    }
+
+    /// What git is given: no credentials and no reference.
+    pub(crate) fn url(&self) -> String {
+        format!("{}{}{}", self.server(), if self.scheme.is_some() { "/" } else { ":" }, self.path)
+    }
+
+    pub(crate) fn server(&self) -> String {
+        let scheme = self.scheme.map(|scheme| format!("{scheme}://")).unwrap_or_default();
+        let account = self.account.as_ref().map(|account| format!("{account}@")).unwrap_or_default();
+        format!("{scheme}{account}{}", self.host)
+    }
+
+    pub(crate) fn web_page(&self) -> String {
+        let server = if self.is_http() { self.server() } else { format!("https://{}", self.host_name()) };
+        format!("{server}/{}", self.project())
+    }
+
+    pub(crate) fn reference(&self) -> Option<&str> {
+        self.reference.as_deref()
+    }
+
+    pub(crate) fn host_name(&self) -> &str {
+        split_port(&self.host).0
+    }
+
+    fn project(&self) -> &str {
+        without_suffix(&self.path)
+    }
+
+    fn is_http(&self) -> bool {
+        matches!(self.scheme, Some("http" | "https"))
+    }
+}
+
+impl fmt::Display for Remote {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.location())
+    }
+}
+
+impl fmt::Debug for Remote {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("Remote").field(&self.location()).finish()
+    }
+}
+
+/// The scheme, the authority and the path.
+fn split(text: &str) -> Result<(Option<&'static str>, &str, &str), Error> {
+    let Some((scheme, rest)) = text.split_once("://") else {
+        let (authority, path) = text.split_once(':').unwrap_or((text, ""));
+        return Ok((None, authority, path));
+    };
+    let scheme = scheme.to_ascii_lowercase();
+    let known = SCHEMES.iter().find(|(known, _)| *known == scheme.strip_prefix("git+").unwrap_or(&scheme));
+    let &(scheme, _) = known.ok_or(Error::BadUrl("its scheme is not https, http, ssh, git or file"))?;
+    let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
+    let path = if scheme == "file" { path } else { path.split(['?', '#']).next().unwrap_or_default() };
+    // A password with a raw `/` in it would otherwise be taken for a path, and shown.
+    if scheme != "file"
+        && !authority.contains('@')
+        && path.split("/tree/").next().is_some_and(|p| p.contains('@'))
+    {
+        return Err(Error::BadUrl("it has an `@` after the host; in a password, write `/` as %2F"));
+    }
+    Ok((Some(scheme), authority, path))
+}
+
+fn canonical_host(scheme: Option<&str>, host: &str) -> Result<String, Error> {
+    let host = host.to_ascii_lowercase();
+    if scheme == Some("file") {
+        let local = host.is_empty() || host == "localhost";
+        return local.then(String::new).ok_or(Error::BadUrl("a file URL starts with file:///"));
+    }
+    let (name, port) = split_port(&host);
+    let address = name.strip_prefix('[').and_then(|name| name.strip_suffix(']'));
+    if !is_plain_name(name) && address.is_none_or(|address| address.parse::<std::net::Ipv6Addr>().is_err()) {
+        return Err(Error::BadUrl("its host is not valid"));
+    }
+    match port {
+        Some(port) if port.parse::<u16>().is_err() => Err(Error::BadUrl("its port is not a number")),
+        Some(port) if !SCHEMES.contains(&(scheme.unwrap_or_default(), port)) => Ok(host),
+        _ => Ok(name.to_owned()),
+    }
+}
+
+fn split_port(host: &str) -> (&str, Option<&str>) {
+    host.rsplit_once(':')
+        .filter(|_| !host.ends_with(']'))
+        .map_or((host, None), |(name, port)| (name, Some(port)))
+}
+
+/// A leading dash would make it an option of ssh.
+fn is_plain_name(name: &str) -> bool {
+    name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-._".contains(c))
+}
+
+/// Splits `group/name/tree/feature/x`, or GitLab's `group/name/-/tree/feature/x`.
+fn repository_and_reference(scheme: Option<&str>, path: &str) -> Result<(String, Option<String>), Error> {
+    let parts: Vec<&str> = path.split('/').map(str::trim).filter(|part| !part.is_empty()).collect();
+    let is_folder = scheme == Some("file") && Path::new("/").join(path).is_dir();
+    // In `owner/tree/x` it is the repository that is called "tree".
+    let starts_reference = |&at: &usize| parts[at] == "tree" && (at >= 2 || parts[0].ends_with(".git"));
+    let marker = (1..parts.len().saturating_sub(1)).find(starts_reference).filter(|_| !is_folder);
+    let repository = &parts[..marker.unwrap_or(parts.len())];
+    let repository =
+        repository.strip_suffix(&["-"]).filter(|_| marker.is_some()).unwrap_or(repository).join("/");
+    let name = without_suffix(&repository).rsplit('/').next().unwrap_or_default();
+    if matches!(name, "" | "." | "..") || repository.starts_with(['-', ':']) {
+        return Err(Error::BadUrl("it names no repository"));
+    }
+    let reference = marker.map(|at| decode(&parts[at + 1..].join("/"))).transpose()?;
+    let is_valid = |name: &String| !name.contains(char::is_whitespace) && !name.split('/').any(str::is_empty);
+    if !reference.iter().all(is_valid) {
+        return Err(Error::BadUrl("what follows /tree/ is not the name of a branch or tag"));
+    }
+    let root = if scheme.is_none() && path.starts_with('/') { "/" } else { "" };
+    Ok((format!("{root}{repository}"), reference))
+}
+
+fn without_suffix(path: &str) -> &str {
+    path.strip_suffix(".git").unwrap_or(path).trim_matches('/')
+}
+
+fn decode(text: &str) -> Result<String, Error> {
+    let decoded = percent_decode_str(text).decode_utf8().ok().filter(|text| !text.contains(char::is_control));
+    decoded.map(String::from).ok_or(Error::BadUrl("it holds a % escape that is not text"))
+}
+
+fn escape_reference(name: &str) -> String {
+    name.replace('%', "%25").replace('#', "%23").replace('?', "%3F").replace(':', "%3A")
+}

@@ -1,0 +1,85 @@
+//! Links each version of a file to the commit that made it and to the versions before it.
+
+use std::collections::HashMap;
+
+use crate::blobs::BlobId;
+use crate::log::{Change, Log};
+
+/// A file's content, and the commit that gave it that content.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Version {
+    /// An index into [`Log::entries`]. It comes first, so that versions sort newest first.
+    pub commit: usize,
+    pub path: u32,
+    pub blob: BlobId,
+}
+
+pub struct Versions<'a> {
+    pub log: &'a Log,
+    /// For the paths asked about so far: the commits that changed them, newest first.
+    changes: HashMap<u32, HashMap<BlobId, Vec<(usize, Option<BlobId>)>>>,
+}
+
+impl<'a> Versions<'a> {
+    pub fn new(log: &'a Log) -> Versions<'a> {
+        Versions { log, changes: HashMap::new() }
+    }
+
+    fn makers(&mut self, path: u32, blob: BlobId) -> &[(usize, Option<BlobId>)] {
+        let by_blob = self.changes.entry(path).or_insert_with(|| {
+            let mut by_blob = HashMap::<_, Vec<_>>::new();
+            for (commit, entry) in self.log.entries.iter().enumerate() {
+                for change in entry.changes.iter().filter(|change| change.path == path) {
+                    if let Some(new) = change.new {
+                        by_blob.entry(new).or_default().push((commit, change.old));
+                    }
+                }
+            }
+            by_blob
+        });
+        by_blob.get(&blob).map_or(&[], Vec::as_slice)
+    }
+
+    /// The newest commit from index `from` on that gave `path` this content. Clocks can put a
+    /// parent ahead of its child, so failing that it is the oldest of all.
+    pub fn find(&mut self, path: u32, blob: BlobId, from: usize) -> Option<Version> {
+        let makers = self.makers(path, blob);
+        let &(commit, _) = makers.iter().find(|(commit, _)| *commit >= from).or(makers.last())?;
+        Some(Version { commit, path, blob })
+    }
+
+    /// What the file held in each parent that had it.
+    pub fn parents(&mut self, version: Version) -> Vec<BlobId> {
+        let makers = self.makers(version.path, version.blob).iter();
+        makers.filter(|(commit, _)| *commit == version.commit).filter_map(|(_, old)| *old).collect()
+    }
+
+    /// The version before this one, along first parents.
+    pub fn previous(&mut self, version: Version) -> Option<Version> {
+        let old = *self.parents(version).first()?;
+        self.find(version.path, old, version.commit + 1).filter(|older| older.commit > version.commit)
+    }
+
+    /// The commit's other files that code may have come from, the likeliest first.
+    pub fn donors(&self, version: Version) -> Vec<Change> {
+        let name = |path: u32| self.log.paths[path as usize].rsplit('/').next().unwrap_or_default();
+        let extension = |path: u32| name(path).rsplit_once('.').map(|(_, extension)| extension);
+        let changes = &self.log.entries[version.commit].changes;
+        let related =
+            |change: &&Change| change.new.is_none() || extension(change.path) == extension(version.path);
+        let mut donors: Vec<Change> = changes
+            .iter()
+            .filter(|c| c.path != version.path && c.old.is_some())
+            .filter(related)
+            .copied()
+            .collect();
+        let own_path = self.log.paths[version.path as usize].as_bytes();
+        donors.sort_by_cached_key(|change| {
+            let path = self.log.paths[change.path as usize].bytes();
+            let shared = path.zip(own_path).take_while(|(a, b)| a == *b).count();
+            let same_name = name(change.path) == name(version.path);
+            std::cmp::Reverse((change.old == Some(version.blob), same_name, change.new.is_none(), shared))
+        });
+        donors
+    }
+}

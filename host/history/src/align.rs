@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::text::{self, Edit, Line};
 
 /// Fewer letters than this turn up anywhere by chance.
-const DISTINCTIVE: usize = 24;
+const DISTINCTIVE: usize = 18;
 /// The share of their words that two lines have in common if one was made from the other.
 const ALIKE: f32 = 0.5;
 /// Of a longer run of removed lines, only this many near the line are compared with it.
@@ -58,6 +58,10 @@ impl<'a> Alignment<'a> {
             .get(at)
             .filter(|edit| edit.added == (line..line))
             .map_or(&[], |edit| &self.old[edit.removed.clone()])
+    }
+
+    pub fn edited(&self) -> usize {
+        self.edits.iter().map(|edit| edit.removed.len() + edit.added.len()).sum()
     }
 
     pub fn removed(&self) -> Removed<'a> {

@@ -110,7 +110,15 @@ fn update(transfer: &Transfer, folder: &Path, target: &str) -> Result<(), Error>
     let wanted = format!("+{target}:{FETCHED}");
     transfer.fetching(
         folder,
-        &["fetch", "--progress", "--no-tags", "--no-recurse-submodules", "origin", &wanted],
+        &[
+            "fetch",
+            "--progress",
+            "--no-tags",
+            "--update-shallow",
+            "--no-recurse-submodules",
+            "origin",
+            &wanted,
+        ],
     )?;
     transfer
         .local(folder, &["checkout", "--quiet", "--force", "--no-recurse-submodules", "--detach", FETCHED])?;

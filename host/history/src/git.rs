@@ -146,6 +146,9 @@ impl Output {
 }
 
 pub fn run(git: &mut Command, input: &str, deadline: Deadline) -> Result<Output, Error> {
+    if deadline.passed() {
+        return Ok(Output { stdout: Vec::new(), ending: Ending::OutOfTime });
+    }
     let mut child = spawn(git)?;
     let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
     let ((mut stdin, stdout), mut stderr) = pipes.expect("`command` pipes all three");

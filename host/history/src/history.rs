@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::evidence::{self, Shortfall};
 use crate::git::Deadline;
-use crate::log::{Log, MOST_COMMITS};
+use crate::log::{Change, Entry, Log, MOST_COMMITS};
 use crate::rank::{self, Candidate};
 use crate::work_tree::{self, Found, WorkTree};
 use crate::{Error, Permalinks, cache};
@@ -47,7 +47,7 @@ pub struct Commit {
     pub files_changed: Vec<String>,
     /// Indexes of the spans whose lines it changed. Empty if only its message matched.
     pub spans: Vec<usize>,
-    /// From 0 to 1. At 0.5 or more it can be presented as the deciding commit.
+    /// The estimated chance that this is the deciding commit, so at most one is above 0.5.
     pub score: f64,
 }
 
@@ -104,7 +104,17 @@ impl History {
         // An index that cannot be stored still answers this question.
         let (log, _) = self.current_log(tree, Deadline::after(deadline.left().mul_f32(0.7)))?;
         let followed = evidence::follow(tree, &log, spans, &self.cache_dir.join("lines"), deadline);
-        let ranked = rank::rank(question, &log, spans, &followed.touches, &ignored_commits(tree));
+        let ignored = ignored_commits(tree);
+        let within_root = |change: &Change| log.paths[change.path as usize].starts_with(&tree.prefix);
+        // Lines may have been written before the folder had its present name.
+        let touching: HashSet<&String> = followed.touches.iter().flatten().map(|touch| &touch.hash).collect();
+        let eligible = |entry: &Entry| {
+            let ours = tree.prefix.is_empty()
+                || touching.contains(&entry.hash)
+                || entry.changes.iter().any(within_root);
+            ours && !ignored.contains(&entry.hash)
+        };
+        let ranked = rank::rank(question, &log, spans, &followed.touches, eligible);
         let commits =
             ranked.into_iter().take(limit).map(|found| describe(found, &log, tree, spans)).collect();
         Ok(Explained { commits, gaps: gaps(tree, &log, &followed.shortfalls) })

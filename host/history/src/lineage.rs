@@ -32,6 +32,8 @@ pub struct Touch {
     pub share: f32,
     /// The words that it brought in, or deleted.
     pub words: String,
+    /// How many lines the commit added to the file and removed from it.
+    pub edited: usize,
 }
 
 /// An earlier form of a span's line.
@@ -53,12 +55,14 @@ pub struct Tracer<'a, 'log> {
     versions: &'a mut Versions<'log>,
     blobs: &'a mut Blobs,
     waiting: BTreeMap<Version, Vec<Thread>>,
+    /// The size of the edit that is being crossed.
+    edited: usize,
     pub touches: Vec<Touch>,
 }
 
 impl<'a, 'log> Tracer<'a, 'log> {
     pub fn new(versions: &'a mut Versions<'log>, blobs: &'a mut Blobs) -> Self {
-        Tracer { versions, blobs, waiting: BTreeMap::new(), touches: Vec::new() }
+        Tracer { versions, blobs, waiting: BTreeMap::new(), edited: 0, touches: Vec::new() }
     }
 
     /// Follows `content`, which the work tree has at `start_line`, back from the file's version at
@@ -83,9 +87,10 @@ impl<'a, 'log> Tracer<'a, 'log> {
             threads.dedup_by_key(|thread| (thread.offset, thread.line));
             threads.truncate(MOST_LINES * 2);
             let version = self.skip_unchanged(version, &mut threads)?;
-            if self.versions.log.entries[version.commit].merge {
+            let entry = &self.versions.log.entries[version.commit];
+            if entry.is_merge() {
                 self.cross_merge(version, threads)?;
-            } else {
+            } else if !self.versions.log.is_cut_off(entry) {
                 self.cross_commit(version, threads)?;
             }
         }
@@ -98,6 +103,9 @@ impl<'a, 'log> Tracer<'a, 'log> {
         let text = self.blobs.get(start.blob)?;
         let Some(region) = region(&text, threads) else { return Ok(start) };
         let finder = Finder::new(&text[region.clone()]);
+        if only_place(&finder, &text).is_none() {
+            return Ok(start);
+        }
         let mut chain = vec![start];
         let (mut same, mut offset, mut changed) = (0, region.start, None);
         loop {
@@ -168,6 +176,9 @@ impl<'a, 'log> Tracer<'a, 'log> {
             return Ok(());
         }
         let lines = text::lines(&new);
+        if parent.is_none() {
+            self.edited = lines.len();
+        }
         let line_of = |thread: &Thread| lines.binary_search_by_key(&thread.offset, |line| line.start).ok();
         for donor in self.versions.donors(version).into_iter().take(MOST_DONORS) {
             let Some(old_blob) = donor.old.filter(|_| !written.is_empty()) else { break };
@@ -226,6 +237,9 @@ impl<'a, 'log> Tracer<'a, 'log> {
         threads: Vec<(Thread, Option<usize>)>,
     ) -> Vec<(Thread, Option<usize>)> {
         let own = path == version.path;
+        if own {
+            self.edited = alignment.edited();
+        }
         let removed = alignment.removed();
         let first = threads.first().map(|(thread, _)| thread.offset);
         let mut written = Vec::new();
@@ -271,6 +285,7 @@ impl<'a, 'log> Tracer<'a, 'log> {
                 line: thread.line,
                 share: share * thread.weight,
                 words: words.join(" "),
+                edited: self.edited,
             });
         }
     }

@@ -34,7 +34,7 @@ pub struct Entry {
     pub author: String,
     pub timestamp: String,
     pub message: String,
-    pub merge: bool,
+    pub parents: u8,
     /// Sorted [`term_key`]s.
     pub subject_terms: Vec<u32>,
     pub body_terms: Vec<u32>,
@@ -54,7 +54,18 @@ pub fn term_key(term: &str) -> u32 {
     xxh3_64(term.as_bytes()) as u32
 }
 
+impl Entry {
+    pub fn is_merge(&self) -> bool {
+        self.parents > 1
+    }
+}
+
 impl Log {
+    /// Whether a shallow clone begins at this commit, which then only seems to add every file.
+    pub fn is_cut_off(&self, entry: &Entry) -> bool {
+        self.shallow.is_some() && entry.parents == 0
+    }
+
     pub fn is_current(&self, tree: &WorkTree) -> bool {
         self.complete && self.head == tree.head && self.shallow == tree.shallow
     }
@@ -126,9 +137,6 @@ fn intern(path: &str, paths: &mut Vec<String>, ids: &mut HashMap<String, u32>) -
 }
 
 fn read_batch(tree: &WorkTree, hashes: &[&str], deadline: Deadline) -> Result<Log, Error> {
-    if deadline.passed() {
-        return Ok(Log::default());
-    }
     let mut git = git::command(&tree.top);
     git.args(["diff-tree", "--stdin", "--always", "--root", "-r", "-c", "--raw", "-z", "--no-abbrev"]);
     git.args(["--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--encoding=UTF-8"]);
@@ -164,7 +172,7 @@ fn parse(printed: &str) -> Log {
                 hash: hash.to_owned(),
                 author: author.chars().filter(|c| !c.is_control()).take(100).collect(),
                 timestamp: timestamp.to_owned(),
-                merge: parents.contains(' '),
+                parents: parents.split_whitespace().count().try_into().unwrap_or(u8::MAX),
                 subject_terms: term_keys(subject, &mut stems),
                 body_terms: term_keys(body, &mut stems),
                 message,

@@ -1,12 +1,20 @@
-//! Scores commits by how likely they are to explain what a question asks about.
+//! Scores commits by how likely each is to be the one that decided what a question asks about.
+//!
+//! The signals are added as log-odds and compared through a softmax, in which "none of these" also
+//! takes part. The weights were fitted on questions about other repositories than the benchmark's.
 
 use std::collections::{HashMap, HashSet};
 
-use inquest_words::{keywords, terms};
-
+use crate::focus::Focus;
 use crate::lineage::Touch;
-use crate::log::{Entry, Log, term_key};
-use crate::{Span, message, text};
+use crate::log::{Entry, Log};
+use crate::question::{Question, Terms};
+use crate::{Span, message};
+
+/// The share of the question that a message needs if its commit touched none of the evidence.
+const LEAST_SAID: f64 = 0.2;
+/// Assumed of a commit whose edits were not looked at.
+const USUAL_EDIT: usize = 20;
 
 /// A commit that may explain the evidence.
 pub struct Candidate {
@@ -16,88 +24,100 @@ pub struct Candidate {
     pub score: f64,
 }
 
-/// The question's terms, with weights that add up to 1.
-struct Question(Vec<(String, u32, f64)>);
-
-impl Question {
-    fn new(text: &str, log: &Log) -> Question {
-        let mut weighted = Vec::new();
-        for (_, term) in keywords(text).into_iter().take(40) {
-            let key = term_key(&term);
-            let found = log.entries.iter().filter(|entry| presence(entry, key) > 0.0).count();
-            weighted.push((term, key, (1.0 + (log.entries.len() as f64 + 10.0) / (found as f64 + 2.0)).ln()));
-        }
-        let total: f64 = weighted.iter().map(|(_, _, weight)| weight).sum();
-        weighted.iter_mut().for_each(|(_, _, weight)| *weight /= total);
-        Question(weighted)
-    }
-
-    fn in_text(&self, text: &str) -> f64 {
-        let terms = terms(text);
-        self.0.iter().filter(|(term, ..)| terms.contains(term)).map(|(_, _, weight)| weight).sum()
-    }
-
-    fn in_message(&self, entry: &Entry) -> f64 {
-        self.0.iter().map(|(_, key, weight)| weight * presence(entry, *key)).sum()
-    }
-}
-
-fn presence(entry: &Entry, key: u32) -> f64 {
-    if entry.subject_terms.binary_search(&key).is_ok() {
-        1.0
-    } else if entry.body_terms.binary_search(&key).is_ok() {
-        0.8 / (1.0 + entry.body_terms.len() as f64 / 150.0)
-    } else {
-        0.0
-    }
-}
-
+/// What one commit did to the evidence.
 #[derive(Default)]
 struct Work {
     spans: Vec<usize>,
-    words: String,
-    focus: f64,
+    /// The question's terms among the words that it brought in.
+    wrote: Terms,
+    /// From 0 to 1: its best claim to a line that the question is about.
+    claim: f64,
+    edited: usize,
 }
 
-/// `touches` has a list for each span. The best come first.
+/// `touches` has a list for each span. The best of the `eligible` commits come first.
 pub fn rank(
     question: &str,
     log: &Log,
     spans: &[Span],
     touches: &[Vec<Touch>],
-    ignored: &HashSet<String>,
+    eligible: impl Fn(&Entry) -> bool,
 ) -> Vec<Candidate> {
-    let question = Question::new(question, log);
-    let mut works = HashMap::<&str, Work>::new();
-    for (at, (span, touches)) in spans.iter().zip(touches).enumerate() {
-        let heat: Vec<f64> =
-            text::lines(&span.content).iter().map(|line| 0.02 + question.in_text(line.text)).collect();
-        let total: f64 = heat.iter().sum();
-        for touch in touches {
-            let work = works.entry(&touch.hash).or_default();
-            if work.spans.last() != Some(&at) {
-                work.spans.push(at);
-            }
-            work.words.extend([&touch.words, " "]);
-            work.focus +=
-                heat.get(touch.line).unwrap_or(&0.0) / total * f64::from(touch.share) / (1.0 + at as f64);
-        }
-    }
+    let mut question = Question::new(question, log);
+    let focus = Focus::new(&mut question, spans);
+    let mut works = works(&mut question, &focus, touches);
+    let mut understood = question.share(focus.terms);
+
     let mut candidates = Vec::new();
     for (commit, entry) in log.entries.iter().enumerate() {
-        let work = works.remove(entry.hash.as_str()).unwrap_or_default();
-        let said = question.in_message(entry);
-        if (work.spans.is_empty() && said < 0.3) || ignored.contains(&entry.hash) {
+        let (mentioned, said) = question.in_message(entry);
+        let untouched = || (said >= LEAST_SAID).then(|| Work { edited: USUAL_EDIT, ..Work::default() });
+        let Some(work) = works.remove(entry.hash.as_str()).or_else(untouched).filter(|_| eligible(entry))
+        else {
             continue;
-        }
-        let mut score = 0.8 * said + 0.5 * question.in_text(&work.words) + 0.3 * work.focus.min(1.0).sqrt();
-        score /= 1.0 + entry.changes.len() as f64 / 40.0;
-        if entry.merge || message::is_upkeep(&entry.message) {
-            score *= 0.5;
-        }
-        let most = if work.spans.is_empty() { 0.49 } else { 1.0 };
-        candidates.push(Candidate { commit, spans: work.spans, score: score.min(most) });
+        };
+        understood = understood.max(said);
+        // A message that says nearly all of the question needs no lines: the code may be gone.
+        let claim = work.claim.max(0.5 * said.powi(3));
+        let odds = 1.3 * (claim + 0.01).ln() + 2.7 * question.share(mentioned | work.wrote) + 0.8 * said
+            - 0.85 * (work.edited as f64 + 4.0).ln()
+            + prior(entry, log);
+        candidates.push(Candidate { commit, spans: work.spans, score: odds.exp() });
     }
     candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+
+    // A cherry-pick and its original would otherwise split one commit's score.
+    let mut seen = HashSet::new();
+    candidates.retain(|candidate| {
+        let entry = &log.entries[candidate.commit];
+        seen.insert((&entry.timestamp, &entry.author, entry.message.lines().next()))
+    });
+    let none_of_these = (4.5 - 5.5 * understood).exp();
+    let total = none_of_these + candidates.iter().map(|candidate| candidate.score).sum::<f64>();
+    candidates.iter_mut().for_each(|candidate| candidate.score /= total);
     candidates
+}
+
+fn works<'a>(question: &mut Question, focus: &Focus, touches: &'a [Vec<Touch>]) -> HashMap<&'a str, Work> {
+    let mut works = HashMap::<&str, Work>::new();
+    for (span, (touches, lines)) in touches.iter().zip(&focus.lines).enumerate() {
+        for touch in touches {
+            let work = works.entry(&touch.hash).or_default();
+            if work.spans.last() != Some(&span) {
+                work.spans.push(span);
+            }
+            work.wrote |= question.terms_in(&touch.words);
+            work.claim =
+                work.claim.max(lines.get(touch.line).unwrap_or(&0.0) * f64::from(touch.share).sqrt());
+            work.edited = work.edited.max(touch.edited);
+        }
+    }
+    works
+}
+
+/// How much a commit looks like a decision, whatever the question.
+fn prior(entry: &Entry, log: &Log) -> f64 {
+    let descriptive = (1.0 + entry.subject_terms.len().min(10) as f64).ln();
+    let bulk = (entry.changes.len().max(3) as f64 / 3.0).ln();
+    let upkeep = entry.is_merge() || message::is_upkeep(&entry.message);
+    let no_code = entry.changes.iter().all(|change| only_describes(&log.paths[change.path as usize]));
+    1.75 * descriptive - 0.6 * bulk - 0.9 * f64::from(upkeep) - 2.5 * f64::from(no_code)
+}
+
+/// Whether a file is a test, an example or documentation.
+fn only_describes(path: &str) -> bool {
+    const WORDS: &[&str] = &[
+        "changelog",
+        "changes",
+        "doc",
+        "docs",
+        "example",
+        "examples",
+        "md",
+        "readme",
+        "rst",
+        "test",
+        "tests",
+    ];
+    path.split(['/', '.', '_', '-']).any(|part| WORDS.iter().any(|word| part.eq_ignore_ascii_case(word)))
 }

@@ -60,6 +60,9 @@ impl Remote {
         let (path, reference) = repository_and_reference(scheme, path)?;
         let host = canonical_host(scheme, host)?;
         let mut remote = Remote { scheme, account: None, host, path, reference, credentials: None };
+        if !Remote::looks_like(&remote.url()) && user_info.is_none_or(str::is_empty) {
+            return Err(Error::BadUrl("it names no host"));
+        }
         if let Some(user_info) = user_info.filter(|user_info| !user_info.is_empty()) {
             let (user, password) = user_info.split_once(':').unwrap_or((user_info, ""));
             if remote.is_http() {
@@ -80,11 +83,9 @@ impl Remote {
 
     /// The same for every spelling of one repository and reference.
     pub fn identity(&self) -> String {
-        let mut identity = format!("{}/{}", self.host_name(), self.project());
-        if self.is_http() {
-            // Two ports are two servers, whereas ssh has a port of its own on the same server.
-            identity = format!("{}/{}", self.host, self.project());
-        }
+        // Two web ports are two servers, whereas ssh has a port of its own on the same server.
+        let host = if self.is_http() { &self.host } else { self.host_name() };
+        let mut identity = format!("{host}/{}", self.project());
         if ["github.com", "gitlab.com", "bitbucket.org", "codeberg.org"].contains(&self.host_name()) {
             identity.make_ascii_lowercase();
         }
@@ -153,23 +154,17 @@ impl fmt::Debug for Remote {
 
 /// The scheme, the authority and the path.
 fn split(text: &str) -> Result<(Option<&'static str>, &str, &str), Error> {
-    let Some((scheme, rest)) = text.split_once("://") else {
-        let (authority, path) = text.split_once(':').unwrap_or((text, ""));
-        return Ok((None, authority, path));
+    let (scheme, (authority, path)) = match text.split_once("://") {
+        None => (None, text.split_once(':').unwrap_or((text, ""))),
+        Some((scheme, rest)) => {
+            let scheme = scheme.to_ascii_lowercase();
+            let known = SCHEMES.iter().find(|(known, _)| *known == scheme.trim_start_matches("git+"));
+            let known = known.ok_or(Error::BadUrl("its scheme is not https, http, ssh, git or file"))?;
+            (Some(known.0), rest.split_once('/').unwrap_or((rest, "")))
+        }
     };
-    let scheme = scheme.to_ascii_lowercase();
-    let known = SCHEMES.iter().find(|(known, _)| *known == scheme.strip_prefix("git+").unwrap_or(&scheme));
-    let &(scheme, _) = known.ok_or(Error::BadUrl("its scheme is not https, http, ssh, git or file"))?;
-    let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
-    let path = if scheme == "file" { path } else { path.split(['?', '#']).next().unwrap_or_default() };
-    // A password with a raw `/` in it would otherwise be taken for a path, and shown.
-    if scheme != "file"
-        && !authority.contains('@')
-        && path.split("/tree/").next().is_some_and(|p| p.contains('@'))
-    {
-        return Err(Error::BadUrl("it has an `@` after the host; in a password, write `/` as %2F"));
-    }
-    Ok((Some(scheme), authority, path))
+    let is_web = matches!(scheme, Some("http" | "https"));
+    Ok((scheme, authority, if is_web { path.split(['?', '#']).next().unwrap_or_default() } else { path }))
 }
 
 fn canonical_host(scheme: Option<&str>, host: &str) -> Result<String, Error> {
@@ -201,23 +196,32 @@ fn is_plain_name(name: &str) -> bool {
     name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-._".contains(c))
 }
 
-/// Splits `group/name/tree/feature/x`, or GitLab's `group/name/-/tree/feature/x`.
+/// Splits `group/name/tree/feature/x`, GitLab's `group/name/-/tree/feature/x`, or a link to a file.
 fn repository_and_reference(scheme: Option<&str>, path: &str) -> Result<(String, Option<String>), Error> {
     let parts: Vec<&str> = path.split('/').map(str::trim).filter(|part| !part.is_empty()).collect();
     let is_folder = scheme == Some("file") && Path::new("/").join(path).is_dir();
     // In `owner/tree/x` it is the repository that is called "tree".
-    let starts_reference = |&at: &usize| parts[at] == "tree" && (at >= 2 || parts[0].ends_with(".git"));
+    let starts_reference =
+        |&at: &usize| matches!(parts[at], "tree" | "blob") && (at >= 2 || parts[0].ends_with(".git"));
     let marker = (1..parts.len().saturating_sub(1)).find(starts_reference).filter(|_| !is_folder);
-    let repository = &parts[..marker.unwrap_or(parts.len())];
-    let repository =
-        repository.strip_suffix(&["-"]).filter(|_| marker.is_some()).unwrap_or(repository).join("/");
+    let mut repository = &parts[..marker.unwrap_or(parts.len())];
+    if marker.is_some_and(|at| at > 2) {
+        repository = repository.strip_suffix(&["-"]).unwrap_or(repository);
+    }
+    let repository = repository.join("/");
     let name = without_suffix(&repository).rsplit('/').next().unwrap_or_default();
-    if matches!(name, "" | "." | "..") || repository.starts_with(['-', ':']) {
+    if matches!(name, "" | "." | ".." | "-") || repository.starts_with(['-', ':']) {
         return Err(Error::BadUrl("it names no repository"));
     }
+    // A password with a raw `/` in it would otherwise be taken for a path, and shown.
+    if scheme != Some("file") && repository.contains('@') {
+        return Err(Error::BadUrl("it has an `@` after the host; in a password, write `/` as %2F"));
+    }
     let reference = marker.map(|at| decode(&parts[at + 1..].join("/"))).transpose()?;
-    let is_valid = |name: &String| !name.contains(char::is_whitespace) && !name.split('/').any(str::is_empty);
-    if !reference.iter().all(is_valid) {
+    if reference
+        .as_ref()
+        .is_some_and(|name| name.split('/').any(|part| part.is_empty() || part != part.trim()))
+    {
         return Err(Error::BadUrl("what follows /tree/ is not the name of a branch or tag"));
     }
     let root = if scheme.is_none() && path.starts_with('/') { "/" } else { "" };

@@ -6,22 +6,27 @@ use crate::text::{self, Edit, Line};
 
 /// Fewer letters than this turn up anywhere by chance.
 const DISTINCTIVE: usize = 18;
-/// The share of their words that two lines have in common if one was made from the other.
-const ALIKE: f32 = 0.5;
+/// The least [`likeness`] of two lines if one was made from the other.
+const ALIKE: f32 = 0.45;
 /// Of a longer run of removed lines, only this many near the line are compared with it.
 const MOST_COMPARED: usize = 300;
+
+/// Stands for a change that brought in no word.
+const OPERATOR: &str = "=";
 
 /// Two versions of a file, lined up.
 pub struct Alignment<'a> {
     pub old: Vec<Line<'a>>,
     pub new: Vec<Line<'a>>,
     edits: Vec<Edit>,
-    /// The words of each old line that was removed.
+    removed_by_print: HashMap<u64, Vec<usize>>,
+    /// Filled as lines are compared.
     removed_words: HashMap<usize, Vec<&'a str>>,
 }
 
 /// Where a new line came from. Numbers are indexes of old lines.
 pub enum Origin<'a> {
+    /// The same line, in its place or moved.
     Kept(usize),
     /// Made from these lines, with these words that the replaced lines lacked. A line that was only
     /// wrapped or joined has none.
@@ -30,16 +35,30 @@ pub enum Origin<'a> {
     Written(Option<usize>),
 }
 
+impl Origin<'_> {
+    pub fn likeliest(self) -> Option<usize> {
+        match self {
+            Origin::Kept(old) => Some(old),
+            Origin::Reworded(olds, _) => olds.first().copied(),
+            Origin::Written(_) => None,
+        }
+    }
+}
+
 impl<'a> Alignment<'a> {
     pub fn new(old: &'a str, new: &'a str) -> Alignment<'a> {
         let (old, new) = (text::lines(old), text::lines(new));
         let edits = text::edits(&old, &new);
-        Alignment { old, new, edits, removed_words: HashMap::new() }
+        let mut removed_by_print = HashMap::<_, Vec<_>>::new();
+        for line in edits.iter().flat_map(|edit| edit.removed.clone()) {
+            removed_by_print.entry(old[line].print).or_default().push(line);
+        }
+        Alignment { old, new, edits, removed_by_print, removed_words: HashMap::new() }
     }
 
     /// The index of the new line that starts at `offset`.
     pub fn line_at(&self, offset: usize) -> Option<usize> {
-        self.new.binary_search_by_key(&offset, |line| line.start).ok()
+        text::line_at(&self.new, offset)
     }
 
     /// The old line that a new one is, or else the index of the edit that added it.
@@ -64,19 +83,35 @@ impl<'a> Alignment<'a> {
         self.edits.iter().map(|edit| edit.removed.len() + edit.added.len()).sum()
     }
 
-    pub fn removed(&self) -> Removed<'a> {
-        let mut removed = Removed { lines: self.old.clone(), by_print: HashMap::new() };
-        for line in self.edits.iter().flat_map(|edit| edit.removed.clone()) {
-            removed.by_print.entry(self.old[line].print).or_default().push(line);
-        }
-        removed
+    /// The old line that a new one is, unless the two could be equal by chance.
+    pub fn kept_distinctly(&self, line: usize) -> Option<usize> {
+        self.kept(line).ok().filter(|&old| self.letters_in_common(old, &self.new, line) >= DISTINCTIVE)
+    }
+
+    /// The removed line that `lines[line]` is a copy of. The lines may be another file's.
+    pub fn removed_copy(&self, lines: &[Line], line: usize) -> Option<usize> {
+        let copies = self.removed_by_print.get(&lines[line].print)?.iter().take(MOST_COMPARED);
+        let (letters, old) = copies.map(|&old| (self.letters_in_common(old, lines, line), old)).max()?;
+        (letters >= DISTINCTIVE).then_some(old)
+    }
+
+    /// Counts the letters of two equal lines, and of the equal lines around them.
+    fn letters_in_common(&self, old: usize, lines: &[Line], line: usize) -> usize {
+        let same = |(a, b): &(&Line, &Line)| a.print == b.print;
+        let below = lines[line..].iter().zip(&self.old[old..]).take(6).take_while(same);
+        let above = lines[..line].iter().rev().zip(self.old[..old].iter().rev()).take(5).take_while(same);
+        below.chain(above).map(|(line, _)| line.letters()).sum()
     }
 
     pub fn origin(&mut self, line: usize) -> Origin<'a> {
-        let Edit { removed, added } = match self.kept(line) {
-            Ok(old) => return Origin::Kept(old),
-            Err(edit) => &self.edits[edit],
-        };
+        match self.kept(line).or_else(|edit| self.removed_copy(&self.new, line).ok_or(edit)) {
+            Ok(old) => Origin::Kept(old),
+            Err(edit) => self.origin_in_edit(line, edit),
+        }
+    }
+
+    fn origin_in_edit(&mut self, line: usize, edit: usize) -> Origin<'a> {
+        let Edit { removed, added } = &self.edits[edit];
         let opposite = removed.start + (line - added.start) * removed.len() / added.len();
         let first = opposite.saturating_sub(MOST_COMPARED / 2).max(removed.start);
         let near = first..removed.end.min(first + MOST_COMPARED);
@@ -88,7 +123,7 @@ impl<'a> Alignment<'a> {
             .map(|old| {
                 (likeness(&words, &self.removed_words[&old]) - old.abs_diff(opposite) as f32 * 1e-4, old)
             })
-            .filter(|(likeness, _)| *likeness >= ALIKE - 0.05)
+            .filter(|(likeness, _)| *likeness >= ALIKE)
             .collect();
         if alike.is_empty() {
             return Origin::Written(near.contains(&opposite).then_some(opposite));
@@ -112,7 +147,7 @@ impl<'a> Alignment<'a> {
         let mut fresh: Vec<&str> = words.iter().copied().filter(is_new).collect();
         // The same words on one line with other operators, as when `<` becomes `<=`.
         if fresh.is_empty() && self.removed_words[&best] == words && removed.len() == added.len() {
-            fresh.push("");
+            fresh.push(OPERATOR);
         }
         Origin::Reworded(sources, fresh)
     }
@@ -123,28 +158,4 @@ fn likeness(a: &[&str], b: &[&str]) -> f32 {
     let shared = a.iter().filter(|word| b.binary_search(word).is_ok()).count() as f32;
     let (fewer, more) = (a.len().min(b.len()).max(1) as f32, a.len().max(b.len()).max(1) as f32);
     0.6 * shared / fewer + 0.4 * shared / more
-}
-
-/// The lines that a commit took out of one file.
-pub struct Removed<'a> {
-    pub lines: Vec<Line<'a>>,
-    by_print: HashMap<u64, Vec<usize>>,
-}
-
-impl Removed<'_> {
-    /// The removed line that `new[line]` is a copy of, judged with the lines around it.
-    pub fn source_of(&self, new: &[Line], line: usize) -> Option<usize> {
-        let run = |old: usize| {
-            let same = |(a, b): &(&Line, &Line)| a.print == b.print;
-            let below = new[line..].iter().zip(&self.lines[old..]).take(6).take_while(same);
-            let above = new[..line].iter().rev().zip(self.lines[..old].iter().rev()).take(5).take_while(same);
-            below.chain(above).map(|(line, _)| line.letters()).sum::<usize>()
-        };
-        let copies = self.by_print.get(&new[line].print)?.iter().take(MOST_COMPARED);
-        copies
-            .map(|&old| (run(old), old))
-            .max()
-            .filter(|(letters, _)| *letters >= DISTINCTIVE)
-            .map(|(_, old)| old)
-    }
 }

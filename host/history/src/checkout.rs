@@ -21,11 +21,11 @@ pub fn sync(remote: &Remote, checkout: &Path, progress: &dyn Fn(&str)) -> Result
     if !ours && fs::read_dir(checkout).is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(Error::NotOurClone(checkout.clone()));
     }
-    // Git runs in a new repository even to list branches, or it would obey one that lies above.
+    // Git lists the branches from an empty folder, where no repository's settings apply.
     let fresh = Scratch::new(beside(checkout, "new"))?;
     let transfer = Transfer::new(remote, progress);
-    create(&transfer, &fresh.0)?;
-    let target = target(remote, &transfer.fetching(&fresh.0, &["ls-remote", "--", &remote.url()])?)?;
+    let listed = transfer.fetching(&fresh.0, &["ls-remote", "--", &remote.url()])?;
+    let target = target(remote, &listed)?;
 
     // The remote has just answered, so a failed update means a damaged clone.
     if ours {
@@ -35,6 +35,8 @@ pub fn sync(remote: &Remote, checkout: &Path, progress: &dyn Fn(&str)) -> Result
         }
     }
     progress(&format!("Cloning {remote}"));
+    let hash = if listed.find('\t') == Some(64) { "sha256" } else { "sha1" };
+    create(&transfer, &fresh.0, hash)?;
     update(&transfer, &fresh.0, &target)?;
     let replaced = Scratch::new(beside(checkout, "old"))?;
     if ours {
@@ -75,8 +77,8 @@ impl Drop for Scratch {
     }
 }
 
-fn create(transfer: &Transfer, folder: &Path) -> Result<(), Error> {
-    transfer.local(folder, &["init", "--quiet", "--template="])?;
+fn create(transfer: &Transfer, folder: &Path, hash: &str) -> Result<(), Error> {
+    transfer.local(folder, &["init", "--quiet", "--template=", "--object-format", hash])?;
     let write = || {
         fs::create_dir_all(folder.join(".git/info"))?;
         // This outranks the repository's attributes, which could call up the user's own filters.

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::blobs::Blobs;
 use crate::git::Deadline;
-use crate::lineage::{Touch, Tracer};
+use crate::lineage::{Revision, Tracer};
 use crate::log::Log;
 use crate::versions::Versions;
 use crate::work_tree::{WorkTree, work_tree_root};
@@ -19,11 +19,12 @@ const CACHE_SLOTS: u64 = 1024;
 
 pub struct Followed {
     /// One list for each span.
-    pub touches: Vec<Vec<Touch>>,
+    pub revisions: Vec<Vec<Revision>>,
     pub shortfalls: Vec<Shortfall>,
 }
 
 /// Why a span was not followed to its beginning.
+#[derive(PartialEq, Eq, Hash)]
 pub enum Shortfall {
     OutOfTime,
     Unreadable,
@@ -45,9 +46,9 @@ pub fn follow(tree: &WorkTree, log: &Log, spans: &[Span], cache_dir: &Path, dead
         let mut versions = Versions::new(log);
         file.iter().map(|&at| (at, job.recall_or_trace(&spans[at], &mut versions, blobs))).collect::<Vec<_>>()
     });
-    let mut followed = Followed { touches: vec![Vec::new(); spans.len()], shortfalls: Vec::new() };
-    for (at, (touches, shortfall)) in results.into_iter().flatten() {
-        followed.touches[at] = touches;
+    let mut followed = Followed { revisions: vec![Vec::new(); spans.len()], shortfalls: Vec::new() };
+    for (at, (revisions, shortfall)) in results.into_iter().flatten() {
+        followed.revisions[at] = revisions;
         followed.shortfalls.extend(shortfall);
     }
     followed
@@ -66,18 +67,18 @@ impl Job<'_> {
         span: &Span,
         versions: &mut Versions,
         blobs: &mut Option<Blobs>,
-    ) -> (Vec<Touch>, Option<Shortfall>) {
+    ) -> (Vec<Revision>, Option<Shortfall>) {
         let path = format!("{}{}", self.tree.prefix, span.path);
         let Some(path_id) = self.log.paths.iter().position(|known| *known == path).map(|id| id as u32) else {
             return (Vec::new(), self.log.complete.then(|| self.not_committed(span)));
         };
         let key = self.key(span, path_id);
         let slot = self.cache_dir.join(format!("{:03x}", key % CACHE_SLOTS));
-        if let Some((_, touches)) = cache::load::<(u64, _)>(&slot).filter(|(stored, _)| *stored == key) {
-            return (touches, None);
+        if let Some((_, revisions)) = cache::load::<(u64, _)>(&slot).filter(|(stored, _)| *stored == key) {
+            return (revisions, None);
         }
-        let mut touches = Vec::new();
-        let shortfall = match self.trace(span, path_id, versions, blobs, &mut touches) {
+        let mut revisions = Vec::new();
+        let shortfall = match self.trace(span, path_id, versions, blobs, &mut revisions) {
             Ok(true) => None,
             Ok(false) => Some(self.not_committed(span)),
             Err(_) if self.deadline.passed() => Some(Shortfall::OutOfTime),
@@ -88,9 +89,9 @@ impl Job<'_> {
         };
         if shortfall.is_none() && self.log.complete {
             // Without the cache, the next question is only slower.
-            let _ = cache::store(&slot, &(key, &touches));
+            let _ = cache::store(&slot, &(key, &revisions));
         }
-        (touches, shortfall)
+        (revisions, shortfall)
     }
 
     /// Names a span and its file's history, so that commits to other files leave it valid.
@@ -109,7 +110,7 @@ impl Job<'_> {
         path: u32,
         versions: &mut Versions,
         blobs: &mut Option<Blobs>,
-        touches: &mut Vec<Touch>,
+        revisions: &mut Vec<Revision>,
     ) -> io::Result<bool> {
         let blobs = match blobs {
             Some(blobs) => blobs,
@@ -121,7 +122,7 @@ impl Job<'_> {
         let Some(head) = versions.find(path, blob, 0) else { return Ok(true) };
         let mut tracer = Tracer::new(versions, blobs);
         let outcome = tracer.follow(head, &span.content, span.start_line, self.deadline);
-        *touches = tracer.touches;
+        *revisions = tracer.revisions;
         outcome.map(|()| true)
     }
 

@@ -12,7 +12,6 @@ use crate::Error;
 /// Variables that would point git at another repository, as they do inside a hook.
 const REDIRECTIONS: &[&str] = &[
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-    "GIT_CEILING_DIRECTORIES",
     "GIT_COMMON_DIR",
     "GIT_CONFIG",
     "GIT_CONFIG_PARAMETERS",
@@ -67,6 +66,8 @@ pub fn command(folder: &Path) -> Command {
         ("GIT_TERMINAL_PROMPT", "0"),
         ("LC_ALL", "C"),
     ]);
+    // If the repository is damaged, git must fail rather than find another one above it.
+    git.env("GIT_CEILING_DIRECTORIES", folder.parent().unwrap_or(folder));
     git.arg("-C").arg(folder);
     git.args(["--no-pager", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"]);
     git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

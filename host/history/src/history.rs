@@ -107,14 +107,15 @@ impl History {
         let ignored = ignored_commits(tree);
         let within_root = |change: &Change| log.paths[change.path as usize].starts_with(&tree.prefix);
         // Lines may have been written before the folder had its present name.
-        let touching: HashSet<&String> = followed.touches.iter().flatten().map(|touch| &touch.hash).collect();
+        let touching: HashSet<&String> =
+            followed.revisions.iter().flatten().map(|revision| &revision.hash).collect();
         let eligible = |entry: &Entry| {
             let ours = tree.prefix.is_empty()
                 || touching.contains(&entry.hash)
                 || entry.changes.iter().any(within_root);
             ours && !ignored.contains(&entry.hash)
         };
-        let ranked = rank::rank(question, &log, spans, &followed.touches, eligible);
+        let ranked = rank::rank(question, &log, spans, &followed.revisions, eligible);
         let commits =
             ranked.into_iter().take(limit).map(|found| describe(found, &log, tree, spans)).collect();
         Ok(Explained { commits, gaps: gaps(tree, &log, &followed.shortfalls) })
@@ -136,7 +137,12 @@ impl History {
         let mut stored = Ok(());
         if !log.is_current(tree) {
             log.catch_up(tree, deadline)?;
-            stored = cache::store(&file, &log);
+            // Another process, with more time, may have finished meanwhile.
+            let finished = || cache::load::<Log>(&file).filter(|other| other.is_current(tree));
+            match (!log.complete).then(finished).flatten() {
+                Some(finished) => log = finished,
+                None => stored = cache::store(&file, &log),
+            }
         }
         Ok((slot().insert(Arc::new(log)).clone(), stored))
     }
@@ -160,11 +166,18 @@ fn gaps(tree: &WorkTree, log: &Log, shortfalls: &[Shortfall]) -> Vec<String> {
     if !log.complete {
         gaps.push("The history is only partly indexed; `inquest index` finishes it.".into());
     }
+    let uncommitted: HashSet<_> =
+        shortfalls.iter().filter(|s| matches!(s, Shortfall::Uncommitted(_))).collect();
     for shortfall in shortfalls {
         let gap = match shortfall {
             Shortfall::OutOfTime => OUT_OF_TIME.into(),
             Shortfall::Unreadable => "Older versions of some files are missing from this clone.".into(),
-            Shortfall::Uncommitted(path) => format!("{path} is not committed, so it has no history."),
+            Shortfall::Uncommitted(path) if uncommitted.len() == 1 => {
+                format!("{path} is not committed, so it has no history.")
+            }
+            Shortfall::Uncommitted(_) => {
+                format!("{} of the files are not committed, so they have no history.", uncommitted.len())
+            }
             Shortfall::Nested(folder) => {
                 format!("{folder} is a repository of its own, whose history was not read.")
             }

@@ -7,6 +7,7 @@ mod align;
 mod blobs;
 mod cache;
 mod checkout;
+mod crossing;
 mod error;
 mod evidence;
 mod focus;

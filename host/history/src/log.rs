@@ -77,7 +77,7 @@ impl Log {
             // A commit at a shallow boundary seems to add every file.
             *self = Log { shallow: tree.shallow, ..Log::default() };
         }
-        let wanted = self.reachable(tree, deadline)?;
+        let (wanted, all) = self.reachable(tree, deadline)?;
         let mut known: HashMap<_, _> =
             self.entries.drain(..).map(|entry| (entry.hash.clone(), entry)).collect();
         let missing: Vec<&str> =
@@ -86,12 +86,8 @@ impl Log {
         let read = parallel::map(&batches, |(), hashes| read_batch(tree, hashes, deadline));
 
         let mut path_ids: HashMap<String, u32> = self.paths.iter().cloned().zip(0..).collect();
-        let mut failure = None;
         for batch in read {
-            let batch = batch.unwrap_or_else(|error| {
-                failure = Some(error);
-                Log::default()
-            });
+            let batch = batch?;
             for mut entry in batch.entries {
                 for change in &mut entry.changes {
                     change.path = intern(&batch.paths[change.path as usize], &mut self.paths, &mut path_ids);
@@ -100,30 +96,47 @@ impl Log {
             }
         }
         self.entries = wanted.iter().filter_map(|hash| known.remove(hash)).collect();
-        self.complete = self.entries.len() == wanted.len();
+        self.complete = all && self.entries.len() == wanted.len();
         self.head.clone_from(&tree.head);
-        failure.map_or(Ok(()), Err)
+        Ok(())
     }
 
-    /// The hashes of HEAD's history, newest first.
-    fn reachable(&self, tree: &WorkTree, deadline: Deadline) -> Result<Vec<String>, Error> {
+    /// The hashes of HEAD's history, newest first, and whether time allowed all to be listed.
+    fn reachable(&self, tree: &WorkTree, deadline: Deadline) -> Result<(Vec<String>, bool), Error> {
         let list = |option: &str, revisions: &str| {
             let mut git = git::command(&tree.top);
-            git::run(git.args(["rev-list", option, revisions, "--"]), "", deadline)?.text(&tree.top)
+            // The rest of the time is for reading the commits.
+            git::run(
+                git.args(["rev-list", option, revisions, "--"]),
+                "",
+                Deadline::after(deadline.left() / 2),
+            )
         };
+        let known = self.entries.iter().map(|entry| entry.hash.clone());
         // The old head may have been pruned since, and then the whole history is listed.
         if self.complete
-            && self.entries.len() < MOST_COMMITS
-            && let Ok(difference) = list("--left-right", &format!("{}...{}", self.head, tree.head))
+            && let Ok(difference) =
+                list("--left-right", &format!("{}...{}", self.head, tree.head))?.text(&tree.top)
         {
-            let side =
-                |mark| difference.lines().filter_map(move |line: &str| line.strip_prefix::<char>(mark));
+            let side = |mark: char| difference.lines().filter_map(move |line| line.strip_prefix(mark));
             let gone: HashSet<&str> = side('<').collect();
-            let kept =
-                self.entries.iter().map(|entry| entry.hash.as_str()).filter(|hash| !gone.contains(hash));
-            return Ok(side('>').chain(kept).take(MOST_COMMITS).map(str::to_owned).collect());
+            if gone.is_empty() || self.entries.len() < MOST_COMMITS {
+                let hashes = side('>').map(str::to_owned).chain(known.filter(|hash| !gone.contains(&**hash)));
+                return Ok((hashes.take(MOST_COMMITS).collect(), true));
+            }
         }
-        Ok(list(&format!("--max-count={MOST_COMMITS}"), &tree.head)?.lines().map(str::to_owned).collect())
+        let listing = list(&format!("--max-count={MOST_COMMITS}"), &tree.head)?;
+        if !matches!(listing.ending, Ending::OutOfTime) {
+            return Ok((listing.text(&tree.top)?.lines().map(str::to_owned).collect(), true));
+        }
+        let printed = String::from_utf8_lossy(&listing.stdout);
+        let listed: Vec<&str> = printed.lines().filter(|hash| hash.len() == tree.head.len()).collect();
+        let hashes = match self.head == tree.head && self.entries.len() > listed.len() {
+            true => known.collect(),
+            false if listed.is_empty() => return Err(Error::OutOfTime),
+            false => listed.into_iter().map(str::to_owned).collect(),
+        };
+        Ok((hashes, false))
     }
 }
 

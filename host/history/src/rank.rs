@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::focus::Focus;
-use crate::lineage::Touch;
+use crate::lineage::Revision;
 use crate::log::{Entry, Log};
 use crate::question::{Question, Terms};
 use crate::{Span, message};
@@ -35,17 +35,17 @@ struct Work {
     edited: usize,
 }
 
-/// `touches` has a list for each span. The best of the `eligible` commits come first.
+/// `revisions` has a list for each span. The best of the `eligible` commits come first.
 pub fn rank(
     question: &str,
     log: &Log,
     spans: &[Span],
-    touches: &[Vec<Touch>],
+    revisions: &[Vec<Revision>],
     eligible: impl Fn(&Entry) -> bool,
 ) -> Vec<Candidate> {
     let mut question = Question::new(question, log);
     let focus = Focus::new(&mut question, spans);
-    let mut works = works(&mut question, &focus, touches);
+    let mut works = works(&mut question, &focus, revisions);
     let mut understood = question.share(focus.terms);
 
     let mut candidates = Vec::new();
@@ -78,18 +78,24 @@ pub fn rank(
     candidates
 }
 
-fn works<'a>(question: &mut Question, focus: &Focus, touches: &'a [Vec<Touch>]) -> HashMap<&'a str, Work> {
+fn works<'a>(
+    question: &mut Question,
+    focus: &Focus,
+    revisions: &'a [Vec<Revision>],
+) -> HashMap<&'a str, Work> {
     let mut works = HashMap::<&str, Work>::new();
-    for (span, (touches, lines)) in touches.iter().zip(&focus.lines).enumerate() {
-        for touch in touches {
-            let work = works.entry(&touch.hash).or_default();
+    for (span, (revisions, lines)) in revisions.iter().zip(&focus.lines).enumerate() {
+        for revision in revisions {
+            let work = works.entry(&revision.hash).or_default();
             if work.spans.last() != Some(&span) {
                 work.spans.push(span);
             }
-            work.wrote |= question.terms_in(&touch.words);
-            work.claim =
-                work.claim.max(lines.get(touch.line).unwrap_or(&0.0) * f64::from(touch.share).sqrt());
-            work.edited = work.edited.max(touch.edited);
+            work.edited = work.edited.max(revision.edited);
+            for touch in &revision.touches {
+                let claim = lines.get(touch.line).unwrap_or(&0.0) * f64::from(touch.share).sqrt();
+                work.claim = work.claim.max(claim);
+                work.wrote |= question.terms_in(&touch.words);
+            }
         }
     }
     works

@@ -77,6 +77,11 @@ fn print(line: &str) -> Option<u64> {
     (hash != 0).then_some(hash)
 }
 
+/// The index of the line that starts at `offset`.
+pub fn line_at(lines: &[Line], offset: usize) -> Option<usize> {
+    lines.binary_search_by_key(&offset, |line| line.start).ok()
+}
+
 /// The offset at which the line that holds `offset` ends.
 pub fn line_end(text: &str, offset: usize) -> usize {
     memchr::memchr2(b'\n', b'\r', &text.as_bytes()[offset..]).map_or(text.len(), |length| offset + length)

@@ -103,7 +103,7 @@ impl<'a> Transfer<'a> {
     }
 }
 
-/// If the clone is damaged, git must fail rather than find and reset a repository above it.
+/// Names the clone outright: these commands delete files, so git must never look for a repository.
 fn confined(folder: &Path) -> Command {
     let mut git = git::command(folder);
     git.env("GIT_DIR", folder.join(".git")).env("GIT_WORK_TREE", folder);

@@ -3,7 +3,11 @@
 use std::collections::HashMap;
 
 use crate::blobs::BlobId;
+use crate::crossing::Source;
 use crate::log::{Change, Log};
+
+/// How many commits before a merge are searched for a file's earlier folder.
+const NAMESAKE_REACH: usize = 2000;
 
 /// A file's content, and the commit that gave it that content.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,10 +18,13 @@ pub struct Version {
     pub blob: BlobId,
 }
 
+/// A commit, and what the file held before it.
+type Maker = (usize, Option<BlobId>);
+
 pub struct Versions<'a> {
     pub log: &'a Log,
-    /// For the paths asked about so far: the commits that changed them, newest first.
-    changes: HashMap<u32, HashMap<BlobId, Vec<(usize, Option<BlobId>)>>>,
+    /// For the paths asked about so far: the makers of each content, newest first.
+    changes: HashMap<u32, HashMap<BlobId, Vec<Maker>>>,
 }
 
 impl<'a> Versions<'a> {
@@ -25,7 +32,7 @@ impl<'a> Versions<'a> {
         Versions { log, changes: HashMap::new() }
     }
 
-    fn makers(&mut self, path: u32, blob: BlobId) -> &[(usize, Option<BlobId>)] {
+    fn makers(&mut self, path: u32, blob: BlobId) -> &[Maker] {
         let by_blob = self.changes.entry(path).or_insert_with(|| {
             let mut by_blob = HashMap::<_, Vec<_>>::new();
             for (commit, entry) in self.log.entries.iter().enumerate() {
@@ -60,9 +67,23 @@ impl<'a> Versions<'a> {
         self.find(version.path, old, version.commit + 1).filter(|older| older.commit > version.commit)
     }
 
+    /// The latest older versions of files that have the same name in other folders.
+    pub fn namesakes(&self, version: Version) -> Vec<Source> {
+        let older = self.log.entries[version.commit..].iter().skip(1).take(NAMESAKE_REACH);
+        let is_namesake = |change: &&Change| {
+            change.path != version.path && self.name(change.path) == self.name(version.path)
+        };
+        let namesakes = older.flat_map(|entry| &entry.changes).filter(is_namesake);
+        namesakes.filter_map(|change| Some(Source { path: change.path, blob: change.new? })).take(4).collect()
+    }
+
+    fn name(&self, path: u32) -> &str {
+        self.log.paths[path as usize].rsplit('/').next().unwrap_or_default()
+    }
+
     /// The commit's other files that code may have come from, the likeliest first.
     pub fn donors(&self, version: Version) -> Vec<Change> {
-        let name = |path: u32| self.log.paths[path as usize].rsplit('/').next().unwrap_or_default();
+        let name = |path: u32| self.name(path);
         let extension = |path: u32| name(path).rsplit_once('.').map(|(_, extension)| extension);
         let changes = &self.log.entries[version.commit].changes;
         let related =

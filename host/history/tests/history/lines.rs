@@ -105,6 +105,19 @@ fn a_merge_leads_to_the_commit_on_the_branch() {
 }
 
 #[test]
+fn a_merge_with_a_branch_that_edited_the_file_in_its_old_folder_is_followed() {
+    let repo = Repo::new();
+    repo.change("shop/tax.py", BEFORE, "Add prices");
+    repo.git(&["checkout", "-b", "rounding"]);
+    repo.change("shop/tax.py", after(), DECISION);
+    repo.git(&["checkout", "main"]);
+    repo.git(&["mv", "shop", "src"]);
+    repo.commit("Move the package");
+    repo.git(&["merge", "rounding", "-m", "Merge"]);
+    assert_decided(&repo.explain("src/tax.py"));
+}
+
+#[test]
 fn a_change_of_operator_and_a_deletion_are_credited() {
     let repo = Repo::with_decision("tax.py");
     let flipped = after().replace("subtotal + tax", "subtotal - tax");

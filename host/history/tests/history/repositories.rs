@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 use std::{fs, thread};
 
-use inquest_history::work_tree_root;
+use inquest_history::{History, Remote, work_tree_root};
 
 use crate::repo::*;
 
@@ -92,7 +92,8 @@ fn a_submodule_is_a_gap_from_outside_and_has_its_history_from_inside() {
 fn sha256_repositories_have_their_history() {
     let repo = Repo::with_options(&["--object-format=sha256"]);
     repo.decide("tax.py");
-    assert_decided(&repo.explain("tax.py"));
+    Remote::parse(&repo.url()).unwrap().sync(&repo.beside("clone"), &|_| {}).unwrap();
+    assert_decided(&repo.explain_at(&repo.beside("clone"), "tax.py"));
 }
 
 #[test]
@@ -101,11 +102,10 @@ fn the_index_follows_commits_rewrites_and_branch_switches() {
     let history = repo.history();
     let check = |count| {
         assert_eq!(history.update(AMPLE).unwrap(), count);
-        let ask = |history: &inquest_history::History| {
-            history.explain(QUESTION, &[span("tax.py", 1, &after())], 10, AMPLE).commits
-        };
+        let ask =
+            |history: &History| history.explain(QUESTION, &[span("tax.py", 1, &after())], 10, AMPLE).commits;
         let fresh = tempfile::tempdir().unwrap();
-        assert_eq!(ask(&history), ask(&inquest_history::History::new(&repo.root, fresh.path())));
+        assert_eq!(ask(&history), ask(&History::new(&repo.root, fresh.path())));
     };
     check(2);
     repo.git(&["checkout", "-b", "side"]);
@@ -120,6 +120,19 @@ fn the_index_follows_commits_rewrites_and_branch_switches() {
     check(2);
 }
 
+fn object_file(repo: &Repo, name: &str) -> PathBuf {
+    let hash = repo.git(&["rev-parse", name]);
+    repo.root.join(".git/objects").join(&hash[..2]).join(&hash[2..])
+}
+
+/// Puts a pipe in an object's place, which git then waits on for ever. Returns what undoes that.
+fn block_object(repo: &Repo, name: &str) -> impl FnOnce() {
+    let (file, aside) = (object_file(repo, name), repo.beside("object"));
+    fs::rename(&file, &aside).unwrap();
+    assert!(std::process::Command::new("mkfifo").arg(&file).status().unwrap().success());
+    || fs::rename(aside, file).unwrap()
+}
+
 fn cache_files(repo: &Repo) -> Vec<PathBuf> {
     let lines = fs::read_dir(repo.beside("cache/lines")).unwrap().map(|entry| entry.unwrap().path());
     lines.chain([repo.beside("cache/commits")]).collect()
@@ -129,8 +142,8 @@ fn cache_files(repo: &Repo) -> Vec<PathBuf> {
 fn what_was_read_once_is_not_read_from_git_again() {
     let repo = Repo::with_decision("tax.py");
     assert_decided(&repo.explain("tax.py"));
-    for object in ["HEAD~:tax.py", "HEAD~^{tree}"].map(|name| repo.git(&["rev-parse", name])) {
-        fs::remove_file(repo.root.join(".git/objects").join(&object[..2]).join(&object[2..])).unwrap();
+    for file in ["HEAD~:tax.py", "HEAD~^{tree}"].map(|name| object_file(&repo, name)) {
+        fs::remove_file(file).unwrap();
     }
     repo.change("README", "Shop", "Add a README");
     assert_decided(&repo.explain("tax.py"));
@@ -190,14 +203,28 @@ fn a_git_that_hangs_is_stopped_and_the_rest_is_kept() {
     let repo = Repo::with_decision("tax.py");
     repo.change("tax.py", after() + "LIMIT = 5\n", "Add a limit");
     repo.history().update(AMPLE).unwrap();
-    // Git blocks for ever on opening a pipe that stands where the oldest version should be.
-    let object = repo.git(&["rev-parse", "HEAD~2:tax.py"]);
-    let file = repo.root.join(".git/objects").join(&object[..2]).join(&object[2..]);
-    fs::remove_file(&file).unwrap();
-    assert!(std::process::Command::new("mkfifo").arg(file).status().unwrap().success());
-
+    let unblock = block_object(&repo, "HEAD~2:tax.py");
     let spans = [span("tax.py", 1, &(after() + "LIMIT = 5\n"))];
     let explained = repo.history().explain(QUESTION, &spans, 5, Duration::from_secs(4));
     assert_gap(&explained, "Time ran out");
     assert_eq!(subjects(&explained), ["Add a limit"]);
+
+    unblock();
+    assert_eq!(subjects(&repo.explain("tax.py")).len(), 3);
+}
+
+#[test]
+fn an_index_that_was_cut_short_is_used_and_later_finished() {
+    let repo = Repo::with_decision("tax.py");
+    for n in 0..4 {
+        repo.change("VERSION", n.to_string(), &format!("Release version{n}"));
+    }
+    let unblock = block_object(&repo, "HEAD~5^{tree}");
+    let explained = repo.history().explain("version3", &[], 5, Duration::from_secs(6));
+    assert_gap(&explained, "partly indexed");
+    assert_eq!(explained.commits[0].message, "Release version3");
+
+    unblock();
+    assert_eq!(repo.history().update(AMPLE).unwrap(), 6);
+    assert_decided(&repo.explain("tax.py"));
 }

@@ -8,14 +8,13 @@ mod stop;
 use std::collections::HashSet;
 
 pub use split::{Word, is_ideograph, words};
+pub use stop::is_stop_word;
 
-/// The form in which a word is compared: lowercased, and stemmed if it is plain English.
+/// The form in which a word is compared: lowercased, without underscores, and stemmed if it is
+/// plain letters. So `data_structures`, `DataStructure` and `datastructures` share a term.
 pub fn term(word: Word<'_>) -> String {
     let mut lower = word.text.to_lowercase();
-    if word.compound {
-        lower.retain(|c| c != '_');
-        return lower;
-    }
+    lower.retain(|c| c != '_');
     if lower.len() <= 3 || !lower.bytes().all(|b| b.is_ascii_lowercase()) {
         return lower;
     }

@@ -16,8 +16,10 @@ const STOP_WORDS: &[&str] = &[
     "within", "without", "work", "works", "would", "you", "your",
 ];
 
+/// Whether a word, in any case, is too common in English to search for.
 pub fn is_stop_word(word: &str) -> bool {
-    STOP_WORDS.binary_search(&word.to_ascii_lowercase().as_str()).is_ok()
+    let lower = || word.bytes().map(|byte| byte.to_ascii_lowercase());
+    STOP_WORDS.binary_search_by(|known| known.bytes().cmp(lower())).is_ok()
 }
 
 #[test]

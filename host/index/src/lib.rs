@@ -1,1 +1,22 @@
 //! Walks, decodes, indexes and ranks a repository's files.
+//!
+//! [`refresh`] brings an index up to date and returns a [`Snapshot`], which answers searches
+//! from what it pinned, however the repository or the index changes afterwards.
+
+mod chunk;
+mod error;
+mod files;
+mod imports;
+mod rank;
+mod refresh;
+mod snapshot;
+mod store;
+mod symbols;
+
+pub use chunk::Chunk;
+pub use error::Error;
+pub use files::purpose::Purpose;
+pub use files::secrets::{Secrets, mask_secrets};
+pub use rank::{Hit, Query, Signal, tuning};
+pub use refresh::{Chunker, RefreshOptions, Refreshed, refresh, refresh_with};
+pub use snapshot::{Skipped, Snapshot, Summary};

@@ -1,0 +1,232 @@
+//! Recognises files that hold secrets, and masks tokens that were pasted into other files.
+//!
+//! The scan is written out, not a set of regular expressions: compiling those would cost more
+//! than all the rest of a one-file refresh.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::{language, stem_and_extension};
+
+const MASK: &str = "[masked]";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Secrets {
+    /// Leaves out files that hold secrets, and masks tokens in the rest.
+    #[default]
+    Hide,
+    Keep,
+}
+
+const SECRET_NAMES: &str = ".netrc _netrc .npmrc .pypirc .pgpass .htpasswd .git-credentials .dockercfg .envrc \
+    .s3cfg .vault-token credentials kubeconfig id_rsa id_dsa id_ecdsa id_ed25519";
+const SECRET_EXTENSIONS: &str = "pem key p12 pfx p8 ppk jks keystore kdbx tfstate tfvars";
+/// How the tokens of well-known services start.
+const TOKEN_PREFIXES: &[&str] = &[
+    "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "sk-", "sk_live_", "sk_test_", "rk_live_",
+    "whsec_", "gsk_", "xai-", "hf_", "xoxb-", "xoxp-", "xoxa-", "xoxs-", "xapp-", "AIza", "GOCSPX-", "npm_",
+    "pypi-", "dop_v1_", "shpat_", "dckr_pat_",
+];
+const SECRET_WORDS: &[&str] =
+    &["secret", "token", "password", "passwd", "pwd", "apikey", "accesskey", "privatekey", "secretkey", "accountkey"];
+
+/// Whether a lowercased file name is one that credentials are kept under.
+pub fn is_secret_name(name: &str) -> bool {
+    let (stem, extension) = stem_and_extension(name);
+    let template = ["example", "sample", "template", "dist"].iter().any(|word| name.contains(word));
+    let dotenv = name == ".env" || name.starts_with(".env.") || extension == "env";
+    let store = matches!(stem, "secrets" | ".secrets" | "credentials")
+        && language::by_extension(extension).is_some_and(|found| matches!(found, "json" | "yaml" | "toml" | "ini"));
+    ((dotenv || store) && !template)
+        || SECRET_NAMES.split(' ').any(|known| known == name)
+        || SECRET_EXTENSIONS.split(' ').any(|known| known == extension)
+}
+
+pub fn is_private_key(text: &str) -> bool {
+    let first = text.trim_start().lines().next().unwrap_or_default();
+    first.starts_with("-----BEGIN ") && first.contains("PRIVATE KEY")
+}
+
+/// Replaces each token, password and private key with `[masked]`. Lines keep their numbers.
+pub fn mask_secrets(text: &str) -> String {
+    let mut secrets = Vec::new();
+    private_keys(text, &mut secrets);
+    url_passwords(text, &mut secrets);
+    for run in runs(text, 0..text.len(), |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')) {
+        secrets.extend(known_token(text, &run).or_else(|| assigned_secret(text, &run)));
+    }
+    secrets.sort_by_key(|secret| secret.start);
+
+    let mut masked = String::with_capacity(text.len());
+    let mut copied = 0;
+    for secret in secrets {
+        if secret.start >= copied {
+            masked.extend([&text[copied..secret.start], MASK]);
+        }
+        copied = copied.max(secret.end);
+    }
+    masked + &text[copied..]
+}
+
+/// The longest runs of the ASCII bytes that `belongs` accepts.
+fn runs(text: &str, within: Range<usize>, belongs: impl Fn(u8) -> bool) -> impl Iterator<Item = Range<usize>> {
+    let bytes = &text.as_bytes()[..within.end];
+    let mut at = within.start;
+    std::iter::from_fn(move || {
+        let start = at + bytes[at..].iter().position(|&byte| belongs(byte))?;
+        at = start + bytes[start..].iter().take_while(|&&byte| belongs(byte)).count();
+        Some(start..at)
+    })
+}
+
+fn is_base64(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
+}
+
+/// Whether a value is too disorderly to be a word, a name or a placeholder.
+fn looks_random(value: &str) -> bool {
+    let class = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
+    let classes = || value.as_bytes().iter().filter(|byte| byte.is_ascii_alphanumeric()).map(class);
+    let changes = classes().zip(classes().skip(1)).filter(|(a, b)| a != b).count();
+    let digits = value.bytes().filter(u8::is_ascii_digit).count();
+    (digits > 0 && changes * 4 >= value.len()) || changes * 2 >= value.len().max(16)
+}
+
+fn private_keys(text: &str, secrets: &mut Vec<Range<usize>>) {
+    let mut done = 0;
+    for (at, header) in text.match_indices("PRIVATE KEY") {
+        let body = at + header.len();
+        if at < done || !text[body..].trim_start_matches(" BLOCK").starts_with("-----") {
+            continue;
+        }
+        let window = &text[body..text.floor_char_boundary(body + 16_000)];
+        let end = body + window.find("-----END").unwrap_or(window.len());
+        let long = |run: &Range<usize>| run.len() >= 16 && !text[run.clone()].bytes().all(|b| b.is_ascii_lowercase());
+        // Code that merely names the header is followed by no encoded data.
+        let encoded = runs(text, body..end, is_base64).filter(|run| run.len() >= 4);
+        if runs(text, body..end.min(body + 200), is_base64).any(|run| run.len() >= 24 && long(&run)) {
+            let closed = end < body + window.len();
+            secrets.extend(encoded.filter(|run| closed || long(run)));
+            done = end + 40;
+        }
+    }
+}
+
+fn url_passwords(text: &str, secrets: &mut Vec<Range<usize>>) {
+    for (at, separator) in text.match_indices("://") {
+        let start = at + separator.len();
+        let authority = text[start..].split(|c: char| c.is_whitespace() || "/\"'`".contains(c)).next();
+        let credentials = authority.and_then(|authority| authority.rsplit_once('@')?.0.split_once(':'));
+        if let Some((user, password)) = credentials
+            && !is_placeholder(password)
+        {
+            let password_start = start + user.len() + 1;
+            secrets.push(password_start..password_start + password.len());
+        }
+    }
+}
+
+fn is_placeholder(value: &str) -> bool {
+    value.starts_with(['$', '%', '*', '['])
+        || value.contains(['{', '<', '('])
+        || matches!(value, "" | "pass" | "password" | "pwd" | "secret")
+}
+
+fn known_token(text: &str, run: &Range<usize>) -> Option<Range<usize>> {
+    let word = &text[run.clone()];
+    let dotted = || {
+        let in_token = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);
+        run.start..run.start + text.as_bytes()[run.start..].iter().take(8000).take_while(|b| in_token(b)).count()
+    };
+    if (word.starts_with("eyJ") && text[run.end..].starts_with(".eyJ")) || matches!(word, "SG" | "ya29") {
+        return Some(dotted()).filter(|token| token.len() >= 40 && looks_random(&text[token.clone()]));
+    }
+    if word.len() < 20 {
+        return None;
+    }
+    let amazon = word.len() == 20
+        && (word.starts_with("AKIA") || word.starts_with("ASIA"))
+        && word.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+    // `npm_config_registry_url` starts like a token too, but is made of short words.
+    let prefixed = TOKEN_PREFIXES.iter().filter_map(|prefix| word.strip_prefix(prefix)).any(|rest| {
+        looks_random(rest) || rest.split(['_', '-']).any(|part| part.len() >= 20)
+    });
+    let bearer = text[..run.start].ends_with("Bearer ") && looks_random(word);
+    (amazon || prefixed || bearer).then(|| run.clone())
+}
+
+/// The value in `api_key = "…"`, `"password": "…"` or `TOKEN=…`, where `name` is the key.
+fn assigned_secret(text: &str, name: &Range<usize>) -> Option<Range<usize>> {
+    let after = text[name.end..].trim_start_matches(['"', '\'', ']', ' ', '\t']);
+    if !after.starts_with([':', '=']) || !names_a_secret(&text[name.clone()]) {
+        return None;
+    }
+    let line = after[..after.floor_char_boundary(2000)].lines().next()?;
+    // A type may stand between the name and the value, as in `token: &str = "…"`.
+    let typed = line.split_once(" = ").filter(|(kind, _)| kind.len() < 20 && !kind.contains(['"', '\'']));
+    let rest = typed.map_or(line, |(_, value)| value).trim_start_matches([':', '=', '>', ' ', '\t']);
+    let quoted = rest.strip_prefix(['"', '\'', '`']);
+    let from = quoted.unwrap_or(rest);
+    let value = from.split(|c: char| c.is_whitespace() || "\"'`,;".contains(c)).next()?;
+    let start = text.len() - after.len() + line.len() - from.len();
+
+    let is_password = text[name.clone()].to_ascii_lowercase().contains("passw");
+    let has_digit = value.contains(|c: char| c.is_ascii_digit());
+    let secret = match quoted {
+        Some(_) if is_password => value.len() >= 6 && has_digit,
+        Some(_) => value.len() >= 12 && (looks_random(value) || (value.len() >= 24 && has_digit)),
+        None => value.len() >= 12 && !value.contains(['.', '[', ':', ')']) && looks_random(value),
+    };
+    (secret && !is_placeholder(value) && !value.contains("://")).then_some(start..start + value.len())
+}
+
+fn names_a_secret(name: &str) -> bool {
+    let letters = || name.bytes().rev().filter(u8::is_ascii_alphabetic).map(|byte| byte.to_ascii_lowercase());
+    SECRET_WORDS.iter().any(|word| letters().take(word.len()).eq(word.bytes().rev()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RANDOM: &str = "x7Kq2Lm9Zt4Vb8Nc1Rd6Hs3Jf5Wg0YpA2eUo";
+
+    #[test]
+    fn tokens_and_passwords_are_masked_where_they_stand() {
+        for (before, secret, after) in [
+            ("é client(\"", format!("ghp_{RANDOM}"), "\") # 🙂"),
+            ("key: ", format!("sk-ant-api03-{RANDOM}"), "\n"),
+            ("id = ", format!("AKIA{}", "IOSFODNN7EXAMPLE"), ""),
+            ("jwt ", format!("eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.{RANDOM}"), " end"),
+            ("const API_KEY: &str = \"", RANDOM.to_owned(), "\";"),
+            ("{\"dbPassword\": \"", "hunter22".to_owned(), "\"}"),
+            ("export AWS_SECRET_ACCESS_KEY=", format!("a/{RANDOM}"), "\n"),
+            ("postgres://shop:", "s3cr@t".to_owned(), "@db/shop"),
+            ("Authorization: Bearer ", RANDOM.to_owned(), ""),
+        ] {
+            assert_eq!(mask_secrets(&format!("{before}{secret}{after}")), format!("{before}{MASK}{after}"));
+        }
+    }
+
+    #[test]
+    fn a_private_key_in_source_is_masked_line_by_line() {
+        let key = |body: &str| format!("k = '''-----BEGIN RSA PRIVATE KEY-----\n{body}\n-----END RSA PRIVATE KEY-----'''\nnext");
+        assert_eq!(mask_secrets(&key(&format!("{RANDOM}\nAb3d=="))), key("[masked]\n[masked]"));
+    }
+
+    #[test]
+    fn code_about_secrets_is_left_alone() {
+        let code = "token = next_token(stream)\npassword = os.environ[\"DB_PASSWORD\"]\nnpm_config_registry_url\n\
+            secret: \"${{ secrets.DEPLOY_1 }}\"\nhttps://user:{password}@host:80/\ntoken: Base64UrlEncodedToken\n\
+            if line == \"-----BEGIN PRIVATE KEY-----\" { parse_the_encoded_body(line) }\n";
+        assert_eq!(mask_secrets(code), code);
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn masking_keeps_the_lines(text in "(token|password|=|: |\"|://|@|\n| |é|🙂|eyJ|\\.|PRIVATE KEY-----|-----END|a1B2c3D4e5F6){0,40}") {
+            proptest::prop_assert_eq!(mask_secrets(&text).split('\n').count(), text.split('\n').count());
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Reads and cuts the changed files on all cores, and writes them into new segments.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::thread;
+
+use inquest_contract::chunking::SourceFile;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::plan::Plan;
+use super::{Chunker, Job, compact};
+use crate::files::{self, purpose, skip::Skip, walk::Found};
+use crate::store::manifest::{IndexedFile, Manifest, SkippedFile, Version};
+use crate::store::record::Record;
+use crate::store::schema::{Analyser, Documents};
+use crate::store::writer::Writer;
+use crate::{Error, Snapshot};
+
+/// One thread writes for all, and each worker holds a chunker's memory, so more would not help.
+const MOST_WORKERS: usize = 16;
+/// Fewer files than this are not worth starting another chunker for.
+const FILES_PER_WORKER: usize = 4;
+/// The chunker recurses as deeply as the source nests, on its caller's stack.
+const WORKER_STACK: usize = 16 << 20;
+
+enum Outcome {
+    Indexed(IndexedFile, Documents),
+    Skipped(SkippedFile),
+}
+
+/// Writes the segments that the plan needs, and returns the manifest that would publish them.
+pub(super) fn build(job: &Job, plan: &Plan, earlier: Option<&Snapshot>) -> Result<Manifest, Error> {
+    let mut manifest =
+        Manifest { chunker_id: job.options.chunker_id.to_owned(), secrets: job.secrets, ..plan.kept.clone() };
+    let mut writer = Writer::new(job.index_dir);
+    read_all(job, &plan.to_read, |outcome| match outcome {
+        Outcome::Indexed(file, documents) => writer.add(file, documents),
+        Outcome::Skipped(file) => {
+            manifest.skipped.push(file);
+            Ok(())
+        }
+    })?;
+
+    if let Some(earlier) = earlier {
+        let retiring = compact::retiring(&manifest);
+        manifest.segments.retain(|segment| !retiring.contains(&segment.id));
+        let mut analyser = Analyser::default();
+        for file in manifest.files.extract_if(.., |file| retiring.contains(&file.segment)) {
+            let chunks = earlier.file_at(&file.path).map_or(0..0, |id| earlier.chunks_of(id));
+            let records = chunks.map(|chunk| earlier.record(chunk)).collect::<Result<Vec<_>, _>>()?;
+            let documents = analyser.documents(&file.path, &records)?;
+            writer.add(file, documents)?;
+        }
+    }
+
+    let (segments, files) = writer.finish()?;
+    manifest.segments.extend(segments);
+    manifest.files.extend(files);
+    manifest.files.sort_by(|a, b| a.path.cmp(&b.path));
+    manifest.skipped.sort_by(|a, b| a.path.cmp(&b.path));
+    Ok(manifest)
+}
+
+fn read_all(job: &Job, files: &[Found], mut each: impl FnMut(Outcome) -> Result<(), Error>) -> Result<(), Error> {
+    if files.is_empty() {
+        return Ok(());
+    }
+    (job.options.progress)(0, files.len());
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let workers = cores.min(MOST_WORKERS).min(files.len().div_ceil(FILES_PER_WORKER));
+    let next = &AtomicUsize::new(0);
+    thread::scope(|scope| {
+        // Bounded, so that workers cannot run far ahead of the writer. They stop when it does.
+        let (sender, outcomes) = mpsc::sync_channel(workers * 4);
+        for sender in std::iter::repeat_n(sender, workers) {
+            let work = move || {
+                let mut worker = Worker { job, chunker: None, analyser: Analyser::default() };
+                while let Some(found) = files.get(next.fetch_add(1, Ordering::Relaxed))
+                    && sender.send(worker.read(found)).is_ok()
+                {}
+            };
+            let spawned = thread::Builder::new().stack_size(WORKER_STACK).spawn_scoped(scope, work);
+            spawned.map_err(Error::io("start a thread to index", job.root))?;
+        }
+        for (done, outcome) in outcomes.into_iter().enumerate() {
+            each(outcome?)?;
+            (job.options.progress)(done + 1, files.len());
+        }
+        Ok(())
+    })
+}
+
+struct Worker<'a> {
+    job: &'a Job<'a>,
+    chunker: Option<Box<dyn Chunker>>,
+    analyser: Analyser,
+}
+
+impl Worker<'_> {
+    fn read(&mut self, found: &Found) -> Result<Outcome, Error> {
+        let path = found.path.clone();
+        let bytes = match files::read(self.job.root, &path) {
+            Ok(bytes) => bytes,
+            Err(reason) => return Ok(Outcome::Skipped(SkippedFile { path, version: None, reason })),
+        };
+        let version = Version { stamp: found.stamp, hash: xxh3_64(&bytes) };
+        let skipped = |path, reason| Ok(Outcome::Skipped(SkippedFile { path, version: Some(version), reason }));
+        let source = match files::source_file(&path, &bytes, self.job.secrets) {
+            Ok(source) => source,
+            Err(reason) => return skipped(path, reason),
+        };
+        let chunker = match &mut self.chunker {
+            Some(chunker) => chunker,
+            none => none.insert((self.job.options.chunker)().map_err(Error::Chunker)?),
+        };
+        let records = match cut(chunker.as_mut(), &source) {
+            Ok(records) => records,
+            Err(why) => return skipped(path, Skip::Chunker(why)),
+        };
+        let documents = self.analyser.documents(&path, &records)?;
+        let file = IndexedFile {
+            purpose: purpose::classify(&path, &source.language, &source.text),
+            lines: records.last().map_or(0, |record| record.end_line),
+            language: source.language,
+            path,
+            version,
+            length: 0,
+            segment: 0,
+            first_document: 0,
+            chunks: 0,
+        };
+        Ok(Outcome::Indexed(file, documents))
+    }
+}
+
+/// Cuts a file along its definitions, or into windows of lines if that goes wrong.
+fn cut(chunker: &mut dyn Chunker, source: &SourceFile) -> Result<Vec<Record>, String> {
+    let mut attempt = |file: &SourceFile| Record::cut(&file.text, chunker.split(file)?);
+    attempt(source).or_else(|_| attempt(&SourceFile { language: "text".to_owned(), ..source.clone() }))
+}

@@ -1,0 +1,162 @@
+//! Looks a name up: where it is defined, who uses it, and whether it occurs at all.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use crate::files::{folder, stem_and_extension};
+use crate::snapshot::{ChunkId, FileId};
+use crate::store::record::is_substantial;
+use crate::store::schema::Field;
+use crate::{Chunk, Error, Purpose, Snapshot};
+
+/// A name with more definitions than this, such as `new`, is not worth reading them all for.
+const MOST_READ: usize = 200;
+
+/// A definition of a symbol, and how well it fits what was asked for.
+pub(crate) struct Defined {
+    pub chunk: ChunkId,
+    /// Whether its class, module or folder is the one that the symbol names, if it names one.
+    pub owner_fits: bool,
+    pub same_case: bool,
+    pub substantial: bool,
+    /// Whether the chunk is the definition, and does not just hold it among others.
+    pub whole_chunk: bool,
+    pub lines: u32,
+}
+
+/// The last part of `Cart.total`, `Cart::total`, `Cart#total` or `cart->total()`, and the one before.
+fn name_and_owner(symbol: &str) -> (&str, Option<&str>) {
+    let symbol = symbol.trim().trim_end_matches("()");
+    let mut parts = symbol.rsplit("->").flat_map(|part| part.rsplit(['.', ':', '#', '\\'])).filter(|part| !part.is_empty());
+    (parts.next().unwrap_or_default(), parts.next().filter(|owner| !matches!(*owner, "self" | "this" | "crate")))
+}
+
+impl Snapshot {
+    /// The chunks that define `total`, `Cart.total` or `Cart::total`: source before tests, and
+    /// functions and types before variables and fields.
+    pub fn definitions(&self, symbol: &str, limit: usize) -> Result<Vec<Chunk>, Error> {
+        self.defined(symbol, MOST_READ.max(limit))?.iter().take(limit).map(|found| self.chunk(found.chunk)).collect()
+    }
+
+    /// The best first, after reading no more than `most_read` chunks. Definitions in another owner
+    /// or another case are given only for want of better.
+    pub(crate) fn defined(&self, symbol: &str, most_read: usize) -> Result<Vec<Defined>, Error> {
+        let (name, owner) = name_and_owner(symbol);
+        let lower = name.to_lowercase();
+        let exact = self.chunks_with(Field::Defines, name)?;
+        let owned = match owner.and_then(first_term) {
+            Some(term) => self.chunks_with(Field::Body, &term)?,
+            None => Vec::new(),
+        };
+        let mut chunks = self.chunks_with(Field::Declares, &lower)?;
+        chunks.sort_by_cached_key(|&chunk| {
+            let file = self.chunks_of(self.file_of(chunk));
+            let names_owner = owned.get(owned.partition_point(|other| *other < file.start)).is_some_and(|c| file.contains(c));
+            (!names_owner, exact.binary_search(&chunk).is_err(), self.purpose(chunk))
+        });
+
+        let mut found = Vec::new();
+        for &chunk in chunks.iter().take(most_read) {
+            let record = self.record(chunk)?;
+            let path = &self.files()[self.file_of(chunk)].path;
+            let namesakes = record.definitions.iter().filter(|definition| definition.name.to_lowercase() == lower);
+            let fits = namesakes.map(|definition| Defined {
+                chunk,
+                owner_fits: owner.is_none_or(|owner| is_owner(owner, &definition.qualified_name, path)),
+                same_case: definition.name == name,
+                substantial: is_substantial(definition),
+                whole_chunk: definition.qualified_name == record.name,
+                lines: definition.end_line.saturating_sub(definition.line),
+            });
+            found.extend(fits.max_by_key(|fit| (fit.owner_fits, fit.same_case, fit.substantial, fit.lines)));
+        }
+        let best = found.iter().map(|fit| (fit.owner_fits, fit.same_case)).max();
+        found.retain(|fit| Some((fit.owner_fits, fit.same_case)) == best);
+        // The longest of equals is the body, and the others are prototypes and overloads.
+        found.sort_by_cached_key(|fit| {
+            let purpose = self.purpose(fit.chunk);
+            (purpose != Purpose::Source, !fit.substantial, purpose, !fit.whole_chunk, Reverse(fit.lines), fit.chunk)
+        });
+        Ok(found)
+    }
+
+    /// The chunks that call, inherit from or otherwise use a symbol. Files that hold or import its
+    /// definition come first, each file gives one chunk before any gives two, and where there are
+    /// tests they take every third place, from the second on.
+    pub fn references(&self, symbol: &str, limit: usize) -> Result<Vec<Chunk>, Error> {
+        let definitions = self.defined(symbol, MOST_READ)?;
+        let mut linked: Vec<FileId> = Vec::new();
+        for home in definitions.iter().take(3).map(|definition| self.file_of(definition.chunk)) {
+            linked.push(home);
+            linked.extend(self.likely_importers(home)?);
+        }
+        linked.sort_unstable();
+        let home_folder = definitions.first().map(|first| folder(&self.files()[self.file_of(first.chunk)].path));
+
+        let mut users = self.chunks_with(Field::Uses, name_and_owner(symbol).0)?;
+        users.retain(|&chunk| !definitions.iter().any(|own| own.chunk == chunk && own.whole_chunk));
+        let mut taken = FxHashMap::<(FileId, Purpose), usize>::default();
+        let mut ranked = Vec::with_capacity(users.len());
+        for chunk in users {
+            let (file, purpose) = (self.file_of(chunk), self.purpose(chunk));
+            // A package's files see each other with no import in Go, Java, C# and Swift.
+            let near = linked.binary_search(&file).is_ok() || Some(folder(&self.files()[file].path)) == home_folder;
+            let turn = taken.entry((file, purpose)).or_default();
+            ranked.push((purpose, !near, *turn, chunk));
+            *turn += 1;
+        }
+        ranked.sort_unstable();
+
+        let (tests, callers): (Vec<_>, Vec<_>) = ranked.into_iter().partition(|user| user.0 == Purpose::Test);
+        let (mut tests, mut callers) = (tests.into_iter(), callers.into_iter());
+        let mixed = (0..limit).map_while(|place| match place % 3 {
+            1 => tests.next().or_else(|| callers.next()),
+            _ => callers.next().or_else(|| tests.next()),
+        });
+        mixed.map(|(.., chunk)| self.chunk(chunk)).collect()
+    }
+
+    /// Whether an identifier occurs, spelt just so, in any text or path. Of `Cart.total`, each part must.
+    pub fn mentions(&self, identifier: &str) -> Result<bool, Error> {
+        let parts: Vec<&str> = identifier.split(|c| !in_identifier(c)).filter(|part| !part.is_empty()).collect();
+        for part in &parts {
+            if !self.spells(part)? {
+                return Ok(false);
+            }
+        }
+        Ok(!parts.is_empty())
+    }
+
+    fn spells(&self, name: &str) -> Result<bool, Error> {
+        let Some(term) = first_term(name) else { return Ok(false) };
+        for chunk in self.chunks_with(Field::Body, &term)? {
+            if has_word(&self.record(chunk)?.text, name) {
+                return Ok(true);
+            }
+        }
+        Ok(self.paths().any(|path| has_word(path, name)))
+    }
+}
+
+/// The term of a whole identifier.
+fn first_term(name: &str) -> Option<String> {
+    let mut first = None;
+    inquest_words::words(name, |word| first = first.or(Some(word)));
+    first.map(inquest_words::term)
+}
+
+fn is_owner(owner: &str, qualified_name: &str, path: &str) -> bool {
+    let around = qualified_name.rsplit('.').skip(1);
+    let modules = [stem_and_extension(path).0].into_iter().chain(folder(path).split('/'));
+    around.chain(modules).any(|part| part.trim_start_matches('_').eq_ignore_ascii_case(owner.trim_start_matches('_')))
+}
+
+fn in_identifier(c: char) -> bool {
+    c == '_' || c.is_alphanumeric()
+}
+
+fn has_word(text: &str, word: &str) -> bool {
+    let joins = |c: char| in_identifier(c) && !inquest_words::is_ideograph(c);
+    text.match_indices(word).any(|(at, _)| !text[..at].ends_with(joins) && !text[at + word.len()..].starts_with(joins))
+}

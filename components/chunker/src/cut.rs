@@ -1,5 +1,6 @@
 //! Divides a long run of lines into chunks, at the places where that hurts least.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::Chunk;
@@ -55,7 +56,9 @@ pub fn chunks(spans: Vec<Span>, limit: Limit, lines: &Lines, seams: &Seams) -> V
     let mut chunks = Vec::with_capacity(spans.len());
     for Span { name, kind, mut doc, mut rows } in spans {
         while !rows.is_empty() {
-            let end = first_cut(&rows, limit, lines, seams);
+            // Blank rows join a neighbour, however many they are.
+            let next_text = |from| (from..rows.end).find(|&row| !lines.is_blank(row)).unwrap_or(rows.end);
+            let end = next_text(first_cut(&(next_text(rows.start)..rows.end), limit, lines, seams));
             chunks.push(Chunk {
                 name: name.clone(),
                 kind: kind.into(),
@@ -75,15 +78,19 @@ fn first_cut(rows: &Range<usize>, limit: Limit, lines: &Lines, seams: &Seams) ->
         return rows.end;
     }
     let furthest = (rows.start + 2..rows.end).take_while(|&end| fits(end)).last().unwrap_or(rows.start + 1);
-    if (furthest..rows.end).all(|row| lines.is_blank(row)) {
-        return rows.end;
+    if (furthest..rows.end).take(limit.rows).all(|row| lines.is_blank(row)) {
+        return furthest;
     }
     // Neither this part nor the last one should be a scrap.
     let reach = furthest - rows.start;
     let earliest = rows.start + reach.div_ceil(3);
     let latest = furthest.min(rows.end - reach / 5).max(earliest);
     let even = rows.start + rows.len() / rows.len().div_ceil(reach);
-    let cost =
-        |&row: &usize| (seams.0[row], lines.is_blank(row), !lines.is_blank(row - 1), row.abs_diff(even));
+    let cost = |&row: &usize| (seams.0[row], Reverse(pause(lines.row(row - 1))), row.abs_diff(even));
     (earliest..=latest).min_by_key(cost).unwrap_or(furthest)
+}
+
+/// How clearly a line ends a paragraph, in code or inside a long comment.
+fn pause(line: &str) -> u8 {
+    u8::from(line.is_empty()) + u8::from(line.trim_start_matches([' ', '/', '!', '#', '*']).is_empty())
 }

@@ -28,7 +28,11 @@ pub fn from_comments<'a>(comments: impl Iterator<Item = &'a str>) -> String {
         let ruby_block = comment.strip_prefix("=begin").map(|rest| rest.trim_end_matches("=end"));
         let markers: &[char] = if block.is_some() { &['*', '!'] } else { &['/', '#', '!'] };
         let body = block.or(ruby_block).unwrap_or(comment);
-        body.lines().map(move |line| line.trim_start().trim_start_matches(markers).trim())
+        body.lines().map(move |line| {
+            let text = line.trim_start().trim_start_matches(markers).trim();
+            let is_boxed = text.ends_with("///") || text.ends_with("###") || text.ends_with("***");
+            if is_boxed { text.trim_end_matches(['/', '#', '*', ' ']) } else { text }
+        })
     });
     let is_ruler = |line: &str| line.len() > 3 && line.bytes().all(|byte| b"-=*/#~_".contains(&byte));
     join(lines.filter(|line| !is_ruler(line) && !DIRECTIVES.iter().any(|start| line.starts_with(start))))

@@ -82,9 +82,19 @@ pub struct Table {
 
 impl Table {
     fn new(syntax: &Syntax, language: &Language) -> Result<Self, String> {
+        let mut rules = by_id(language, syntax.rules, Rule::Descend)?;
+        let names = by_id(language, syntax.names, Step::Nowhere)?;
+        // Most nodes are punctuation, keywords and names, and asking those for their children is not free.
+        for (id, (rule, step)) in (0..).zip(rules.iter_mut().zip(&names)) {
+            if matches!(rule, Rule::Descend)
+                && (matches!(step, Step::Here) || !language.node_kind_is_named(id))
+            {
+                *rule = Rule::Skip;
+            }
+        }
         Ok(Self {
-            rules: by_id(language, syntax.rules, Rule::Descend)?,
-            names: by_id(language, syntax.names, Step::Nowhere)?,
+            rules,
+            names,
             fields: FIELD_NAMES.iter().map(|name| language.field_id_for_name(name).map(u16::from)).collect(),
         })
     }

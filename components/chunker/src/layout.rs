@@ -12,6 +12,8 @@ use crate::lines::Lines;
 
 /// A class or the like with more rows than this is split into its members.
 const MAX_WHOLE_ROWS: usize = 40;
+/// Up to this many rows that only open or close something join the definition next to them.
+const MAX_GLUE_ROWS: usize = 8;
 
 pub fn chunks(found: &Findings, lines: &Lines) -> Vec<Chunk> {
     let mut layout = Layout { found, lines, spans: Vec::new(), next: 0 };
@@ -71,7 +73,7 @@ impl<'a> Layout<'a> {
             if self.is_split(placed.item) {
                 self.members(Some(&placed), &placed.item.members, placed.rows.end);
             } else {
-                self.push(Some(&placed), placed.rows.end);
+                self.push(Some(&self.only_method(&placed).unwrap_or(placed)), floor);
             }
         }
         self.gap(owner, &tiny, end, false);
@@ -91,14 +93,27 @@ impl<'a> Layout<'a> {
 
     fn is_split(&self, item: &Item) -> bool {
         let members = item.members.iter().map(|&member| &self.found.items[member]);
-        // A function or a value is split only when it is mostly a wrapper for definitions.
-        let is_wrapper = || members.map(|member| member.rows.len()).sum::<usize>() * 2 > item.rows.len();
+        // A function or a value is split only when it is a wrapper for definitions.
+        let percent_defined = members.map(|member| member.rows.len()).sum::<usize>() * 100 / item.rows.len();
         match item.kind {
             Kind::Namespace if self.has_types(item) => true,
-            kind if kind.is_callable() => item.rows.len() > cut::DEFINITION.rows && is_wrapper(),
-            kind if kind.is_value() || kind == Kind::Test => item.rows.len() > MAX_WHOLE_ROWS && is_wrapper(),
+            kind if kind.is_callable() => item.rows.len() > cut::DEFINITION.rows && percent_defined > 75,
+            kind if kind.is_value() || kind == Kind::Test => {
+                item.rows.len() > MAX_WHOLE_ROWS && percent_defined > 50
+            }
             _ => item.rows.len() > MAX_WHOLE_ROWS,
         }
+    }
+
+    /// A type has many `impl` blocks, so one that is there for a single method is known by that method.
+    fn only_method(&self, block: &Placed<'a>) -> Option<Placed<'a>> {
+        if block.item.kind != Kind::Impl || !self.doc(block).is_empty() {
+            return None;
+        }
+        let members = block.item.members.iter().map(|&member| &self.found.items[member]);
+        let mut methods = members.filter(|member| member.kind == Kind::Method);
+        let method = methods.next().filter(|_| methods.next().is_none())?;
+        self.place(method, block.rows.clone())
     }
 
     /// A class in a namespace is better known by its own name, however short the namespace is.
@@ -118,30 +133,37 @@ impl<'a> Layout<'a> {
             last.rows.end = start.max(self.next);
             self.next = last.rows.end;
         }
-        let mut content = (start..end).filter(|&row| !is_closer(lines.row(row)));
-        let Some(first) = content.next() else {
+        if start >= end {
             if !more_follows && self.next < end {
                 self.push(owner, end);
             }
             return;
+        }
+        let has_bare_header =
+            owner.is_some_and(|owner| matches!(owner.item.kind, Kind::Impl | Kind::Namespace | Kind::Test));
+        let header_row = owner.filter(|_| is_header).map(|owner| owner.item.name_row);
+        let is_glue = |row: usize| match header_row {
+            Some(header) if header == row => has_bare_header,
+            _ => is_closer(lines.row(row)) || is_opener(lines.row(row)),
         };
-        let last = content.next_back().unwrap_or(first);
-        let only_opens = match owner {
-            Some(owner) if is_header => matches!(owner.item.kind, Kind::Impl | Kind::Namespace | Kind::Test),
-            _ => is_opener(lines.row(first)),
-        };
+        let all_glue = |mut rows: Range<usize>| rows.len() <= MAX_GLUE_ROWS && rows.all(is_glue);
         match tiny {
-            [only] if !is_header && only.rows.start <= first && last < only.rows.end => {
-                self.push(Some(only), end)
+            [] if more_follows && all_glue(start..end) => self.next = end,
+            [first, ..]
+                if let Some(last) = tiny.last()
+                    && tiny.iter().all(|other| other.item.qualified_name == first.item.qualified_name)
+                    && all_glue(start..first.rows.start)
+                    && all_glue(last.rows.end..end) =>
+            {
+                self.push(Some(first), end)
             }
-            [] if more_follows && first == last && only_opens => self.next = end,
             _ => self.push(owner, end),
         }
     }
 
     fn push(&mut self, placed: Option<&Placed>, end: usize) {
         let rows = self.spans.last().map_or(0, |last| last.rows.end)..end;
-        self.spans.push(match placed {
+        let span = match placed {
             Some(placed) => Span {
                 name: placed.item.qualified_name.clone(),
                 kind: placed.item.kind.word(),
@@ -149,7 +171,14 @@ impl<'a> Layout<'a> {
                 rows,
             },
             None => Span { kind: "module", rows, ..Span::default() },
-        });
+        };
+        match self.spans.last_mut() {
+            Some(last) if placed.is_some_and(|placed| is_overload(last, &span, placed.item)) => {
+                last.rows.end = end;
+                last.doc.push_str(&span.doc);
+            }
+            _ => self.spans.push(span),
+        }
         self.next = end;
     }
 
@@ -158,18 +187,34 @@ impl<'a> Layout<'a> {
     }
 }
 
+/// Whether a span is one more signature of the short one above it, and can share its chunk with no doc lost.
+fn is_overload(above: &Span, span: &Span, item: &Item) -> bool {
+    item.kind.is_callable()
+        && (above.kind, &above.name) == (span.kind, &span.name)
+        && (above.doc.is_empty() || span.doc.is_empty())
+        && above.rows.len() <= MAX_WHOLE_ROWS
+}
+
 /// Whether a line is blank or only ends something that began above.
 fn is_closer(line: &str) -> bool {
     let line = line.trim_start();
     let rest = line.trim_start_matches(['}', ')', ']', '(', ';', ',', ' ']);
     let is_remarked = rest.len() < line.len() && (rest.starts_with("//") || rest.starts_with("/*"));
-    matches!(rest, "" | "end" | "fi" | "?>") || is_remarked || rest.starts_with("#end")
+    matches!(rest, "" | "end" | "fi" | "?>") || is_remarked || is_directive(rest, &["endif", "endregion"])
 }
 
 /// Whether a line only leads in to what follows.
 fn is_opener(line: &str) -> bool {
     let line = line.trim_start();
-    line.ends_with(['{', '(', ':'])
+    let is_comment = line.starts_with(['#', '/', '*']);
+    line.ends_with(['{', '(', ':']) && !is_comment
         || matches!(line, "private" | "protected" | "public" | "class << self" | "else" | "<?php")
-        || ["#if", "#el", "#region", "if "].iter().any(|start| line.starts_with(start))
+        || line.starts_with("if ") && line.ends_with("then")
+        || is_directive(line, &["if", "ifdef", "ifndef", "elif", "else", "region"])
+}
+
+fn is_directive(line: &str, names: &[&str]) -> bool {
+    line.strip_prefix('#')
+        .and_then(|rest| rest.split_whitespace().next())
+        .is_some_and(|name| names.contains(&name))
 }

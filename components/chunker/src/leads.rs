@@ -52,6 +52,26 @@ impl Leads {
         &self.0[start..end]
     }
 
+    /// The rows of a definition, without the comments at its end that are no more indented than it is.
+    /// Where indentation ends a body, a grammar may count the next definition's doc comment into it.
+    pub fn trim(&self, mut rows: Range<usize>, lines: &Lines) -> Range<usize> {
+        let indent = |row| lines.row(row).len() - lines.row(row).trim_start().len();
+        let count = self.0.partition_point(|lead| lead.bytes.start < lines.start(rows.end));
+        for lead in self.0[..count].iter().rev() {
+            let ends_rows = lines.slice(lead.bytes.end..lines.start(rows.end)).trim_start().is_empty();
+            let row = lines.row_at(lead.bytes.start);
+            if !ends_rows
+                || row <= rows.start
+                || !lines.opens_row(lead.bytes.start)
+                || indent(row) > indent(rows.start)
+            {
+                break;
+            }
+            rows.end = (rows.start..row).rfind(|&row| !lines.is_blank(row)).unwrap_or(rows.start) + 1;
+        }
+        rows
+    }
+
     /// The first comment of the file that is not a licence, if it comes before any code and before `limit`.
     pub fn header(&self, limit: usize, lines: &Lines) -> String {
         let mut reached = 0;

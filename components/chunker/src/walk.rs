@@ -62,7 +62,11 @@ impl<'w, 'a> Walk<'w, 'a> {
         let mut walk =
             Self { table, lines, found, parser, scopes: Vec::new(), claimed, descends: true, reparses: 0 };
         walk.tree(&tree);
-        Ok(walk.found)
+        let mut found = walk.found;
+        for item in found.items.iter_mut().filter(|item| item.rows.len() > 1) {
+            item.rows.end = found.leads.trim(item.rows.clone(), lines).end.max(item.name_row + 1);
+        }
+        Ok(found)
     }
 
     fn tree(&mut self, tree: &Tree) {
@@ -81,19 +85,34 @@ impl<'w, 'a> Walk<'w, 'a> {
                 follows_lead = matches!(rule, Rule::Comment | Rule::Decorator(_));
                 next_row_start = self.lines.start(row + 1);
             }
-            let descends =
-                matches!(rule, Rule::Descend) || self.apply(rule, Place { node, ancestors: &ancestors });
+            let descends = match rule {
+                Rule::Descend => true,
+                Rule::Skip => false,
+                _ => self.apply(rule, Place { node, ancestors: &ancestors }),
+            };
             if descends && cursor.goto_first_child() {
                 ancestors.push(node);
                 continue;
             }
-            while !cursor.goto_next_sibling() {
-                if ancestors.pop().is_none() {
-                    return;
+            let mut done = node;
+            while let Some(&parent) = ancestors.last() {
+                if !self.is_last(done, parent) && cursor.goto_next_sibling() {
+                    break;
                 }
                 cursor.goto_parent();
+                ancestors.pop();
+                done = parent;
+            }
+            if ancestors.is_empty() {
+                return;
             }
         }
+    }
+
+    /// Whether at most a closing mark follows a node in its parent. Asking the cursor costs far more.
+    fn is_last(&self, node: Node, parent: Node) -> bool {
+        let rest = self.lines.text.as_bytes().get(node.end_byte()..parent.end_byte());
+        matches!(rest, Some([] | [b')' | b']' | b';']))
     }
 
     /// Returns whether to go on to the node's children.
@@ -103,8 +122,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         while self.scopes.pop_if(|scope| scope.end_byte <= start).is_some() {}
         self.descends = true;
         match rule {
-            Rule::Descend => {}
-            Rule::Skip => self.skip_children(),
+            Rule::Descend | Rule::Skip => {}
             Rule::Comment => {
                 let is_inner = self.text(node).starts_with("//!") && node.kind() == "line_comment";
                 self.lead(if is_inner { LeadKind::InnerComment } else { LeadKind::Comment }, node);

@@ -3,6 +3,7 @@
 use super::prelude::*;
 use crate::SourceFile;
 use crate::leads::LeadKind;
+use crate::lines::clip;
 
 pub static C: Syntax =
     Syntax { language: || tree_sitter_c::LANGUAGE.into(), rules: &[RULES], names: &[NAMES] };
@@ -84,7 +85,13 @@ fn declared<'t>(walk: &Walk, mut node: Node<'t>) -> Option<Declared<'t>> {
                 continue;
             }
             "qualified_identifier" => {
-                let part = walk.field(node, Field::Scope).and_then(|part| walk.table.name_in(part));
+                // After an unknown macro, the parser takes a return type for a scope and supplies the `::`.
+                let is_written =
+                    |part: &Node| walk.lines.slice(part.end_byte()..node.end_byte()).starts_with("::");
+                let part = walk
+                    .field(node, Field::Scope)
+                    .filter(is_written)
+                    .and_then(|part| walk.table.name_in(part));
                 scope.extend(part.map(|part| walk.text(part)));
                 node = walk.field(node, Field::Name)?;
                 continue;
@@ -93,7 +100,11 @@ fn declared<'t>(walk: &Walk, mut node: Node<'t>) -> Option<Declared<'t>> {
                 return Some(Declared { name: node, scope: scope.join("."), parameters: Some(node) });
             }
             _ => {
-                return Some(Declared { name: walk.table.name_in(node)?, scope: scope.join("."), parameters });
+                return Some(Declared {
+                    name: walk.table.name_in(node)?,
+                    scope: scope.join("."),
+                    parameters,
+                });
             }
         }
         node = walk.field(node, Field::Declarator)?;
@@ -138,8 +149,12 @@ fn declaration(walk: &mut Walk, place: Place) -> Option<()> {
         if parameters.is_some() {
             return walk.define_in(&scope, Kind::Function, place.node, name).map(drop);
         }
+        // What looks like a variable in a declaration with an error is most often an attribute's macro.
+        if place.node.has_error() && declarator.kind() != "init_declarator" {
+            continue;
+        }
         let mut head =
-            walk.lines.slice(place.node.start_byte()..name.start_byte()).split_whitespace().take(3);
+            clip(walk.lines.slice(place.node.start_byte()..name.start_byte()), 40).split_whitespace();
         let is_constant = walk.owner().is_none_or(|owner| !owner.has_members())
             && head.any(|word| matches!(word, "const" | "constexpr"));
         walk.define_in(&scope, if is_constant { Kind::Constant } else { Kind::Variable }, place.node, name);

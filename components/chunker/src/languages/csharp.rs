@@ -5,7 +5,7 @@ use super::prelude::*;
 pub static CSHARP: Syntax = Syntax {
     language: || tree_sitter_c_sharp::LANGUAGE.into(),
     rules: &[&[
-        ("comment", Comment),
+        ("comment documentation_comment", Comment),
         ("string_literal verbatim_string_literal raw_string_literal", Skip),
         ("attribute", Refer(Use::Call, To(Field::Name))),
         ("namespace_declaration", Hook(namespace)),

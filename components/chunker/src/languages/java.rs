@@ -20,7 +20,7 @@ pub static JAVA: Syntax = Syntax {
         ("method_invocation", Refer(Use::Call, To(Field::Name))),
         ("method_reference", Refer(Use::Call, Last)),
         ("object_creation_expression", Refer(Use::Call, To(Field::Type))),
-        ("type_identifier", Refer(Use::Type, Here)),
+        ("type_identifier", Hook(type_use)),
         ("import_declaration", Hook(import)),
     ]],
     names: &[&[
@@ -41,6 +41,11 @@ fn fields(walk: &mut Walk, place: Place) -> Option<()> {
 fn interfaces(walk: &mut Walk, place: Place) -> Option<()> {
     children(child_of_kind(place.node, "type_list")?).for_each(|name| _ = walk.refer(Use::Inherit, name));
     Some(())
+}
+
+/// The grammar takes `var`, and the packages in `java.io.File`, for types.
+fn type_use(walk: &mut Walk, place: Place) -> Option<()> {
+    (!walk.text(place.node).starts_with(char::is_lowercase)).then(|| _ = walk.refer(Use::Type, place.node))
 }
 
 fn import(walk: &mut Walk, place: Place) -> Option<()> {

@@ -12,18 +12,6 @@ pub static MARKDOWN: Syntax = Syntax {
     names: &[],
 };
 
-/// The grammar's scanner saves its open blocks in a buffer of fixed size, and overruns it at about 250.
-const MAX_BLOCK_PREFIX: usize = 200;
-
-/// Whether no line has room, before its text, for more quotes and lists than the grammar can track.
-pub fn is_safe_to_parse(text: &str) -> bool {
-    text.lines().all(|line| {
-        let prefix = line.bytes().take_while(|byte| b">-+*.) \t0123456789".contains(byte));
-        let columns = prefix.map(|byte| if byte == b'\t' { 4 } else { 1 }).sum::<usize>();
-        columns <= MAX_BLOCK_PREFIX || line.bytes().all(|byte| byte == b'-')
-    })
-}
-
 fn heading(walk: &mut Walk, place: Place) -> Option<()> {
     walk.skip_children();
     let text = walk.text(place.node).trim();

@@ -31,7 +31,7 @@ pub fn syntax_of(file: &SourceFile) -> Option<&'static Syntax> {
         "java" => &java::JAVA,
         "javascript" => &javascript::JAVASCRIPT,
         "kotlin" => &kotlin::KOTLIN,
-        "markdown" if markdown::is_safe_to_parse(&file.text) => &markdown::MARKDOWN,
+        "markdown" => &markdown::MARKDOWN,
         "php" => &php::PHP,
         "python" => &python::PYTHON,
         "ruby" => &ruby::RUBY,

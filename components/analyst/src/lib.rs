@@ -1,1 +1,24 @@
-//! The built-in analyst.
+//! The built-in analyst. It makes claims about fixed evidence, each with a quote.
+
+mod excerpt;
+mod extract;
+mod lines;
+mod reason;
+
+use inquest_sdk::{Agent, Case, CaseFile, Contribution, Host};
+
+struct Analyst;
+
+inquest_sdk::export_agent!(Analyst);
+
+impl Agent for Analyst {
+    fn run(case: &CaseFile, host: &impl Host) -> Result<Contribution, String> {
+        // With no evidence, a model could only make something up.
+        let analysis = if case.granted("model") && !case.evidence.is_empty() {
+            reason::analyse(case, host)?
+        } else {
+            extract::analyse(case)
+        };
+        Ok(Contribution::Analysis(analysis))
+    }
+}

@@ -22,6 +22,7 @@ mod bindings {
             "inquest:plugin/types@1.0.0/challenge-kind": [#[serde(rename_all = "snake_case")]],
             "inquest:plugin/types@1.0.0/severity": [#[serde(rename_all = "snake_case")]],
             "inquest:plugin/types@1.0.0/contribution": [#[serde(rename_all = "snake_case")]],
+            "inquest:plugin/types@1.0.0/model-error": [#[serde(rename_all = "snake_case")]],
             "inquest:plugin/types@1.0.0/log-level": [#[serde(rename_all = "snake_case")]],
             "inquest:plugin/types@1.0.0/setting-value": [#[serde(untagged)]],
             "inquest:plugin/types@1.0.0/findings": [#[derive(Default)]],

@@ -1,1 +1,185 @@
-//! The built-in navigator.
+//! The built-in navigator. It gathers evidence and never answers.
+
+mod rephrase;
+
+use inquest_sdk::{
+    Agent, Case, CaseFile, Contribution, Evidence, Findings, Host, Intent, Query, Selection, short_name,
+    words,
+};
+
+/// Kinds of chunk whose name is nothing that code could call.
+const NOT_SYMBOLS: [&str; 5] = ["module", "window", "section", "test", "impl"];
+
+struct Navigator;
+
+inquest_sdk::export_agent!(Navigator);
+
+impl Agent for Navigator {
+    fn run(case: &CaseFile, host: &impl Host) -> Result<Contribution, String> {
+        let mut search = Search { case, host, text: search_text(case), findings: Findings::default() };
+        if case.stage.round == 0 {
+            search.gather()?;
+        } else {
+            for path in case.critique.iter().flat_map(|critique| &critique.missing_files).take(4) {
+                search.fetch(path, "requested", 2)?;
+            }
+        }
+        Ok(Contribution::Findings(search.findings))
+    }
+}
+
+/// The question, and the words that the host carried over from earlier in the conversation.
+fn search_text(case: &CaseFile) -> String {
+    let asked = words::terms(&case.question);
+    let carried = case.keywords.iter().filter(|keyword| !asked.contains(&keyword.term));
+    carried.fold(case.question.clone(), |text, keyword| format!("{text} {}", keyword.text))
+}
+
+struct Search<'a, H> {
+    case: &'a CaseFile,
+    host: &'a H,
+    text: String,
+    findings: Findings,
+}
+
+impl<H: Host> Search<'_, H> {
+    fn gather(&mut self) -> Result<(), String> {
+        let limit = self.case.count_setting("results", 8);
+        let matches = self.host.find(&Query {
+            text: self.text.clone(),
+            limit,
+            per_file: Some(2),
+            ..Query::default()
+        })?;
+        self.choose(&matches, "match", "");
+        let named = self.named_definitions()?;
+        if self.case.granted("model") {
+            let leads = rephrase::leads(self.case, self.host)?;
+            for text in leads.searches.into_iter().take(2) {
+                let found =
+                    self.host.find(&Query { text, limit: 2, per_file: Some(1), ..Query::default() })?;
+                self.choose(&found, "match", "");
+            }
+            for path in leads.paths.iter().take(2) {
+                self.fetch(path, "match", 1)?;
+            }
+        }
+        let asks_for_users = matches!(self.case.intent(), Intent::Callers | Intent::Tests);
+        let focus = named.first().filter(|_| asks_for_users).or(matches.first());
+        if let Some(focus) = focus.filter(|focus| !NOT_SYMBOLS.contains(&focus.kind.as_str())) {
+            self.users_of(focus)?;
+        }
+        if self.case.granted("history") && !self.findings.selections.is_empty() {
+            self.commits()?;
+        }
+        Ok(())
+    }
+
+    fn choose<'e>(&mut self, evidence: impl IntoIterator<Item = &'e Evidence>, reason: &str, subject: &str) {
+        let select = |e: &Evidence| Selection {
+            id: e.id.clone(),
+            reason: reason.to_owned(),
+            subject: subject.to_owned(),
+        };
+        self.findings.selections.extend(evidence.into_iter().map(select));
+    }
+
+    /// The definition of each symbol that the question names.
+    fn named_definitions(&mut self) -> Result<Vec<Evidence>, String> {
+        let mut all = Vec::new();
+        for symbol in words::symbols(&self.text.clone()).into_iter().take(3) {
+            let found = self.host.definitions(symbol, 4)?;
+            // Of several, the one that also matched the question is the one that was meant.
+            let rank = |e: &&Evidence| {
+                self.findings.selections.iter().position(|s| s.id == e.id).unwrap_or(usize::MAX)
+            };
+            let best = found.iter().min_by_key(rank).cloned();
+            self.choose(&best, "definition", symbol);
+            all.extend(best);
+        }
+        Ok(all)
+    }
+
+    /// The callers and tests of a definition.
+    fn users_of(&mut self, focus: &Evidence) -> Result<(), String> {
+        let mut parts = focus.name.rsplit('.');
+        let (name, owner) = (parts.next().unwrap_or_default(), parts.next());
+        // Nobody calls a constructor by its own name.
+        let constructor = matches!(name, "__init__" | "constructor" | "initialize" | "init" | "__construct");
+        let (name, owner) = if constructor { (owner.unwrap_or(name), None) } else { (name, owner) };
+        if name.is_empty() {
+            return Ok(());
+        }
+        // References are by name alone. Where several things have the name, or it is one word that
+        // any library may define too, a user must show that it knows this one.
+        let others = self.host.definitions(name, 4)?;
+        let shared = others.iter().any(|other| {
+            other.purpose == "source"
+                && (other.path != focus.path || !other.name.ends_with(focus.name.as_str()))
+                && !constructor
+        });
+        let common = owner.is_some() && words::symbols(name).is_empty();
+        let module =
+            focus.path.rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or_default();
+        let knows = |user: &Evidence| {
+            let mentions = |word: &str| user.content.as_deref().is_some_and(|content| content.contains(word));
+            user.path == focus.path
+                || mentions(owner.unwrap_or(module))
+                || (owner.is_none() && user.path.contains(module))
+        };
+        let mut users = self.host.references(name, 24)?;
+        users.retain(|user| {
+            user.id != focus.id && user.name != focus.name && (!(shared || common) || knows(user))
+        });
+        let (tests, callers): (Vec<_>, Vec<_>) =
+            users.iter().partition(|user| user.purpose == "test" || user.kind == "test");
+        let most = |intent| if self.case.intent() == intent { 8 } else { 2 };
+        let (most_callers, most_tests) = (most(Intent::Callers), most(Intent::Tests));
+        self.choose(
+            callers.into_iter().filter(|caller| caller.purpose == "source").take(most_callers),
+            "caller",
+            short_name(name),
+        );
+        self.choose(tests.into_iter().take(most_tests), "test", short_name(name));
+        Ok(())
+    }
+
+    fn commits(&mut self) -> Result<(), String> {
+        let mut ids = Vec::new();
+        for selection in
+            self.findings.selections.iter().filter(|s| matches!(s.reason.as_str(), "match" | "definition"))
+        {
+            if !ids.contains(&selection.id) {
+                ids.push(selection.id.clone());
+            }
+        }
+        // Following lines back costs time for each piece, and most questions want only the main ones.
+        ids.truncate(if self.case.intent() == Intent::Why { 8 } else { 3 });
+        let found = self.host.explain(&self.text, &ids, self.case.count_setting("commits", 5))?;
+        let select = |id| Selection { id, reason: "history".to_owned(), subject: String::new() };
+        self.findings.selections.extend(found.commits.into_iter().map(|commit| select(commit.id)));
+        self.findings.gaps.extend(found.gaps);
+        Ok(())
+    }
+
+    /// The parts of a file that best match the question, or its start if none does. A path that
+    /// lacks its leading folders is understood.
+    fn fetch(&mut self, path: &str, reason: &str, limit: u32) -> Result<(), String> {
+        let relative = path.trim().trim_start_matches("./").trim_start_matches('/');
+        if relative.is_empty() {
+            return Ok(());
+        }
+        let start = self.host.read(relative, 1)?;
+        let paths = vec![if start.is_some() { relative.to_owned() } else { format!("**/{relative}") }];
+        // A model wrote the path, so it may be no valid pattern; then there is nothing to fetch.
+        let found = self
+            .host
+            .find(&Query { text: self.text.clone(), limit, paths, ..Query::default() })
+            .unwrap_or_default();
+        if found.is_empty() {
+            self.choose(&start, reason, path);
+        }
+        self.choose(&found, reason, path);
+        Ok(())
+    }
+}

@@ -1,1 +1,26 @@
-//! Presets, stage order, views, citation checks and confidence. No I/O.
+//! Presets, stage order, views, citation checks and confidence.
+//!
+//! Nothing here does I/O or reads a clock, so the same code can drive a question in the native
+//! host and inside a WebAssembly composition. A driver asks [`Run`] for the next [`Task`], runs
+//! its component with a [`Broker`] in front of every capability, and reports what came back.
+
+mod broker;
+mod case;
+pub mod citation;
+pub mod confidence;
+mod ledger;
+mod markers;
+pub mod preset;
+pub mod reply;
+mod run;
+pub mod spelling;
+mod survey;
+pub mod trace;
+mod view;
+
+pub use broker::{Broker, Stop};
+pub use inquest_contract::types;
+pub use ledger::Ledger;
+pub use preset::Preset;
+pub use run::{Finished, Run, Task};
+pub use survey::{RankedFile, Survey, search_text};

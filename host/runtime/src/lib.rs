@@ -1,1 +1,113 @@
 //! Runs components under wasmtime, within their grants and limits.
+
+mod agent;
+mod bindings;
+mod cache;
+mod capability;
+mod chunker;
+mod limits;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use inquest_guests::Guest;
+use inquest_pipeline::preset::Role;
+use sha2::{Digest, Sha256};
+use wasmtime::component::{Component, Linker};
+use wasmtime::{Config, Engine};
+
+pub use agent::Agent;
+pub use capability::Services;
+pub use chunker::Chunker;
+
+/// Changes whenever the built-in chunker does.
+pub fn chunker_id() -> &'static str {
+    inquest_guests::CHUNKER.digest
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot start the WebAssembly runtime: {0:#}")]
+    Start(wasmtime::Error),
+    #[error("cannot read {path}: {cause}; a component's path is relative to its preset file")]
+    Unreadable { path: PathBuf, cause: std::io::Error },
+    #[error(
+        "{path} has the SHA-256 digest {actual}, not the one that the preset pins; update `sha256` if you trust it"
+    )]
+    WrongDigest { path: PathBuf, actual: String },
+    #[error("{name} is not a WebAssembly component ({cause}); build it against the `plugin` world in wit/")]
+    NotComponent { name: String, cause: String },
+    #[error(
+        "{name} does not fit inquest:plugin@1.0.0 ({cause:#}); build it against the `plugin` world in wit/"
+    )]
+    WrongInterface { name: String, cause: wasmtime::Error },
+    #[error("no {0} is built in; name a .wasm file")]
+    NotBuiltIn(Role),
+}
+
+/// Compiles components once and runs them any number of times.
+pub struct Runtime {
+    engine: Engine,
+    linker: Linker<agent::State>,
+    cache_dir: PathBuf,
+    /// By digest. Held while compiling, so that threads which want one component compile it once.
+    compiled: Mutex<HashMap<String, Component>>,
+}
+
+impl Runtime {
+    /// Compiled components are kept in `cache_dir`, if it can be written.
+    pub fn new(cache_dir: PathBuf) -> Result<Self, Error> {
+        let mut config = Config::new();
+        config.epoch_interruption(true);
+        // Nothing unwinds through guest frames, and registering them takes most of a cached load.
+        config.native_unwind_info(false).generate_address_map(false);
+        let engine = Engine::new(&config).map_err(Error::Start)?;
+        limits::start_clock(&engine).map_err(|error| Error::Start(error.into()))?;
+        let linker = agent::linker(&engine).map_err(Error::Start)?;
+        Ok(Self { engine, linker, cache_dir, compiled: Mutex::default() })
+    }
+
+    pub fn built_in_agent(&self, role: Role) -> Result<Agent, Error> {
+        let guest = inquest_guests::AGENTS.iter().find(|guest| guest.name == role.to_string());
+        let guest = guest.ok_or(Error::NotBuiltIn(role))?;
+        Agent::new(&self.linker, guest.name, &self.embedded(guest)?)
+    }
+
+    /// Loads a plugin, which must have the digest `sha256` if that is given.
+    pub fn agent_from_file(&self, path: &Path, sha256: Option<&str>) -> Result<Agent, Error> {
+        let bytes =
+            std::fs::read(path).map_err(|cause| Error::Unreadable { path: path.to_owned(), cause })?;
+        let actual = format!("{:x}", Sha256::digest(&bytes));
+        if sha256.is_some_and(|pinned| pinned != actual) {
+            return Err(Error::WrongDigest { path: path.to_owned(), actual });
+        }
+        let name = path.display().to_string();
+        Agent::new(&self.linker, &name, &self.compile(&name, &actual, &bytes)?)
+    }
+
+    /// A chunker for one thread.
+    pub fn chunker(&self) -> Result<Chunker, Error> {
+        Chunker::new(&self.embedded(&inquest_guests::CHUNKER)?)
+    }
+
+    fn embedded(&self, guest: &Guest) -> Result<Component, Error> {
+        self.compile(guest.name, guest.digest, guest.bytes)
+    }
+
+    fn compile(&self, name: &str, digest: &str, bytes: &[u8]) -> Result<Component, Error> {
+        let mut compiled = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(component) = compiled.get(digest) {
+            return Ok(component.clone());
+        }
+        let component = cache::load(&self.engine, &self.cache_dir, digest, bytes).map_err(|error| {
+            let cause = error.root_cause().to_string();
+            Error::NotComponent {
+                name: name.to_owned(),
+                cause: cause.lines().next().unwrap_or_default().to_owned(),
+            }
+        })?;
+        compiled.insert(digest.to_owned(), component.clone());
+        Ok(component)
+    }
+}

@@ -1,0 +1,71 @@
+//! Reads evidence line by line: which lines are comments, and which words of the question each has.
+
+use inquest_sdk::{Evidence, Keyword, words};
+
+pub struct Line<'a> {
+    pub text: &'a str,
+    pub is_comment: bool,
+    /// Places in the case's keywords.
+    pub keywords: Vec<usize>,
+}
+
+impl Line<'_> {
+    /// The words of a comment without its markers.
+    pub fn prose(&self) -> &str {
+        self.text.trim_matches(|c: char| c.is_whitespace() || "/*#!\"'-".contains(c))
+    }
+
+    /// Whether there is enough of it to be found again.
+    pub fn is_quotable(&self) -> bool {
+        self.text.chars().filter(|c| c.is_alphanumeric()).count() >= 3
+    }
+
+    pub fn has_name(&self, name: &str) -> bool {
+        let in_name = |c: char| c.is_alphanumeric() || c == '_';
+        let whole = |at: usize| {
+            !self.text[..at].ends_with(in_name) && !self.text[at + name.len()..].starts_with(in_name)
+        };
+        !name.is_empty() && self.text.match_indices(name).any(|(at, _)| whole(at))
+    }
+}
+
+pub fn read<'a>(evidence: &'a Evidence, keywords: &[Keyword]) -> Vec<Line<'a>> {
+    let hash_comments = !matches!(
+        evidence.language.as_str(),
+        "c" | "cpp" | "csharp" | "rust" | "swift" | "javascript" | "typescript" | "tsx"
+    );
+    let mut in_block = false;
+    let mut in_docstring = false;
+    let line = |text: &'a str| {
+        let start = text.trim_start();
+        let quotes = if evidence.language == "python" { text.matches("\"\"\"").count() } else { 0 };
+        let opens_docstring = quotes > 0 && start.trim_start_matches('r').starts_with("\"\"\"");
+        let marked = ["//", "/*", "* ", "-- "].iter().any(|marker| start.starts_with(marker));
+        let is_comment = in_block
+            || in_docstring
+            || opens_docstring
+            || marked
+            || (hash_comments && start.starts_with('#'));
+        in_block = (in_block || start.starts_with("/*")) && !text.contains("*/");
+        // A lone `"""` may as well close a string that began after some code.
+        in_docstring = if in_docstring { quotes == 0 } else { opens_docstring && quotes == 1 };
+        Line {
+            text,
+            is_comment: is_comment && evidence.purpose != "docs",
+            keywords: found_in(text, keywords),
+        }
+    };
+    evidence.content.as_deref().unwrap_or_default().lines().map(line).collect()
+}
+
+/// The places of the keywords that a text has.
+pub fn found_in(text: &str, keywords: &[Keyword]) -> Vec<usize> {
+    let terms = words::terms(text);
+    (0..keywords.len()).filter(|&place| terms.contains(&keywords[place].term)).collect()
+}
+
+/// The weight of the distinct keywords at these places.
+pub fn weight(places: impl IntoIterator<Item = usize>, keywords: &[Keyword]) -> f64 {
+    let distinct: std::collections::BTreeSet<usize> = places.into_iter().collect();
+    distinct.into_iter().map(|place| keywords[place].weight).sum()
+}

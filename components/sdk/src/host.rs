@@ -1,0 +1,76 @@
+//! The capabilities of `wit/capabilities.wit`, behind a trait so that a test can supply its own.
+
+use crate::bindings::inquest::plugin::{history, log, model, search};
+use crate::{Evidence, LogLevel, ModelError, Prompt, Provenance, Query, TokenBudget};
+
+/// Everything that an agent can reach. Calling what the stage was not granted stops it, so ask
+/// [`Case::granted`](crate::Case::granted) before using a capability that is optional.
+pub trait Host {
+    /// Needs `model`. How large a request may be.
+    fn budget(&self) -> TokenBudget;
+    /// Needs `model`. [`Ask`](crate::Ask) is easier to use.
+    fn complete(&self, prompt: &Prompt) -> Result<String, ModelError>;
+    /// Needs `search`. The chunks that best match, the best first.
+    fn find(&self, query: &Query) -> Result<Vec<Evidence>, String>;
+    /// Needs `search`. The chunks that define a symbol, given as `total` or `Cart.total`.
+    fn definitions(&self, symbol: &str, limit: u32) -> Result<Vec<Evidence>, String>;
+    /// Needs `search`. The chunks that use a symbol.
+    fn references(&self, symbol: &str, limit: u32) -> Result<Vec<Evidence>, String>;
+    /// Needs `search`. The chunk that holds a line of a file.
+    fn read(&self, path: &str, line: u32) -> Result<Option<Evidence>, String>;
+    /// Needs `search`. Paths of indexed files, those closest to the question first.
+    fn outline(&self, limit: u32) -> Result<Vec<String>, String>;
+    /// Needs `history`. The commits behind this evidence, the most relevant to `text` first.
+    fn explain(&self, text: &str, evidence: &[String], limit: u32) -> Result<Provenance, String>;
+    /// Writes to the question's trace.
+    fn log(&self, level: LogLevel, message: &str);
+}
+
+/// The real host, as seen from inside a component.
+pub struct Sandbox;
+
+impl Sandbox {
+    /// Without this, a panic reaches the host only as an `unreachable` instruction.
+    #[doc(hidden)]
+    pub fn report_panics() {
+        std::panic::set_hook(Box::new(|panic| log::write(LogLevel::Error, &panic.to_string())));
+    }
+}
+
+impl Host for Sandbox {
+    fn budget(&self) -> TokenBudget {
+        model::budget()
+    }
+
+    fn complete(&self, prompt: &Prompt) -> Result<String, ModelError> {
+        model::complete(prompt)
+    }
+
+    fn find(&self, query: &Query) -> Result<Vec<Evidence>, String> {
+        search::find(query)
+    }
+
+    fn definitions(&self, symbol: &str, limit: u32) -> Result<Vec<Evidence>, String> {
+        search::definitions(symbol, limit)
+    }
+
+    fn references(&self, symbol: &str, limit: u32) -> Result<Vec<Evidence>, String> {
+        search::references(symbol, limit)
+    }
+
+    fn read(&self, path: &str, line: u32) -> Result<Option<Evidence>, String> {
+        search::read(path, line)
+    }
+
+    fn outline(&self, limit: u32) -> Result<Vec<String>, String> {
+        search::outline(limit)
+    }
+
+    fn explain(&self, text: &str, evidence: &[String], limit: u32) -> Result<Provenance, String> {
+        history::explain(text, evidence, limit)
+    }
+
+    fn log(&self, level: LogLevel, message: &str) {
+        log::write(level, message);
+    }
+}

@@ -1,0 +1,60 @@
+//! Puts the claims in the order that the question calls for, with no model.
+
+use inquest_sdk::{Analysis, Case, CaseFile, Claim, Intent, Synthesis, clip};
+
+pub fn synthesise(case: &CaseFile, analysis: &Analysis) -> Synthesis {
+    let mut claims: Vec<(u32, &Claim)> = (1..).zip(&analysis.claims).collect();
+    let intent = case.intent();
+    claims.sort_by_key(|(_, claim)| place(claim.heading.as_deref().unwrap_or_default(), intent));
+
+    let mut answer = analysis.hypothesis.clone();
+    if claims.iter().all(|(_, claim)| claim.heading.is_some()) && !claims.is_empty() {
+        answer = "No model wrote this answer. It is quotes from the repository.\n".to_owned();
+        for group in claims.chunk_by(|(_, a), (_, b)| a.evidence == b.evidence && a.heading == b.heading) {
+            answer += &section(case, group);
+        }
+        let absent: Vec<&str> =
+            case.keywords.iter().filter(|k| k.files == 0).map(|k| k.text.as_str()).collect();
+        if !absent.is_empty() {
+            answer += &format!("\nNowhere in the repository: {}", absent.join(", "));
+        }
+    } else {
+        // These are a model's claims, and the synthesiser's own model is not to be had.
+        answer.push('\n');
+        answer.extend(claims.iter().map(|(number, claim)| format!("\n- {} [{number}]", claim.text)));
+    }
+    Synthesis { answer, citations: claims.iter().map(|(number, _)| *number).collect(), addressed: Vec::new() }
+}
+
+/// Where the claims under a heading go. Those with the same place keep the analyst's order.
+fn place(heading: &str, intent: Intent) -> u8 {
+    match (heading, intent) {
+        ("Decided in" | "Reason", _) => 0,
+        ("Tested by", Intent::Tests) | ("Called by" | "Used by", Intent::Callers) => 2,
+        ("Called by", _) => 3,
+        ("Used by", _) => 4,
+        ("Tested by", _) => 5,
+        ("History", _) => 6,
+        _ => 1,
+    }
+}
+
+/// A heading and a place, then each quote with its marker.
+fn section(case: &CaseFile, group: &[(u32, &Claim)]) -> String {
+    // Inside backticks, the host does not take a bracketed number for a marker.
+    let code =
+        |text: &str| format!("`{}`", text.split_whitespace().collect::<Vec<_>>().join(" ").replace('`', "'"));
+    let Some((_, first)) = group.first() else { return String::new() };
+    let place = match (
+        case.evidence_with_id(&first.evidence),
+        case.commits.iter().find(|c| c.id == first.evidence),
+    ) {
+        (Some(evidence), _) if evidence.name.is_empty() => code(&evidence.path),
+        (Some(evidence), _) => format!("{} in {}", code(&evidence.name), code(&evidence.path)),
+        (None, Some(commit)) => format!("commit {:.7} ({:.10})", commit.hash, commit.timestamp),
+        (None, None) => first.evidence.clone(),
+    };
+    let quotes =
+        group.iter().map(|(number, claim)| format!("\n- {} [{number}]", code(&clip(&claim.quote, 420))));
+    format!("\n{}: {place}{}\n", first.heading.as_deref().unwrap_or_default(), quotes.collect::<String>())
+}

@@ -1,0 +1,72 @@
+//! Has the model reconcile the analysis with the critique.
+
+use inquest_sdk::serde::Deserialize;
+use inquest_sdk::{Analysis, Ask, Case, CaseFile, Claim, Host, Pack, Severity, Synthesis, clip, schema};
+
+#[derive(Default, Deserialize)]
+#[serde(crate = "inquest_sdk::serde", default)]
+struct Reply {
+    answer: String,
+    citations: Vec<i64>,
+    addressed: Vec<i64>,
+}
+
+pub fn synthesise(case: &CaseFile, analysis: &Analysis, host: &impl Host) -> Result<Synthesis, String> {
+    let claims = analysis.claims.len();
+    let challenges = case.critique.as_ref().map_or(0, |critique| critique.challenges.len());
+    let numbers = |count: usize| schema::list(schema::integer(1, count.max(1) as i64), count.max(1) as u32);
+    let schema = schema::object([
+        ("answer", schema::text(1_600)),
+        ("citations", numbers(claims)),
+        ("addressed", numbers(challenges)),
+    ]);
+    let ask = Ask { system: include_str!("prompt.txt"), schema, max_output_tokens: 900, share: 1.0 };
+    let reply: Reply = ask.send(case, host, |pack| fill(case, analysis, pack))?;
+    let within = |numbers: Vec<i64>, count: usize| -> Vec<u32> {
+        numbers
+            .into_iter()
+            .filter_map(|number| u32::try_from(number).ok())
+            .filter(|number| (1..=count).contains(&(*number as usize)))
+            .collect()
+    };
+    Ok(Synthesis {
+        answer: reply.answer,
+        citations: within(reply.citations, claims),
+        addressed: within(reply.addressed, challenges),
+    })
+}
+
+fn fill(case: &CaseFile, analysis: &Analysis, pack: &mut Pack) {
+    pack.always(&case.question_in_context());
+    pack.always(&format!("\nThe analyst's answer: {}\n", clip(&analysis.hypothesis, 800)));
+    pack.list("Claims:", (1..).zip(&analysis.claims).map(|(number, claim)| describe(case, number, claim)));
+    let challenges = (1..).zip(case.critique.iter().flat_map(|critique| &critique.challenges));
+    pack.list(
+        "The critic's challenges:",
+        challenges.filter(|(_, c)| c.severity != Severity::Low).map(|(number, challenge)| {
+            let severity = if challenge.severity == Severity::High { "high" } else { "medium" };
+            format!("Challenge {number} ({severity}): {}", clip(&challenge.description, 400))
+        }),
+    );
+    pack.offer(&format!("\nThe analyst's reasoning: {}\n", clip(&analysis.reasoning, 1_200)));
+}
+
+fn describe(case: &CaseFile, number: u32, claim: &Claim) -> String {
+    let source = case
+        .evidence_with_id(&claim.evidence)
+        .map(|e| (format!("{} {}", e.path, e.name), e.content.as_deref().unwrap_or_default()));
+    let commit = case.commits.iter().find(|commit| commit.id == claim.evidence);
+    let (place, text) =
+        source.or(commit.map(|c| (format!("commit {:.7}", c.hash), c.message.as_str()))).unwrap_or_default();
+    // The host has the last word on quotes. This only keeps the answer from leaning on a false one.
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    let rejected = case.verdicts.iter().any(|verdict| verdict.claim == number && !verdict.supported);
+    let absent = !case.stage.names_only
+        && (claim.quote.trim().is_empty() || !squeezed(text).contains(&squeezed(&claim.quote)));
+    let support = if rejected || absent {
+        "UNSUPPORTED".to_owned()
+    } else {
+        format!("{}: `{}`", place.trim(), clip(&claim.quote, 300))
+    };
+    format!("[{number}] {}\n    {support}", clip(&claim.text, 400))
+}

@@ -1,0 +1,145 @@
+//! Stands between one stage and its capabilities: grants, limits, ids and the view.
+
+use crate::preset::{Capability, Limits};
+use crate::trace::{LogLine, ModelCall, Usage};
+use crate::types::{Evidence, LogLevel, Provenance};
+use crate::view::Redactor;
+use crate::{Ledger, Task};
+
+/// The most results that one call returns.
+const MOST_RESULTS: u32 = 100;
+const MOST_LOG_LINES: usize = 200;
+const LONGEST_LOG_LINE: usize = 2_000;
+
+/// Why a stage was stopped. Each message names the preset key that would allow more.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Stop {
+    #[error("it called `{0}`, which it was not granted; add \"{0}\" to its `capabilities` to allow that")]
+    Denied(Capability),
+    #[error("it went over its CPU limit (`limits.cpu_ms` = {0})")]
+    Cpu(u32),
+    #[error("it went over its memory limit (`limits.memory_mb` = {0})")]
+    Memory(u32),
+    #[error("it went over its limit on calls (`limits.calls` = {0})")]
+    Calls(u32),
+    #[error("it went over its limit on model tokens (`limits.tokens` = {0})")]
+    Tokens(u32),
+    #[error("it went over its limit on output (`limits.output_kb` = {0})")]
+    Output(u32),
+    #[error("it went over its time limit (`limits.seconds` = {0})")]
+    Time(u32),
+}
+
+/// Lives for one run of one stage, and holds the ledger meanwhile.
+pub struct Broker {
+    ledger: Ledger,
+    capabilities: Vec<Capability>,
+    limits: Limits,
+    redactor: Option<Redactor>,
+    usage: Usage,
+}
+
+impl Broker {
+    pub fn new(task: &Task, ledger: Ledger) -> Self {
+        Self {
+            redactor: task.case.stage.names_only.then(|| Redactor::new(&ledger, task.hidden_quotes.clone())),
+            ledger,
+            capabilities: task.stage.capabilities.clone(),
+            limits: task.stage.limits,
+            usage: Usage::default(),
+        }
+    }
+
+    /// Counts a call, or says why it may not be made.
+    pub fn admit(&mut self, capability: Capability) -> Result<(), Stop> {
+        if !self.capabilities.contains(&capability) {
+            return Err(Stop::Denied(capability));
+        }
+        if self.usage.calls >= self.limits.calls {
+            return Err(Stop::Calls(self.limits.calls));
+        }
+        self.usage.calls += 1;
+        Ok(())
+    }
+
+    /// How many results a call that asks for `limit` gets.
+    pub fn results(limit: u32) -> usize {
+        limit.min(MOST_RESULTS) as usize
+    }
+
+    pub fn tokens_left(&self) -> u32 {
+        self.limits.tokens.saturating_sub(self.usage.input_tokens.saturating_add(self.usage.output_tokens))
+    }
+
+    /// The most output that a prompt of this size may ask for.
+    pub fn admit_prompt(&self, input_tokens: u32) -> Result<u32, Stop> {
+        self.tokens_left()
+            .checked_sub(input_tokens)
+            .filter(|left| *left > 0)
+            .ok_or(Stop::Tokens(self.limits.tokens))
+    }
+
+    pub fn record_model_call(&mut self, call: ModelCall) {
+        self.usage.input_tokens = self.usage.input_tokens.saturating_add(call.input_tokens);
+        self.usage.output_tokens = self.usage.output_tokens.saturating_add(call.output_tokens);
+        self.usage.model_calls.push(call);
+    }
+
+    /// The evidence that these ids stand for.
+    pub fn look_up(&self, ids: &[String]) -> Result<Vec<Evidence>, String> {
+        let find = |id: &String| {
+            self.ledger.evidence(id).cloned().ok_or_else(|| format!("no evidence has the id `{id}`"))
+        };
+        ids.iter().take(MOST_RESULTS as usize).map(find).collect()
+    }
+
+    /// Enters search results in the ledger, and returns them as this stage may see them.
+    pub fn show_evidence(&mut self, found: Vec<Evidence>) -> Vec<Evidence> {
+        let mut shown: Vec<Evidence> = found.into_iter().map(|e| self.ledger.enter_evidence(e)).collect();
+        if let Some(redactor) = &mut self.redactor {
+            redactor.catch_up(&self.ledger);
+            shown.iter_mut().for_each(|evidence| redactor.evidence(evidence));
+        }
+        shown
+    }
+
+    pub fn show_commits(&mut self, found: Provenance) -> Provenance {
+        let mut commits: Vec<_> = found.commits.into_iter().map(|c| self.ledger.enter_commit(c)).collect();
+        if let Some(redactor) = &self.redactor {
+            commits.iter_mut().for_each(|commit| redactor.commit(commit));
+        }
+        Provenance { commits, gaps: found.gaps }
+    }
+
+    pub fn show_paths(&self, mut paths: Vec<String>) -> Vec<String> {
+        if let Some(redactor) = &self.redactor {
+            paths.iter_mut().for_each(|path| redactor.name(path));
+        }
+        paths
+    }
+
+    pub fn show_text(&self, mut text: String) -> String {
+        if let Some(redactor) = &self.redactor {
+            redactor.runs(&mut text);
+        }
+        text
+    }
+
+    /// Keeps a line for the trace. A flood is cut short and the rest are counted.
+    pub fn log(&mut self, level: LogLevel, message: &str) {
+        if self.usage.logs.len() < MOST_LOG_LINES {
+            let message = message[..message.floor_char_boundary(LONGEST_LOG_LINE)].to_owned();
+            self.usage.logs.push(LogLine { level, message });
+        } else {
+            self.usage.dropped_logs = self.usage.dropped_logs.saturating_add(1);
+        }
+    }
+
+    pub fn usage(&self) -> &Usage {
+        &self.usage
+    }
+
+    pub fn close(self) -> (Ledger, Usage) {
+        (self.ledger, self.usage)
+    }
+}

@@ -1,0 +1,150 @@
+//! The case so far: what the stages have contributed, once it has been checked.
+
+use crate::Ledger;
+use crate::preset::{Role, Stage};
+use crate::types::{
+    Analysis, Challenge, ChallengeKind, Commit, Contribution, Critique, Evidence, Findings, Synthesis,
+    Verdict,
+};
+
+const ADJUSTMENT: std::ops::RangeInclusive<f64> = -0.3..=0.1;
+
+#[derive(Default)]
+pub(crate) struct Case {
+    pub findings: Findings,
+    pub analysis: Option<Analysis>,
+    /// Each critic's latest, by stage name.
+    critiques: Vec<(String, Critique)>,
+    pub verdicts: Vec<Verdict>,
+    pub synthesis: Option<Synthesis>,
+}
+
+impl Case {
+    /// Says what is wrong with a contribution, which is untrusted, or adds it to the case.
+    pub fn accept(
+        &mut self,
+        stage: &Stage,
+        contribution: Contribution,
+        ledger: &Ledger,
+    ) -> Result<(), String> {
+        match (stage.role, contribution) {
+            (Role::Navigator, Contribution::Findings(findings)) => self.add_findings(findings, ledger)?,
+            (Role::Analyst, Contribution::Analysis(analysis)) => {
+                if !(0.0..=1.0).contains(&analysis.confidence_hint) {
+                    return Err(format!(
+                        "its confidence hint is {}, not from 0 to 1",
+                        analysis.confidence_hint
+                    ));
+                }
+                // These refer to claims by their place in the analysis that is being replaced.
+                self.verdicts.clear();
+                self.synthesis = None;
+                self.analysis = Some(analysis);
+            }
+            (Role::Critic, Contribution::Critique(critique)) => {
+                let adjustment = critique.confidence_adjustment;
+                if !ADJUSTMENT.contains(&adjustment) {
+                    return Err(format!("its confidence adjustment is {adjustment}, not from -0.3 to 0.1"));
+                }
+                self.critiques.retain(|(name, _)| *name != stage.name);
+                self.critiques.push((stage.name.clone(), critique));
+            }
+            (Role::Verifier, Contribution::Verdicts(verdicts)) => {
+                self.check_claims(verdicts.iter().map(|verdict| verdict.claim))?;
+                self.verdicts.extend(verdicts);
+            }
+            (Role::Synthesiser, Contribution::Synthesis(synthesis)) => {
+                self.check_claims(synthesis.citations.iter().copied())?;
+                if synthesis.answer.trim().is_empty() {
+                    return Err("its answer is empty".to_owned());
+                }
+                self.synthesis = Some(synthesis);
+            }
+            (role, _) => {
+                return Err(format!("it did not return what a {role} returns; check the stage's `role`"));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_findings(&mut self, findings: Findings, ledger: &Ledger) -> Result<(), String> {
+        let mut ids = findings.selections.iter().map(|selection| &selection.id);
+        if let Some(id) = ids.find(|id| ledger.evidence(id).is_none() && ledger.commit(id).is_none()) {
+            return Err(format!("it chose evidence `{id}`, which the host never gave it"));
+        }
+        append_new(&mut self.findings.selections, findings.selections);
+        append_new(&mut self.findings.gaps, findings.gaps);
+        Ok(())
+    }
+
+    fn check_claims(&self, mut numbers: impl Iterator<Item = u32>) -> Result<(), String> {
+        let count = self.analysis.as_ref().map_or(0, |analysis| analysis.claims.len());
+        match numbers.find(|&number| number == 0 || number as usize > count) {
+            Some(number) => Err(format!("it refers to claim {number}, and the analyst made {count}")),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether a stage of this role has contributed.
+    pub fn has(&self, role: Role) -> bool {
+        match role {
+            Role::Navigator => !self.findings.selections.is_empty(),
+            Role::Analyst => self.analysis.is_some(),
+            Role::Critic => !self.critiques.is_empty(),
+            Role::Verifier => !self.verdicts.is_empty(),
+            Role::Synthesiser => self.synthesis.is_some(),
+        }
+    }
+
+    /// The chosen ids, in order and once each.
+    fn chosen(&self) -> Vec<&str> {
+        let mut ids = Vec::new();
+        append_new(&mut ids, self.findings.selections.iter().map(|selection| selection.id.as_str()));
+        ids
+    }
+
+    pub fn evidence<'a>(&self, ledger: &'a Ledger) -> Vec<&'a Evidence> {
+        self.chosen().into_iter().filter_map(|id| ledger.evidence(id)).collect()
+    }
+
+    pub fn commits<'a>(&self, ledger: &'a Ledger) -> Vec<&'a Commit> {
+        self.chosen().into_iter().filter_map(|id| ledger.commit(id)).collect()
+    }
+
+    /// All critiques as one, less what they say of missing files that have been read.
+    pub fn critique(&self, ledger: &Ledger) -> Option<Critique> {
+        let mut critiques = self.critiques.iter().map(|(_, critique)| critique.clone());
+        let mut joined = critiques.next()?;
+        for next in critiques {
+            append_new(&mut joined.challenges, next.challenges);
+            append_new(&mut joined.missing_files, next.missing_files);
+            append_new(&mut joined.unchecked_assumptions, next.unchecked_assumptions);
+            joined.summary = format!("{} {}", joined.summary, next.summary).trim().to_owned();
+            joined.confidence_adjustment += next.confidence_adjustment;
+        }
+        joined.confidence_adjustment =
+            joined.confidence_adjustment.clamp(*ADJUSTMENT.start(), *ADJUSTMENT.end());
+
+        let evidence = self.evidence(ledger);
+        let requested = |file: &String| {
+            self.findings.selections.iter().any(|s| s.reason == "requested" && s.subject == *file)
+        };
+        let (read, missing): (Vec<String>, Vec<String>) = std::mem::take(&mut joined.missing_files)
+            .into_iter()
+            .partition(|file| requested(file) || evidence.iter().any(|e| e.path == *file));
+        let names = |c: &Challenge, files: &[String]| files.iter().any(|file| c.description.contains(file));
+        joined
+            .challenges
+            .retain(|c| c.kind != ChallengeKind::MissingFile || !names(c, &read) || names(c, &missing));
+        Some(Critique { missing_files: missing, ..joined })
+    }
+}
+
+/// Adds the items that are not there yet.
+pub(crate) fn append_new<T: PartialEq>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) {
+    for item in items {
+        if !list.contains(&item) {
+            list.push(item);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Finds a quote in its evidence and derives its lines.
+
+use std::ops::Range;
+
+/// A quote with fewer letters and digits than this, such as `};`, is found everywhere and shows nothing.
+const SHORTEST: usize = 3;
+
+/// Where a quote is.
+#[derive(Debug, PartialEq)]
+pub struct Located<'a> {
+    /// The quote as the source has it.
+    pub quote: &'a str,
+    /// The whole lines that hold it.
+    pub lines: &'a str,
+    /// How many lines of the text come before those.
+    pub lines_before: u32,
+}
+
+/// Finds `quote` in `text`. Only white space may differ, since models re-indent and join lines.
+pub fn locate<'a>(text: &'a str, quote: &str) -> Option<Located<'a>> {
+    let quote = quote.trim();
+    quote.chars().filter(|c| c.is_alphanumeric()).nth(SHORTEST - 1)?;
+    let Range { start, end } = exact(text, quote).or_else(|| folded(text, quote))?;
+    let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+    let line_end = text[end..].find('\n').map_or(text.len(), |at| end + at);
+    let lines_before = u32::try_from(text[..start].matches('\n').count()).ok()?;
+    Some(Located { quote: &text[start..end], lines: &text[line_start..line_end], lines_before })
+}
+
+/// Prefers a place where the quote is a whole line to an earlier one where it is part of one.
+fn exact(text: &str, quote: &str) -> Option<Range<usize>> {
+    let blank = |side: Option<&str>| side.is_none_or(|side| side.trim().is_empty());
+    let places = || text.match_indices(quote).map(|(at, _)| at..at + quote.len());
+    let whole = |at: &Range<usize>| {
+        blank(text[..at.start].rsplit('\n').next()) && blank(text[at.end..].split('\n').next())
+    };
+    places().find(whole).or_else(|| places().next())
+}
+
+fn folded(text: &str, quote: &str) -> Option<Range<usize>> {
+    let (haystack, origins) = fold(text);
+    let (needle, _) = fold(quote);
+    let at = haystack.find(&needle)?;
+    Some(origins[at]..origins[at + needle.len() - 1] + 1)
+}
+
+/// The text with no white space but one blank between two words, and the origin of each byte.
+fn fold(text: &str) -> (String, Vec<usize>) {
+    let in_word = |c: char| c.is_alphanumeric() || c == '_';
+    let (mut folded, mut origins, mut after_space) = (String::new(), Vec::new(), false);
+    for (at, c) in text.char_indices() {
+        if !c.is_whitespace() {
+            if after_space && in_word(c) && folded.ends_with(in_word) {
+                folded.push(' ');
+                origins.push(at);
+            }
+            folded.push(c);
+            origins.extend(at..at + c.len_utf8());
+        }
+        after_space = c.is_whitespace();
+    }
+    (folded, origins)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const TEXT: &str = "def total(items):\n    # return tax later\n    tax = round(\n        rate * ☃,\n    )\n    return tax\n";
+
+    #[test]
+    fn a_quote_with_its_lines_joined_is_found_as_the_source_has_it() {
+        let found = locate(TEXT, "tax = round(rate * ☃,)").unwrap();
+        assert_eq!((found.lines_before, found.lines.lines().count()), (2, 3));
+        assert_eq!(found.quote, "tax = round(\n        rate * ☃,\n    )");
+    }
+
+    #[test]
+    fn a_whole_line_wins_over_an_earlier_mention() {
+        assert_eq!(locate(TEXT, "return tax").unwrap().lines_before, 5);
+    }
+
+    #[test]
+    fn altered_empty_and_trivial_quotes_are_not_found() {
+        for quote in ["tax = floor(", "returntax", "Return tax", "def total ... return tax", "", "  ", "):"] {
+            assert_eq!(locate(TEXT, quote), None, "{quote}");
+        }
+    }
+
+    proptest! {
+        #[test]
+        fn a_located_quote_is_on_the_lines_reported(text in "[abé☃( \n]{0,80}", quote in "[abé☃( \n]{0,8}") {
+            if let Some(found) = locate(&text, &quote) {
+                let lines: Vec<&str> = text.split('\n').skip(found.lines_before as usize).take(found.lines.split('\n').count()).collect();
+                prop_assert_eq!(lines.join("\n"), found.lines);
+                prop_assert!(found.lines.contains(found.quote));
+                prop_assert_eq!(found.quote.split_whitespace().collect::<String>(), quote.split_whitespace().collect::<String>());
+            }
+        }
+    }
+}

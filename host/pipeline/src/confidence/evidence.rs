@@ -1,0 +1,100 @@
+//! The evidence term: the chance that a file which answers the question is among the first three cited.
+//!
+//! It is the product of two logistic models: that this repository can answer the question at all,
+//! and that, if so, the right file has been cited. `docs/confidence.md` says how they are fitted.
+
+use super::Term;
+use crate::Survey;
+use crate::types::Evidence;
+
+/// The measurements that the models take, in the order of their weights.
+pub const INPUTS: [&str; 6] = ["score", "margin", "coverage", "absent", "absent_names", "length"];
+
+/// An intercept, then a weight for each input.
+pub type Weights = [f64; INPUTS.len() + 1];
+
+const ANSWERABLE: Weights = [-2.0, 6.0, 0.0, 4.0, -8.0, -2.0, 0.3];
+const CITED: Weights = [0.5, 1.0, 3.0, 1.0, 0.0, 0.0, 0.0];
+
+/// Below this chance that the question is answerable, the reply is "not found here".
+pub const NOT_FOUND_BELOW: f64 = 0.2;
+
+pub fn logistic(weights: &Weights, inputs: &[f64; INPUTS.len()]) -> f64 {
+    let sum = weights[0] + weights[1..].iter().zip(inputs).map(|(weight, input)| weight * input).sum::<f64>();
+    1.0 / (1.0 + (-sum).exp())
+}
+
+/// How well the evidence fits the question.
+pub(crate) struct Strength {
+    inputs: [f64; INPUTS.len()],
+    has_evidence: bool,
+}
+
+impl Strength {
+    /// Measures the first three files of `cited`.
+    pub fn measure(question: &str, survey: &Survey, cited: &[&Evidence]) -> Self {
+        let mut files = Vec::new();
+        crate::case::append_new(&mut files, cited.iter().map(|e| (&e.repository, &e.path)));
+        files.truncate(3);
+        let best_score = |among_cited: bool| {
+            let ranked =
+                survey.ranking.iter().filter(|r| files.contains(&(&r.repository, &r.path)) == among_cited);
+            ranked.map(|file| file.score).fold(0.0, f64::max)
+        };
+        let (score, rival) = (best_score(true), best_score(false));
+
+        let whole: f64 = survey.keywords.iter().map(|keyword| keyword.weight).sum();
+        let share = |part: f64| if whole > 0.0 { part / whole } else { 0.0 };
+        let covered = cited.iter().filter(|e| files.contains(&(&e.repository, &e.path))).map(|e| {
+            let terms = inquest_words::terms(&format!(
+                "{} {} {}",
+                e.path,
+                e.name,
+                e.content.as_deref().unwrap_or("")
+            ));
+            survey
+                .keywords
+                .iter()
+                .filter(|keyword| terms.contains(&keyword.term))
+                .map(|keyword| keyword.weight)
+                .sum()
+        });
+        let absent = || survey.keywords.iter().filter(|keyword| keyword.files == 0);
+        // A capital after the first word, or a whole identifier, marks the name of something.
+        let is_name = |text: &str| {
+            text.contains('_') || (text.contains(char::is_uppercase) && !question.starts_with(text))
+        };
+        let inputs = [
+            score,
+            if score > 0.0 { (1.0 - rival / score).max(-1.0) } else { -1.0 },
+            share(covered.fold(0.0, f64::max)),
+            share(absent().map(|keyword| keyword.weight).sum()),
+            f64::from(absent().any(|keyword| is_name(&keyword.text))),
+            (survey.keywords.len().max(1) as f64).ln(),
+        ];
+        Self {
+            inputs: inputs.map(|input| (input * 1e4).round() / 1e4 + 0.0),
+            has_evidence: !files.is_empty(),
+        }
+    }
+
+    pub fn is_enough(&self) -> bool {
+        self.has_evidence && logistic(&ANSWERABLE, &self.inputs) >= NOT_FOUND_BELOW
+    }
+
+    pub fn term(&self) -> Term {
+        let [score, _, coverage, ..] = self.inputs;
+        let chance = logistic(&ANSWERABLE, &self.inputs) * logistic(&CITED, &self.inputs);
+        let (value, detail) = if self.has_evidence {
+            let detail = format!(
+                "the best match scores {score:.2} and covers {:.0}% of the question",
+                coverage * 100.0
+            );
+            ((chance * 100.0).round() / 100.0, detail)
+        } else {
+            (0.0, "nothing matched".to_owned())
+        };
+        let inputs = INPUTS.iter().map(|name| (*name).to_owned()).zip(self.inputs).collect();
+        Term { inputs, ..Term::new("evidence", value, detail) }
+    }
+}

@@ -1,0 +1,190 @@
+//! A preset: which stages answer a question, in what order, and what each may do.
+
+mod file;
+mod order;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::types::Setting;
+
+/// The names and texts of the presets that come with Inquest.
+pub const BUILT_IN: [(&str, &str); 4] = [
+    ("offline", include_str!("../../presets/offline.toml")),
+    ("standard", include_str!("../../presets/standard.toml")),
+    ("classic", include_str!("../../presets/classic.toml")),
+    ("fast", include_str!("../../presets/fast.toml")),
+];
+
+/// A preset that has been checked and can work.
+#[derive(Clone, Debug)]
+pub struct Preset {
+    pub name: String,
+    pub description: String,
+    pub formula: Formula,
+    pub stages: Vec<Stage>,
+    pub repeat: Option<Loop>,
+}
+
+impl Preset {
+    pub fn parse(name: &str, text: &str) -> Result<Self, Refusal> {
+        file::parse(name, text.trim_start_matches('\u{feff}'))
+    }
+
+    pub fn uses_model(&self) -> bool {
+        self.stages.iter().any(|stage| stage.model.is_some())
+    }
+}
+
+/// Why a preset cannot work.
+#[derive(Debug, thiserror::Error)]
+#[error("line {line}: {reason}")]
+pub struct Refusal {
+    pub line: usize,
+    pub reason: String,
+}
+
+/// How confidence is computed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Formula {
+    /// The strength of the evidence, which everything else can only lower.
+    #[default]
+    Evidence,
+    /// The analyst's hint plus the critic's adjustment.
+    Classic,
+}
+
+/// Stages to run again when a critic names files that have not been read.
+#[derive(Clone, Debug)]
+pub struct Loop {
+    /// Places in `Preset::stages`.
+    pub after: usize,
+    pub stages: Vec<usize>,
+    pub times: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stage {
+    pub name: String,
+    pub role: Role,
+    pub component: Component,
+    /// Present exactly when the stage has the `model` capability.
+    pub model: Option<Model>,
+    pub view: View,
+    pub capabilities: Vec<Capability>,
+    pub limits: Limits,
+    pub settings: Vec<Setting>,
+    /// Where the preset names its component.
+    pub line: usize,
+}
+
+impl Stage {
+    /// The built-in agent of this stage's role with no model, to stand in when the stage fails.
+    /// It is granted nothing that the stage was not. `None` if it would only fail the same way.
+    pub(crate) fn stand_in(&self) -> Option<Self> {
+        let same = self.component == Component::BuiltIn && self.model.is_none();
+        let blind = self.role == Role::Navigator && !self.capabilities.contains(&Capability::Search);
+        (!same && !blind && self.role != Role::Verifier).then(|| Self {
+            component: Component::BuiltIn,
+            model: None,
+            view: self.role.default_view(),
+            capabilities: self.capabilities.iter().copied().filter(|c| *c != Capability::Model).collect(),
+            limits: Limits::default(),
+            settings: Vec::new(),
+            ..self.clone()
+        })
+    }
+
+    /// Its component as the preset names it.
+    pub fn component_name(&self) -> String {
+        match &self.component {
+            Component::BuiltIn => self.role.to_string(),
+            Component::File { path, .. } => path.clone(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Component {
+    /// The built-in agent of the stage's role.
+    BuiltIn,
+    /// A path, relative to the preset's file, and the digest that it must have.
+    File { path: String, sha256: Option<String> },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model {
+    /// `small`, `large`, or the provider's own name for a model.
+    pub name: String,
+    /// `None` for the provider that the user chose.
+    pub provider: Option<String>,
+}
+
+/// Declares an enum whose values are written in lowercase in presets, traces and messages.
+macro_rules! words {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal),* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+        pub enum $name { $(#[serde(rename = $word)] $variant),* }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(match self { $(Self::$variant => $word),* })
+            }
+        }
+    };
+}
+
+words! {
+    /// What a stage contributes.
+    Role {
+        Navigator = "navigator", Analyst = "analyst", Critic = "critic",
+        Verifier = "verifier", Synthesiser = "synthesiser"
+    }
+}
+
+words! {
+    /// What a stage sees of the evidence: everything, or no source text.
+    View { Full = "full", Names = "names" }
+}
+
+words! {
+    /// Something outside itself that a stage can be allowed to reach.
+    Capability { Model = "model", Search = "search", History = "history" }
+}
+
+impl Role {
+    /// The roles that have a built-in agent.
+    pub const BUILT_IN: [Self; 4] = [Self::Navigator, Self::Analyst, Self::Critic, Self::Synthesiser];
+
+    fn default_view(self) -> View {
+        if self == Self::Critic { View::Names } else { View::Full }
+    }
+}
+
+/// What one run of a stage may use. The names are the keys of `[stage.limits]`.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    /// Time spent computing, which leaves out time spent waiting on a capability.
+    pub cpu_ms: u32,
+    pub memory_mb: u32,
+    /// Calls of all capabilities together.
+    pub calls: u32,
+    /// Model tokens, in and out.
+    pub tokens: u32,
+    /// The size of its contribution.
+    pub output_kb: u32,
+    /// Time from start to end, waiting included.
+    pub seconds: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { cpu_ms: 5_000, memory_mb: 256, calls: 64, tokens: 60_000, output_kb: 256, seconds: 900 }
+    }
+}

@@ -1,0 +1,271 @@
+//! Turns what the stages contributed into a checked reply with its confidence.
+
+use super::{Challenge, Claim, Commit, Failure, Reply};
+use crate::case::append_new;
+use crate::confidence::evidence::Strength;
+use crate::confidence::{self, Doubts, Term};
+use crate::preset::{Formula, Role};
+use crate::trace::{Heading, StageRecord, Trace};
+use crate::types::{Critique, Evidence, Severity, Synthesis};
+use crate::{Finished, Ledger, markers};
+
+/// A reply that lacks only the host's word on the names in its answer.
+pub struct Draft {
+    run: Finished,
+    ledger: Ledger,
+    answer: String,
+    claims: Vec<Claim>,
+    has_markers: bool,
+    extractive: bool,
+}
+
+impl Draft {
+    pub fn new(run: Finished, ledger: Ledger) -> Self {
+        let synthesis = run.case.synthesis.clone().unwrap_or_else(|| plain_synthesis(&run));
+        let made = run.case.analysis.as_ref().map_or(&[][..], |analysis| &analysis.claims);
+        let mut order = Vec::new();
+        append_new(&mut order, synthesis.citations);
+        let mut has_markers = false;
+        let answer = markers::rewrite(synthesis.answer.trim(), |number| {
+            (number as usize <= made.len()).then(|| append_new(&mut order, [number]))?;
+            has_markers = true;
+            order.iter().position(|cited| *cited == number).map(|place| place + 1)
+        });
+        if order.is_empty() {
+            order.extend((1..).take(made.len()));
+        }
+        let check = |(place, &number): (usize, &u32)| {
+            let mut claim = Claim::check(place + 1, &made[number as usize - 1], &ledger);
+            let rejection =
+                run.case.verdicts.iter().find(|verdict| verdict.claim == number && !verdict.supported);
+            claim.problem =
+                claim.problem.or(rejection.map(|v| format!("a verifier rejected it: {}", v.reason)));
+            claim
+        };
+        let claims = order.iter().enumerate().map(check).collect();
+        let extractive =
+            [Role::Analyst, Role::Synthesiser].iter().all(|role| !run.last(*role).is_some_and(judged));
+        Self { run, ledger, answer, claims, has_markers, extractive }
+    }
+
+    /// The identifiers and paths in the answer that the evidence does not hold. The host looks
+    /// for them in the repository, and gives [`Draft::conclude`] those that it cannot find.
+    pub fn unfamiliar_names(&self) -> Vec<String> {
+        if self.extractive {
+            return Vec::new();
+        }
+        let sources =
+            self.ledger.evidence.iter().flat_map(|e| [&e.path, &e.name].into_iter().chain(&e.content));
+        let commits =
+            self.ledger.commits.iter().flat_map(|c| c.files_changed.iter().chain([&c.message, &c.hash]));
+        let known: Vec<&String> = sources.chain(commits).collect();
+        let is_path = |word: &&str| {
+            word.rsplit_once('/').is_some_and(|(_, file)| file.contains('.')) && !word.contains("//")
+        };
+        let words = self.answer.split(|c: char| c.is_whitespace() || "`'\"()[],;*".contains(c));
+        let words = words.map(|word| word.trim_end_matches(|c: char| !c.is_alphabetic()));
+        let paths: Vec<&str> = words.filter(is_path).collect();
+        let symbols = inquest_words::symbols(&self.answer).into_iter();
+        let mut names = Vec::new();
+        append_new(&mut names, symbols.filter(|name| !paths.iter().any(|path| path.contains(name))));
+        append_new(&mut names, paths);
+        let familiar = |name: &str| known.iter().any(|text| holds_name(text, name));
+        names.into_iter().filter(|name| !familiar(name)).take(50).map(str::to_owned).collect()
+    }
+
+    pub fn conclude(mut self, heading: Heading, unknown_names: Vec<String>) -> Trace {
+        let critique = self.run.case.critique(&self.ledger);
+        let strength = self.strength();
+        let failures = self.run.failures();
+        let confidence_terms = self.terms(&strength, critique.as_ref(), unknown_names.len(), failures.len());
+        let confidence = confidence::total(&confidence_terms);
+        let absent_words = self.absent_words();
+        let found = if self.extractive {
+            strength.is_enough()
+        } else {
+            strength.is_enough() || self.claims.iter().any(|c| c.verified)
+        };
+        let open_challenges = self.open_challenges(critique.as_ref());
+        let mut known_gaps =
+            self.run.case.analysis.as_ref().map(|analysis| analysis.gaps.clone()).unwrap_or_default();
+        append_new(
+            &mut known_gaps,
+            critique.iter().flat_map(|c| &c.missing_files).map(|file| format!("Not read: {file}")),
+        );
+        append_new(&mut known_gaps, self.run.case.findings.gaps.clone());
+        append_new(
+            &mut known_gaps,
+            open_challenges.iter().map(|c| format!("Unanswered challenge: {}", c.description)),
+        );
+
+        let mut warnings = heading.warnings.clone();
+        let mut commits: Vec<Commit> =
+            self.run.case.commits(&self.ledger).into_iter().map(Commit::from).collect();
+        let quoted = self.claims.iter().filter_map(|claim| self.ledger.commit(&claim.evidence_id));
+        let unlisted: Vec<_> =
+            quoted.filter(|quoted| commits.iter().all(|c| c.hash != quoted.hash)).collect();
+        commits.extend(unlisted.into_iter().map(Commit::from));
+        if !found && self.extractive {
+            self.answer = self.not_found(&absent_words);
+            self.claims.clear();
+            commits.clear();
+        } else if !self.has_markers {
+            warnings
+                .push("The answer is unverified: none of its statements is tied to a citation.".to_owned());
+        }
+        let mut models = Vec::new();
+        append_new(&mut models, self.run.stages.iter().filter_map(StageRecord::model_that_replied));
+        let reply = Reply {
+            session_id: heading.session_id.clone(),
+            question: self.run.question.clone(),
+            answer: self.answer,
+            confidence,
+            confidence_label: confidence::label(confidence).to_owned(),
+            known_gaps,
+            trace_id: heading.trace_id.clone(),
+            cited_files: self.claims.iter().filter_map(Claim::cited_file).collect(),
+            found,
+            preset: self.run.preset.name.clone(),
+            claims: self.claims,
+            confidence_terms,
+            commits,
+            repositories: self.run.repositories.clone(),
+            models,
+            extractive: self.extractive,
+            degraded: !failures.is_empty(),
+            failures,
+            absent_words,
+            unknown_names,
+            open_challenges,
+            warnings,
+        };
+        Trace::new(heading, self.run, self.ledger, reply)
+    }
+
+    /// Measures the cited evidence, or the navigator's if nothing is cited.
+    fn strength(&self) -> Strength {
+        let cited: Vec<&Evidence> =
+            self.claims.iter().filter_map(|c| self.ledger.evidence(&c.evidence_id)).collect();
+        let evidence = if cited.is_empty() { self.run.case.evidence(&self.ledger) } else { cited };
+        Strength::measure(&self.run.question, &self.run.survey, &evidence)
+    }
+
+    fn terms(
+        &self,
+        strength: &Strength,
+        critique: Option<&Critique>,
+        unknown_names: usize,
+        failed_stages: usize,
+    ) -> Vec<Term> {
+        let hint = self.run.case.analysis.as_ref().map(|analysis| analysis.confidence_hint);
+        let adjustment = critique.map(|critique| critique.confidence_adjustment);
+        let by = |role, test: fn(&StageRecord) -> bool| self.run.last(role).is_some_and(test);
+        match self.run.preset.formula {
+            Formula::Classic => confidence::classic(
+                hint.filter(|_| by(Role::Analyst, |stage| !stage.stands_in)),
+                adjustment.filter(|_| by(Role::Critic, |stage| !stage.stands_in)),
+            ),
+            Formula::Evidence => {
+                let doubts = Doubts {
+                    hint: hint.filter(|_| by(Role::Analyst, judged)),
+                    adjustment: adjustment.filter(|_| self.run.succeeded(Role::Critic).any(judged)),
+                    claims: self.claims.len(),
+                    unsound_claims: self.claims.iter().filter(|claim| claim.problem.is_some()).count(),
+                    uncited: !self.has_markers,
+                    unknown_names,
+                    failed_stages,
+                };
+                confidence::lowered(strength.term(), &doubts)
+            }
+        }
+    }
+
+    fn absent_words(&self) -> Vec<String> {
+        let absent: Vec<&str> =
+            self.run.survey.keywords.iter().filter(|k| k.files == 0).map(|k| k.text.as_str()).collect();
+        // An absent identifier stands for its parts.
+        let is_part =
+            |word: &str| absent.iter().any(|whole| whole.len() > word.len() && whole.contains(word));
+        absent.iter().filter(|word| !is_part(word)).map(|word| (*word).to_owned()).collect()
+    }
+
+    /// The synthesiser says which challenges it dealt with, and is believed only where the answer
+    /// uses some of the challenge's words.
+    fn open_challenges(&self, critique: Option<&Critique>) -> Vec<Challenge> {
+        let addressed = self.run.case.synthesis.as_ref().map_or(&[][..], |synthesis| &synthesis.addressed);
+        let answer = inquest_words::terms(&self.answer);
+        let echoed = |description: &str| {
+            let words = inquest_words::keywords(description);
+            words.iter().filter(|(_, term)| answer.contains(term)).count() * 2 >= words.len()
+        };
+        let numbered = critique.iter().flat_map(|critique| &critique.challenges).zip(1..);
+        numbered
+            .filter(|(c, number)| {
+                c.severity == Severity::High && !(addressed.contains(number) && echoed(&c.description))
+            })
+            .map(|(challenge, _)| challenge.into())
+            .collect()
+    }
+
+    fn not_found(&self, absent_words: &[String]) -> String {
+        let mut answer = "Not found here.".to_owned();
+        if !absent_words.is_empty() {
+            let verb = if absent_words.len() == 1 { "appears" } else { "appear" };
+            answer += &format!(" \"{}\" {verb} nowhere in the repository.", absent_words.join("\", \""));
+        }
+        let mut nearest = Vec::new();
+        append_new(&mut nearest, self.run.case.evidence(&self.ledger).iter().map(|e| e.path.as_str()));
+        if !nearest.is_empty() {
+            nearest.truncate(3);
+            answer += &format!(" The nearest matches are too weak to cite: {}.", nearest.join(", "));
+        }
+        answer
+    }
+}
+
+impl Finished {
+    fn succeeded(&self, role: Role) -> impl DoubleEndedIterator<Item = &StageRecord> {
+        self.stages.iter().filter(move |stage| stage.role == role && stage.output.is_some())
+    }
+
+    /// The stage whose contribution stands for this role.
+    fn last(&self, role: Role) -> Option<&StageRecord> {
+        self.succeeded(role).next_back()
+    }
+
+    fn failures(&self) -> Vec<Failure> {
+        let mut failures = Vec::new();
+        let failed = self.stages.iter().filter_map(|stage| Some((&stage.name, stage.error.as_ref()?)));
+        append_new(
+            &mut failures,
+            failed.map(|(stage, cause)| Failure { stage: stage.clone(), cause: cause.clone() }),
+        );
+        failures
+    }
+}
+
+/// Whether a model or a plugin is behind what a stage said.
+fn judged(stage: &StageRecord) -> bool {
+    !stage.is_built_in() || stage.model_that_replied().is_some()
+}
+
+/// Whether `text` has `name` as a whole name, and not only as a part of a longer one.
+fn holds_name(text: &str, name: &str) -> bool {
+    let in_name = |c: char| c.is_alphanumeric() || c == '_';
+    text.match_indices(name)
+        .any(|(at, _)| !text[..at].ends_with(in_name) && !text[at + name.len()..].starts_with(in_name))
+}
+
+/// The answer of a preset with no synthesiser: the hypothesis, then each claim.
+fn plain_synthesis(run: &Finished) -> Synthesis {
+    let analysis = run.case.analysis.clone().unwrap_or_default();
+    let claims = analysis
+        .claims
+        .iter()
+        .zip(1..)
+        .map(|(claim, number)| format!("\n- {} [{number}]", claim.text.trim()));
+    Synthesis {
+        answer: format!("{}\n{}", analysis.hypothesis.trim(), claims.collect::<String>()),
+        ..Synthesis::default()
+    }
+}

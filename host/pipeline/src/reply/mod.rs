@@ -1,0 +1,131 @@
+//! The reply to a question: what `ask --json` prints.
+
+mod claims;
+mod compose;
+
+use serde::{Deserialize, Serialize};
+
+pub use compose::Draft;
+
+use crate::confidence::Term;
+use crate::types::{self, ChallengeKind, Severity};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Reply {
+    pub session_id: String,
+    pub question: String,
+    /// Prose in which `[2]` refers to the claim numbered 2, and `[?]` to none.
+    pub answer: String,
+    pub confidence: f64,
+    pub confidence_label: String,
+    pub known_gaps: Vec<String>,
+    pub trace_id: String,
+    pub cited_files: Vec<CitedFile>,
+    /// False means "not found here".
+    pub found: bool,
+    pub preset: String,
+    pub claims: Vec<Claim>,
+    pub confidence_terms: Vec<Term>,
+    pub commits: Vec<Commit>,
+    pub repositories: Vec<String>,
+    /// The models that replied, as `provider/model`. Empty if none did.
+    pub models: Vec<String>,
+    /// Whether the answer is quotes that were picked and arranged with no model.
+    pub extractive: bool,
+    /// Whether a stage failed, so that this is the best that was left.
+    pub degraded: bool,
+    pub failures: Vec<Failure>,
+    /// Words of the question that appear nowhere in the repository.
+    pub absent_words: Vec<String>,
+    /// Identifiers and paths in the answer that are in neither the evidence nor the repository.
+    pub unknown_names: Vec<String>,
+    /// The critic's high challenges that the answer leaves out.
+    pub open_challenges: Vec<Challenge>,
+    /// Anything else that a reader should know, such as a stale index.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CitedFile {
+    pub file_path: String,
+    pub chunk_name: String,
+    /// Such as `32-66`: the quote's lines if it is verified, and otherwise the chunk's.
+    pub lines: String,
+    pub contribution: String,
+    pub quote: String,
+    pub verified: bool,
+    pub repo_name: String,
+}
+
+/// A statement that the answer rests on, after the host has checked its quote.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Claim {
+    pub number: usize,
+    pub text: String,
+    pub heading: Option<String>,
+    pub evidence_id: String,
+    pub quote: String,
+    /// The quote is where this says that it is. That is no proof that the claim is true.
+    pub verified: bool,
+    /// Why it is not verified, or why a verifier rejected it.
+    pub problem: Option<String>,
+    pub source: Option<Source>,
+    /// The hash of the commit whose message it quotes.
+    pub commit: Option<String>,
+}
+
+/// Where in the source a claim points.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Source {
+    pub repo_name: String,
+    pub file_path: String,
+    pub language: String,
+    pub chunk_name: String,
+    pub chunk_start_line: u32,
+    pub chunk_end_line: u32,
+    /// The quote's lines if it is verified, and otherwise the chunk's.
+    pub start_line: u32,
+    pub end_line: u32,
+    /// Those whole lines if it is verified, and otherwise empty.
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Commit {
+    pub hash: String,
+    pub message: String,
+    pub author: String,
+    pub timestamp: String,
+    pub files_changed: Vec<String>,
+    pub repo_name: String,
+}
+
+impl From<&types::Commit> for Commit {
+    fn from(commit: &types::Commit) -> Self {
+        let types::Commit { hash, message, author, timestamp, files_changed, repository, .. } =
+            commit.clone();
+        Self { hash, message, author, timestamp, files_changed, repo_name: repository }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Challenge {
+    pub challenge_type: ChallengeKind,
+    pub description: String,
+    pub severity: Severity,
+    pub checkable_by: String,
+}
+
+impl From<&types::Challenge> for Challenge {
+    fn from(challenge: &types::Challenge) -> Self {
+        let types::Challenge { kind, description, severity, checkable_by } = challenge.clone();
+        Self { challenge_type: kind, description, severity, checkable_by }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    pub stage: String,
+    pub cause: String,
+}

@@ -1,0 +1,38 @@
+//! The `model` capability.
+
+use inquest_contract::types::{ModelError, Prompt};
+use inquest_models::estimate_tokens;
+use inquest_pipeline::preset::Capability;
+
+use crate::agent::State;
+use crate::bindings::plugin::inquest::plugin::model::Host;
+use crate::bindings::{Mirror, wire};
+
+impl Host for State {
+    async fn budget(&mut self) -> wasmtime::Result<wire::TokenBudget> {
+        self.broker.admit(Capability::Model)?;
+        let (model, left) = (self.services.budget(), self.broker.tokens_left());
+        let output = model.output.min(left / 3);
+        Ok(wire::TokenBudget { input: model.input.min(left - output), output })
+    }
+
+    async fn complete(&mut self, prompt: wire::Prompt) -> wasmtime::Result<Result<String, wire::ModelError>> {
+        self.broker.admit(Capability::Model)?;
+        let mut prompt: Prompt = prompt.mirror();
+        let texts = [&prompt.system, &prompt.user].into_iter().chain(&prompt.schema);
+        let input = texts.map(|text| estimate_tokens(text)).fold(0, u32::saturating_add);
+        let most = self.broker.admit_prompt(input)?.min(self.services.budget().output);
+        prompt.max_output_tokens =
+            Some(prompt.max_output_tokens.map_or(most, |asked| asked.min(most)).max(1));
+
+        let call = self.services.complete(prompt).await;
+        let outcome = match (&call.reply, &call.error) {
+            (Some(reply), _) => Ok(self.broker.show_text(reply.clone())),
+            (None, error) => {
+                Err(error.clone().unwrap_or_else(|| ModelError::BadReply("no reply".to_owned())))
+            }
+        };
+        self.broker.record_model_call(call);
+        Ok(outcome.mirror())
+    }
+}

@@ -1,1 +1,5 @@
 //! The native host's outbound HTTP.
+
+mod client;
+
+pub use client::client_builder;

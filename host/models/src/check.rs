@@ -1,0 +1,81 @@
+//! Tests an endpoint's address, key and model without asking it a real question.
+
+use std::time::Duration;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::Value;
+
+use crate::completion::Call;
+use crate::exchange::{Exchange, Setback};
+use crate::fault::Cause;
+use crate::{Endpoint, Error, Provider, Request, Transport, advice};
+
+/// Listing models takes no inference, so a server that is this slow is not working.
+const LISTING_TIMEOUT: Duration = Duration::from_secs(15);
+const NAMES_SHOWN: usize = 8;
+const PATH_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
+
+/// Checks that the provider is reachable, accepts the key and has the model. It spends a few tokens only where
+/// the provider's list of models cannot settle that.
+pub async fn check(transport: &impl Transport, endpoint: &Endpoint) -> Result<(), Error> {
+    let mut hurried = endpoint.clone();
+    hurried.timeout = endpoint.timeout.min(LISTING_TIMEOUT);
+    let route = match endpoint.provider() {
+        // Its list is paged and leaves out aliases.
+        Provider::Anthropic => format!("models/{}", utf8_percent_encode(endpoint.model(), PATH_SEGMENT)),
+        Provider::Ollama => "tags".to_owned(),
+        _ => "models".to_owned(),
+    };
+    let verdict = match Exchange::new(transport, &hurried).send(hurried.get(&route)).await {
+        Ok(listing) => judge(endpoint, &listing),
+        // A gateway may have no list, and a restricted key may not be allowed to read it.
+        Err(Setback::Refused(fault))
+            if matches!(fault.cause, Cause::NotTheApi | Cause::Forbidden | Cause::Rejected) =>
+        {
+            None
+        }
+        Err(Setback::Refused(fault)) => Some(Err(advice::refused(endpoint, &fault))),
+        Err(Setback::GaveUp(error)) => Some(Err(error)),
+    };
+    match verdict {
+        Some(verdict) => verdict,
+        None => {
+            let request = Request {
+                system: String::new(),
+                user: "Say OK.".to_owned(),
+                schema: None,
+                max_output_tokens: 1,
+            };
+            Call::new(transport, endpoint, &request).generate(None).await.map(drop)
+        }
+    }
+}
+
+/// Gives nothing when the listing does not settle it.
+fn judge(endpoint: &Endpoint, listing: &Value) -> Option<Result<(), Error>> {
+    let (entries, field) = match endpoint.provider() {
+        Provider::Anthropic => return listing["id"].is_string().then_some(Ok(())),
+        Provider::Ollama => (listing["models"].as_array()?, "name"),
+        _ => (listing["data"].as_array()?, "id"),
+    };
+    // llama.cpp with one model loaded answers to any name.
+    if matches!(entries.as_slice(), [only] if only["owned_by"] == "llamacpp") {
+        return Some(Ok(()));
+    }
+    let wanted = endpoint.model_name.as_deref()?;
+    let names: Vec<&str> = entries.iter().filter_map(|entry| entry[field].as_str()).collect();
+    if names.iter().any(|name| plain(name).eq_ignore_ascii_case(plain(wanted))) {
+        return Some(Ok(()));
+    }
+    let detail = match names.len() {
+        0 => "it lists no models".to_owned(),
+        1..=NAMES_SHOWN => format!("it lists {}", names.join(", ")),
+        all => format!("it lists {} and {} more", names[..NAMES_SHOWN].join(", "), all - NAMES_SHOWN),
+    };
+    Some(Err(advice::no_such_model(endpoint, &endpoint.scrubber.quote(&detail))))
+}
+
+/// Without the affixes that lists have and requests may leave out.
+fn plain(name: &str) -> &str {
+    name.trim_start_matches("models/").trim_end_matches(":latest")
+}

@@ -1,0 +1,124 @@
+//! Carries the model client's requests over reqwest.
+
+use std::error::Error;
+use std::net::IpAddr;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use inquest_models::{HttpRequest, HttpResponse, Method, Transport, TransportError};
+use reqwest::header::HeaderValue;
+use reqwest::{Client, Response, Url, redirect};
+
+use crate::client_builder;
+
+/// Far more than any reply or list of models.
+const LONGEST_BODY: usize = 8 * 1024 * 1024;
+
+/// The native [`Transport`]. Making one is free: it reads the system's certificates only when it first needs them.
+#[derive(Default)]
+pub struct Http {
+    /// One client for each [`Route`], by its place.
+    clients: [OnceLock<Client>; 4],
+}
+
+#[derive(Clone, Copy)]
+struct Route {
+    loopback: bool,
+    tls: bool,
+}
+
+impl Route {
+    fn to(url: &Url) -> Self {
+        let host = url.host_str().unwrap_or_default();
+        let address = host.trim_matches(['[', ']']).parse::<IpAddr>().map(|address| address.to_canonical());
+        let loopback = address.map_or(host == "localhost" || host.ends_with(".localhost"), |address| {
+            // Ollama is often bound to 0.0.0.0, and then addressed by it.
+            address.is_loopback() || address.is_unspecified()
+        });
+        Self { loopback, tls: url.scheme() == "https" }
+    }
+
+    fn place(self) -> usize {
+        usize::from(self.loopback) * 2 + usize::from(self.tls)
+    }
+
+    fn client(self) -> reqwest::Result<Client> {
+        let builder = client_builder().redirect(redirect::Policy::none());
+        match self {
+            // A local model then works on a machine that has no certificates.
+            Self { loopback: true, tls: false } => builder.no_proxy().tls_certs_only([]),
+            // A proxy would look for the server on its own machine, and would see the source text.
+            Self { loopback: true, tls: true } => builder.no_proxy(),
+            Self { loopback: false, .. } => builder,
+        }
+        .build()
+    }
+}
+
+impl Http {
+    fn client(&self, url: &Url) -> Result<&Client, TransportError> {
+        let route = Route::to(url);
+        let slot = &self.clients[route.place()];
+        if let Some(client) = slot.get() {
+            return Ok(client);
+        }
+        let client = route.client().map_err(failure)?;
+        Ok(slot.get_or_init(|| client))
+    }
+}
+
+impl Transport for Http {
+    async fn send(&self, request: HttpRequest) -> Result<HttpResponse, TransportError> {
+        let url = Url::parse(&request.url).map_err(permanent)?;
+        let client = self.client(&url)?;
+        let mut builder = match request.method {
+            Method::Get => client.get(url),
+            Method::Post => client.post(url).body(request.body),
+        };
+        for (name, value) in request.headers {
+            let mut value = HeaderValue::try_from(value).map_err(permanent)?;
+            value.set_sensitive(true);
+            builder = builder.header(name, value);
+        }
+        read(builder.timeout(request.timeout).send().await.map_err(failure)?).await
+    }
+
+    async fn sleep(&self, duration: Duration) {
+        tokio::time::sleep(duration).await;
+    }
+}
+
+async fn read(mut response: Response) -> Result<HttpResponse, TransportError> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(failure)? {
+        if body.len() + chunk.len() > LONGEST_BODY {
+            return Err(permanent(format!("the response is longer than {} MiB", LONGEST_BODY >> 20)));
+        }
+        body.extend_from_slice(&chunk);
+    }
+    let headers = response.headers().iter();
+    Ok(HttpResponse {
+        status: response.status().as_u16(),
+        headers: headers
+            .filter_map(|(name, value)| Some((name.to_string(), value.to_str().ok()?.to_owned())))
+            .collect(),
+        body: String::from_utf8_lossy(&body).into_owned(),
+    })
+}
+
+fn permanent(cause: impl ToString) -> TransportError {
+    TransportError::Permanent(cause.to_string())
+}
+
+fn failure(error: reqwest::Error) -> TransportError {
+    let error = error.without_url();
+    // reqwest's own message says only that sending failed.
+    let chain = std::iter::successors(Some(&error as &dyn Error), |error| (*error).source());
+    let cause = chain.last().map(ToString::to_string).unwrap_or_default();
+    match (error.is_timeout(), error.is_connect()) {
+        (true, true) => TransportError::Connection("the connection timed out".to_owned()),
+        (true, false) => TransportError::Timeout,
+        _ if error.is_builder() => permanent(cause),
+        _ => TransportError::Connection(cause),
+    }
+}

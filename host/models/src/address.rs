@@ -63,6 +63,7 @@ impl Address {
     /// Some gateways take their key in the query.
     pub fn query_values(&self) -> impl Iterator<Item = &str> {
         let pairs = self.query.iter().flat_map(|query| query.split('&'));
+        let pairs = pairs.filter(|pair| !pair.starts_with("api-version="));
         pairs.map(|pair| pair.split_once('=').map_or(pair, |(_, value)| value))
     }
 }

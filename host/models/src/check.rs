@@ -34,6 +34,12 @@ pub async fn check(transport: &impl Transport, endpoint: &Endpoint) -> Result<()
         {
             None
         }
+        // The error for a missing `/models` route reads like one for a missing model.
+        Err(Setback::Refused(fault))
+            if fault.cause == Cause::Model && endpoint.provider() != Provider::Anthropic =>
+        {
+            None
+        }
         Err(Setback::Refused(fault)) => Some(Err(advice::refused(endpoint, &fault))),
         Err(Setback::GaveUp(error)) => Some(Err(error)),
     };

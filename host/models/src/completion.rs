@@ -120,7 +120,7 @@ impl<'a, T: Transport> Call<'a, T> {
             };
             let adaptation = match fault.cause {
                 Cause::InvalidJson(text) => {
-                    return Ok(self.accept(&prompt, Generation { text, ..Generation::default() }));
+                    return Ok(self.accept(&prompt, Generation::failed(text)));
                 }
                 Cause::TooLarge(excess) => {
                     return Err(self.too_large(excess, &fault.summary(&self.endpoint.scrubber)));

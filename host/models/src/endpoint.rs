@@ -206,7 +206,9 @@ fn authorise(
             return Err(SetupError::new(provider, Setting::BaseUrl, &problem));
         }
         let token = BASE64_STANDARD.encode(format!("{name}:{password}"));
-        [name, password, &token].into_iter().for_each(|secret| scrubber.add(secret));
+        // A name with no password is itself a token.
+        scrubber.add(if password.is_empty() { name } else { password });
+        scrubber.add(&token);
         headers.push(("authorization", format!("Basic {token}")));
     }
     Ok((headers, scrubber))

@@ -125,7 +125,7 @@ impl Fault {
             400 | 422 | 500 | 501 if self.is_about_schema() => Cause::Rejected,
             400..500 if self.mentions(&["model"]) && self.mentions(&NO_MODEL) => Cause::Model,
             403 => Cause::Forbidden,
-            404 | 405 => Cause::NotTheApi,
+            404 | 405 | 501 => Cause::NotTheApi,
             _ if self.is_about_system_role() => Cause::Rejected,
             408 | 409 | 498 | 500.. => Cause::Outage,
             _ => Cause::Rejected,

@@ -8,9 +8,6 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 const MASK: &str = "[hidden]";
 const ESCAPED_IN_URLS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
-/// Local servers are given keys such as `x` or `none`, which also occur in ordinary text.
-const DISTINCTIVE_LENGTH: usize = 8;
-
 /// A key. It cannot be printed or serialised.
 #[derive(Clone)]
 pub struct Secret(String);
@@ -50,16 +47,16 @@ impl Scrubber {
         self.spellings.sort_by_key(|spelling| Reverse(spelling.len()));
     }
 
-    /// For errors and traces. A short secret is masked only where it stands as a word.
+    /// For errors and traces. A secret that could be ordinary text is masked only where it stands alone.
     pub fn scrub(&self, text: &str) -> String {
-        let short = self.spellings.iter().filter(|spelling| spelling.len() < DISTINCTIVE_LENGTH);
-        short.fold(self.scrub_distinctive(text), |text, spelling| mask_word(&text, spelling))
+        let ordinary = self.spellings.iter().filter(|spelling| is_ordinary(spelling));
+        ordinary.fold(self.scrub_distinctive(text), |text, spelling| mask_word(&text, spelling))
     }
 
     /// For a model's answer, whose quotes must survive a key that is an ordinary word.
     pub fn scrub_distinctive(&self, text: &str) -> String {
-        let long = self.spellings.iter().filter(|spelling| spelling.len() >= DISTINCTIVE_LENGTH);
-        long.fold(text.to_owned(), |text, spelling| text.replace(spelling, MASK))
+        let distinctive = self.spellings.iter().filter(|spelling| !is_ordinary(spelling));
+        distinctive.fold(text.to_owned(), |text, spelling| text.replace(spelling, MASK))
     }
 
     /// Makes a server's words fit for one line of a terminal.
@@ -68,6 +65,11 @@ impl Scrubber {
         let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
         shorten(words.collect::<Vec<_>>().join(" "), 400)
     }
+}
+
+/// Local servers are given keys such as `x` or `anything`, which also occur in ordinary text.
+fn is_ordinary(secret: &str) -> bool {
+    secret.len() < 8 || (secret.len() < 12 && secret.bytes().all(|byte| byte.is_ascii_lowercase()))
 }
 
 fn mask_word(text: &str, word: &str) -> String {

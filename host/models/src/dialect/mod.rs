@@ -55,6 +55,16 @@ pub(crate) struct Generation {
     pub output_tokens: Option<u32>,
 }
 
+impl Generation {
+    /// From the text that Groq returns when it finds that the model's JSON is invalid.
+    pub fn failed(text: String) -> Self {
+        if text.starts_with("max completion tokens reached") {
+            return Self { stop: Stop::OutputCap, ..Self::default() };
+        }
+        Self { text, ..Self::default() }
+    }
+}
+
 pub(crate) fn write(endpoint: &Endpoint, prompt: &Prompt, shape: &Shape) -> HttpRequest {
     match endpoint.provider() {
         Provider::Anthropic => endpoint.post("messages", &anthropic::write(endpoint, prompt, shape)),

@@ -94,7 +94,11 @@ fn read_object(text: &str, schema: &Value) -> Result<String, Flaw> {
     for found in scan(text) {
         match found {
             Found::Object(object) => objects.push(object),
-            Found::Malformed(problem) => malformed = Some(problem),
+            // Prose may quote code that looks like JSON, but this was meant as the answer.
+            Found::Malformed { text, problem } if names_a_property(&text, schema) => {
+                return Err(Flaw::Malformed(problem));
+            }
+            Found::Malformed { problem, .. } => malformed = Some(problem),
             // What came before it may be an example or a draft, so it is not used in its place.
             Found::Unfinished(leading) => {
                 let leading = leading.filter(has_content).and_then(|object| conforming(&object, schema).ok());
@@ -111,6 +115,11 @@ fn read_object(text: &str, schema: &Value) -> Result<String, Flaw> {
         ([_, _, ..], _) if most > 0 => Err(Flaw::Ambiguous),
         ([object, ..], _) => conforming(object, schema),
     }
+}
+
+fn names_a_property(text: &str, schema: &Value) -> bool {
+    let mut names = schema["properties"].as_object().into_iter().flat_map(|properties| properties.keys());
+    names.any(|name| text.contains(&format!("\"{name}\"")))
 }
 
 fn conforming(object: &Value, schema: &Value) -> Result<String, Flaw> {

@@ -7,7 +7,10 @@ use super::THINK_END;
 /// An outermost object. Those inside it are never offered on their own.
 pub(super) enum Found {
     Object(Value),
-    Malformed(String),
+    Malformed {
+        text: String,
+        problem: String,
+    },
     /// The text ended inside it. Holds its complete fields, with the complete items of a list that was cut.
     Unfinished(Option<Value>),
 }
@@ -37,7 +40,7 @@ pub(super) fn scan(text: &str) -> Vec<Found> {
         };
         found.push(match serde_json::from_str(&object.json) {
             Ok(value) => Found::Object(value),
-            Err(error) => Found::Malformed(error.to_string()),
+            Err(error) => Found::Malformed { text: object.json, problem: error.to_string() },
         });
         rest = &rest[end..];
     }

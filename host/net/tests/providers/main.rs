@@ -1,0 +1,10 @@
+//! Each provider's contract, over real HTTP, against a stand-in that refuses what the provider refuses.
+
+mod anthropic;
+mod caller;
+mod compatible;
+mod groq;
+mod ollama;
+mod openai;
+mod rules;
+mod transport;

@@ -8,10 +8,12 @@ type Fields = Map<String, Value>;
 
 /// How many of the schema's properties the object has.
 pub(super) fn shared_properties(object: &Value, schema: &Value) -> usize {
-    let (Some(fields), Some(properties)) = (object.as_object(), schema["properties"].as_object()) else {
-        return 0;
-    };
-    properties.keys().filter(|name| field(fields, name).is_some()).count()
+    let names = schema["properties"].as_object().into_iter().flat_map(Map::keys);
+    names.filter(|name| has_field(object, name)).count()
+}
+
+pub(super) fn has_field(object: &Value, name: &str) -> bool {
+    object.as_object().is_some_and(|fields| field(fields, name).is_some())
 }
 
 /// `path` says where the value is, for the error. A missing value is passed as null.

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::dialect::{Generation, Stop};
 use crate::secret::shorten;
-use conform::{conform, shared_properties};
+use conform::{conform, has_field, shared_properties};
 use scan::{Found, scan};
 
 const THINK_START: &str = "<think>";
@@ -101,7 +101,9 @@ fn read_object(text: &str, schema: &Value) -> Result<String, Flaw> {
             Found::Malformed { problem, .. } => malformed = Some(problem),
             // What came before it may be an example or a draft, so it is not used in its place.
             Found::Unfinished(leading) => {
-                let leading = leading.filter(has_content).and_then(|object| conforming(&object, schema).ok());
+                let leading = leading
+                    .filter(|object| has_content(object) && shared_properties(object, schema) > 0)
+                    .and_then(|object| conforming(&object, &as_far_as(&object, schema)).ok());
                 return Err(Flaw::CutOff { leading });
             }
         }
@@ -124,6 +126,16 @@ fn names_a_property(text: &str, schema: &Value) -> bool {
 
 fn conforming(object: &Value, schema: &Value) -> Result<String, Flaw> {
     conform(object, schema, "").map(|object| object.to_string()).map_err(Flaw::Mismatch)
+}
+
+/// The schema less the fields that a cut-off object never reached and that have no empty value, such as a score.
+fn as_far_as(object: &Value, schema: &Value) -> Value {
+    let mut reached = schema.clone();
+    if let Some(properties) = reached.get_mut("properties").and_then(Value::as_object_mut) {
+        properties
+            .retain(|name, field| has_field(object, name) || conform(&Value::Null, field, name).is_ok());
+    }
+    reached
 }
 
 fn has_content(value: &Value) -> bool {

@@ -153,6 +153,15 @@ fn a_second_cut_keeps_only_complete_items() {
 }
 
 #[test]
+fn a_number_that_a_cut_off_reply_never_finished_is_left_out() {
+    let text = r#"{"claims":[{"text":"a","kind":"other"}],"score":0.8"#;
+    assert_eq!(
+        run([cut(text), cut(text)]).json(),
+        json!({"summary": "", "claims": [{"text": "a", "kind": "other"}]})
+    );
+}
+
+#[test]
 fn a_cut_at_any_point_invents_nothing() {
     let claims = json!([{"text": "naïve, \"x\"]", "kind": "other"}, {"text": "b}", "kind": "other"}]);
     let whole = json!({"score": 0.25, "claims": claims, "summary": "né"}).to_string();

@@ -1,0 +1,10 @@
+//! Tests of the index through its public interface, on small repositories made for each.
+
+mod files;
+mod freshness;
+mod ranking;
+mod repository;
+mod storage;
+mod symbols;
+mod toy_chunker;
+mod walking;

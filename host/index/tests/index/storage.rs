@@ -1,0 +1,112 @@
+//! The index on disk when something goes wrong: damage, other versions and failed refreshes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use inquest_index::{Error, RefreshOptions, Snapshot};
+
+use crate::repository::{Repository, options, query, shop};
+
+fn set_format(repository: &Repository, format: u32) {
+    let path = repository.index.join("manifest");
+    let mut bytes = fs::read(&path).unwrap();
+    bytes[8..12].copy_from_slice(&format.to_le_bytes());
+    let checksum = xxhash_rust::xxh3::xxh3_64(&bytes[8..]);
+    bytes[..8].copy_from_slice(&checksum.to_le_bytes());
+    fs::write(path, bytes).unwrap();
+}
+
+#[test]
+fn a_damaged_index_is_rebuilt_with_a_note() {
+    let repository = shop();
+    let expected = repository.search("sales tax");
+    let targets: [fn(&Repository) -> PathBuf; 2] =
+        [|it| it.index.join("manifest"), |it| it.segments().remove(0)];
+    let harms: [fn(&mut Vec<u8>); 4] =
+        [Vec::clear, |bytes| bytes.truncate(100), |bytes| bytes[9] ^= 1, |bytes| bytes[500] ^= 1];
+    let assert_rebuilt = || {
+        assert!(matches!(Snapshot::open(&repository.index), Err(Error::Damaged(_))));
+        assert_eq!(repository.refresh().notes, ["the index was damaged and has been rebuilt"]);
+        assert_eq!(repository.search("sales tax"), expected);
+    };
+    for (target, harm) in targets.iter().flat_map(|target| harms.map(|harm| (target, harm))) {
+        let mut bytes = fs::read(target(&repository)).unwrap();
+        harm(&mut bytes);
+        fs::write(target(&repository), bytes).unwrap();
+        assert_rebuilt();
+    }
+    fs::remove_file(&repository.segments()[0]).unwrap();
+    assert_rebuilt();
+}
+
+#[test]
+fn an_older_format_is_rebuilt_and_a_newer_one_is_refused() {
+    let repository = shop();
+    repository.refresh();
+    set_format(&repository, 0);
+    assert_eq!(repository.refresh().notes, ["the index was made by an older version and has been rebuilt"]);
+    set_format(&repository, 999);
+    assert!(matches!(repository.refresh_as(&options()), Err(Error::NewerFormat { found: 999, .. })));
+    assert_eq!(repository.segments().len(), 1);
+}
+
+/// If this fails, what is stored has changed: raise the format's number, so that indexes are rebuilt.
+#[test]
+fn an_index_of_format_1_still_opens() {
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1");
+    let stored = Snapshot::open(&fixture).unwrap().unwrap();
+    for question in ["how is sales tax added?", "Cart.total", "税率"] {
+        assert_eq!(stored.search(&query(question)).unwrap(), shop().search(question));
+    }
+}
+
+#[test]
+fn another_chunker_rebuilds_the_index() {
+    let repository = shop();
+    let files = repository.refresh().changed;
+    assert_eq!(
+        repository.refresh_as(&RefreshOptions { chunker_id: "other", ..options() }).unwrap().changed,
+        files
+    );
+}
+
+#[test]
+fn a_failed_refresh_keeps_the_last_index() {
+    let repository = shop();
+    let expected = repository.search("sales tax");
+    repository.write("new.py", "sales tax\n");
+    for chunker_id in ["toy", "other"] {
+        let broken = RefreshOptions { chunker: &|| Err("no memory".into()), chunker_id, ..options() };
+        assert_eq!(
+            repository.refresh_as(&broken).unwrap_err().to_string(),
+            "cannot start the chunker: no memory"
+        );
+        assert_eq!(
+            Snapshot::open(&repository.index).unwrap().unwrap().search(&query("sales tax")).unwrap(),
+            expected
+        );
+    }
+}
+
+#[test]
+fn an_index_that_cannot_be_written_answers_as_stale() {
+    let repository = shop();
+    repository.refresh();
+    repository.write("new.py", "novelty\n");
+    fs::remove_file(repository.index.join("lock")).unwrap();
+    fs::create_dir(repository.index.join("lock")).unwrap();
+    let refreshed = repository.refresh();
+    assert!(refreshed.stale && refreshed.notes[0].contains("cannot lock"), "{refreshed:?}");
+}
+
+#[test]
+fn what_a_killed_refresh_left_is_cleared_and_other_files_are_not() {
+    let repository = shop();
+    assert!(Snapshot::open(&repository.index).unwrap().is_none());
+    repository.refresh();
+    let names = ["unfinished-abc", "0123456789abcdef.segment", "vectors"];
+    names.iter().for_each(|name| fs::write(repository.index.join(name), "half").unwrap());
+    repository.write("new.py", "novelty\n");
+    assert!(repository.refresh().notes.is_empty());
+    assert_eq!(names.map(|name| repository.index.join(name).exists()), [false, false, true]);
+}

@@ -2,8 +2,8 @@
 
 use crate::Purpose;
 
-/// More than any embedding model in common use needs to tell what a chunk is about.
-const EMBEDDED_BYTES: usize = 2000;
+/// About 300 tokens, which is enough for any model to tell what a chunk is about.
+const EMBEDDED_BYTES: usize = 1200;
 /// Leaves room for some code within the 128 tokens that a small model reads.
 const EMBEDDED_DOC_BYTES: usize = 300;
 
@@ -44,7 +44,7 @@ pub(crate) fn embedding_text(path: &str, name: &str, doc: &str, content: &str) -
         });
     }
     let doc = &doc[..doc.floor_char_boundary(EMBEDDED_DOC_BYTES)];
-    for word in doc.split_whitespace().chain(content.split_whitespace()) {
+    for word in doc.split_ascii_whitespace().chain(content.split_ascii_whitespace()) {
         if text.len() >= EMBEDDED_BYTES {
             break;
         }

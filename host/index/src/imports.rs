@@ -6,7 +6,7 @@
 use inquest_contract::chunking::Dependency;
 use rustc_hash::FxHashMap;
 
-use crate::files::{folder, language, stem_and_extension};
+use crate::files::{folder, folded, language, stands_for_folder, stem_and_extension};
 use crate::snapshot::FileId;
 use crate::store::manifest::IndexedFile;
 use crate::store::schema::Field;
@@ -15,15 +15,14 @@ use crate::{Error, Snapshot};
 /// The files of code that go by each module name.
 pub struct Modules(FxHashMap<String, Vec<FileId>>);
 
-fn folded(part: &str) -> String {
-    part.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
+
+    
 
 /// The parts of the path by which a file is imported, the last first.
 fn module_path(file: &IndexedFile) -> impl Iterator<Item = &str> {
     let stem = stem_and_extension(&file.path).0;
-    let stands_for_folder = file.language == "go" || matches!(stem, "__init__" | "index" | "mod" | "init");
-    Some(stem).filter(|_| !stands_for_folder).into_iter().chain(folder(&file.path).rsplit('/'))
+    let by_folder = file.language == "go" || stands_for_folder(stem);
+    Some(stem).filter(|_| !by_folder).into_iter().chain(folder(&file.path).rsplit('/'))
 }
 
 /// The parts of an import, the first first.

@@ -17,13 +17,16 @@ const MOST_READ: usize = 200;
 pub(crate) struct Defined {
     pub chunk: ChunkId,
     /// Whether its class, module or folder is the one that the symbol names, if it names one.
-    pub owner_fits: bool,
+pub owner: Owner,
     pub same_case: bool,
     pub substantial: bool,
     /// Whether the chunk is the definition, and does not just hold it among others.
     pub whole_chunk: bool,
     pub lines: u32,
 }
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Owner { Other, Alike, Same }
 
 /// The last part of `Cart.total`, `Cart::total`, `Cart#total` or `cart->total()`, and the one before.
 fn name_and_owner(symbol: &str) -> (&str, Option<&str>) {
@@ -76,16 +79,16 @@ impl Snapshot {
                 record.definitions.iter().filter(|definition| definition.name.to_lowercase() == lower);
             let fits = namesakes.map(|definition| Defined {
                 chunk,
-                owner_fits: owner.is_none_or(|owner| is_owner(owner, &definition.qualified_name, path)),
+                owner: owner.map_or(Owner::Same, |owner| compare_owner(owner, &definition.qualified_name, path)),
                 same_case: definition.name == name,
                 substantial: is_substantial(definition),
                 whole_chunk: definition.qualified_name == record.name,
                 lines: definition.end_line.saturating_sub(definition.line),
             });
-            found.extend(fits.max_by_key(|fit| (fit.owner_fits, fit.same_case, fit.substantial, fit.lines)));
+            found.extend(fits.max_by_key(|fit| (fit.owner, fit.same_case, fit.substantial, fit.lines)));
         }
-        let best = found.iter().map(|fit| (fit.owner_fits, fit.same_case)).max();
-        found.retain(|fit| Some((fit.owner_fits, fit.same_case)) == best);
+        let best = found.iter().map(|fit| (fit.owner, fit.same_case)).max();
+        found.retain(|fit| Some((fit.owner, fit.same_case)) == best);
         // The longest of equals is the body, and the others are prototypes and overloads.
         found.sort_by_cached_key(|fit| {
             let purpose = self.purpose(fit.chunk);
@@ -169,12 +172,15 @@ fn first_term(name: &str) -> Option<String> {
     first.map(inquest_words::term)
 }
 
-fn is_owner(owner: &str, qualified_name: &str, path: &str) -> bool {
+fn compare_owner(owner: &str, qualified_name: &str, path: &str) -> Owner {
     let around = qualified_name.rsplit('.').skip(1);
     let modules = [stem_and_extension(path).0].into_iter().chain(folder(path).split('/'));
-    around
-        .chain(modules)
-        .any(|part| part.trim_start_matches('_').eq_ignore_ascii_case(owner.trim_start_matches('_')))
+    let compare = |part: &str| match part.trim_start_matches('_') {
+_ if part == owner => Owner::Same,
+part if part.eq_ignore_ascii_case(owner) => Owner::Alike,
+_ => Owner::Other,
+};
+around.chain(modules).map(compare).max().unwrap_or(Owner::Other)
 }
 
 fn in_identifier(c: char) -> bool {

@@ -1,6 +1,6 @@
 //! Names a file's language from its name or its first line.
 
-use super::{file_name, stem_and_extension};
+use super::{file_name, listed, stem_and_extension};
 
 /// Stands until the notebook has been read and says which language its cells are in.
 pub const NOTEBOOK: &str = "notebook";
@@ -115,7 +115,8 @@ pub fn named(name: &str) -> Option<&'static str> {
 }
 
 pub fn by_extension(extension: &str) -> Option<&'static str> {
-    find(|(_, extensions, _)| extensions.split(' ').any(|known| known.eq_ignore_ascii_case(extension)))
+    let extension = extension.to_ascii_lowercase();
+find(|(_, extensions, _)| listed(extensions, &extension))
 }
 
 pub fn detect(path: &str, text: &str) -> &'static str {

@@ -5,11 +5,13 @@ pub mod language;
 mod notebook;
 pub mod purpose;
 pub mod secrets;
+pub mod sketch;
 pub mod skip;
 pub mod walk;
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::ops::Range;
 use std::path::Path;
 
 use inquest_contract::chunking::SourceFile;
@@ -30,6 +32,46 @@ pub fn folder(path: &str) -> &str {
 pub fn stem_and_extension(path: &str) -> (&str, &str) {
     let name = file_name(path);
     name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""))
+}
+
+/// The name by which code knows a file: its own, or its folder's for `__init__.py` and the like.
+pub fn module_stem(path: &str) -> &str {
+    match stem_and_extension(path).0 {
+        stem if stands_for_folder(stem) => file_name(folder(path)),
+        stem => stem,
+    }
+}
+
+/// A name's letters and digits in lowercase, which is what its spellings have in common.
+pub fn folded(name: &str) -> String {
+let mut letters = name.to_lowercase();
+letters.retain(char::is_alphanumeric);
+letters
+}
+
+pub fn stands_for_folder(stem: &str) -> bool {
+    matches!(stem, "__init__" | "index" | "mod" | "init")
+}
+
+/// Whether a word is in a list of words with single spaces between them.
+fn listed(list: &str, word: &str) -> bool {
+    // The first test is much the faster, and nearly always settles it.
+list.contains(word) && list.as_bytes().split(|byte| *byte == b' ').any(|known| known == word.as_bytes())
+}
+
+/// The longest runs of the bytes that `belongs` accepts. It must treat all bytes beyond ASCII alike.
+pub fn runs(
+    text: &str,
+    within: Range<usize>,
+    belongs: impl Fn(u8) -> bool,
+) -> impl Iterator<Item = Range<usize>> {
+    let bytes = &text.as_bytes()[..within.end];
+    let mut at = within.start;
+    std::iter::from_fn(move || {
+        let start = at + bytes[at..].iter().position(|&byte| belongs(byte))?;
+        at = start + bytes[start..].iter().take_while(|&&byte| belongs(byte)).count();
+        Some(start..at)
+    })
 }
 
 /// A file's bytes. The limit is checked again, since the file may have grown after the walk.

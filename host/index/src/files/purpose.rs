@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{file_name, folder, language, stem_and_extension};
+use super::{file_name, folder, language, listed, stem_and_extension};
 
 /// Ordered by how likely a reader is to mean such a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -45,10 +45,6 @@ const BUILD_SCRIPTS: &str = "setup.py noxfile.py gemfile rakefile podfile vagran
     package.swift build.zig build.bazel setup.hs gulpfile.js gruntfile.js gradlew gradlew.bat mvnw mvnw.cmd \
     configure codeowners manifest.in";
 
-fn among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
-}
-
 pub fn classify(path: &str, language: &str, text: &str) -> Purpose {
     let name = file_name(path).to_ascii_lowercase();
     let code = language::is_programming(language);
@@ -74,20 +70,20 @@ fn by_folder(folders: &str) -> Option<Purpose> {
     for (depth, original) in folders.split('/').enumerate() {
         let lower = original.to_ascii_lowercase();
         let name = lower.trim_matches('_');
-        let is = |anywhere, at_top| among(anywhere, name) || (depth == 0 && among(at_top, name));
+        let is = |anywhere, at_top| listed(anywhere, name) || (depth == 0 && listed(at_top, name));
         // `Shop.Tests`, `shop-test`, `ShopTests` and `jvmTest` are all projects of tests.
         let suffix = name.rsplit(['.', '-', '_']).next().unwrap_or(name);
         if name.is_empty() {
             continue;
         } else if is(VENDORED_FOLDERS, VENDORED_AT_TOP) || name.ends_with(".egg-info") {
             return Some(Purpose::Generated);
-        } else if is(TEST_FOLDERS, TEST_AT_TOP) || among("test tests", suffix) || ends_as_test(original) {
+        } else if is(TEST_FOLDERS, TEST_AT_TOP) || listed("test tests", suffix) || ends_as_test(original) {
             return Some(Purpose::Test);
-        } else if among(EXAMPLE_FOLDERS, name) || among("examples samples benchmarks", suffix) {
+        } else if listed(EXAMPLE_FOLDERS, name) || listed("examples samples benchmarks", suffix) {
             return Some(Purpose::Example);
         } else if is(DOCS_FOLDERS, DOCS_AT_TOP) || name.ends_with(".docc") {
             return Some(Purpose::Docs);
-        } else if among("java kotlin scala", name) && depth > 0 {
+        } else if listed("java kotlin scala", name) && depth > 0 {
             // What follows is a package name, and `com/example` holds no examples.
             return None;
         }
@@ -103,22 +99,22 @@ fn is_test_name(path: &str) -> bool {
     let (stem, extension) = stem_and_extension(path);
     let lower = stem.to_ascii_lowercase();
     let suffixes = ["_test", "_tests", "-test", ".test", ".spec", ".test-d", ".cy", "_unittest", "_suite"];
-    among("test tests conftest", &lower)
+    listed("test tests conftest", &lower)
         || lower.starts_with("test_")
         || suffixes.iter().any(|suffix| lower.ends_with(suffix))
-        || (lower.ends_with("_spec") && among("rb lua cr sh", extension))
-        || among("bats t", extension)
+        || (lower.ends_with("_spec") && listed("rb lua cr sh", extension))
+        || listed("bats t", extension)
         || ends_as_test(stem)
 }
 
 fn is_settings_name(name: &str) -> bool {
     let (stem, extension) = stem_and_extension(name);
-    among(BUILD_SCRIPTS, name)
+    listed(BUILD_SCRIPTS, name)
         || name.starts_with('.')
         || (name.starts_with("requirements") && extension == "txt")
-        || among("gemspec sbt", extension)
+        || listed("gemspec sbt", extension)
         || stem.ends_with(".gradle")
-        || (stem.ends_with(".config") && among("js mjs cjs ts mts", extension))
+        || (stem.ends_with(".config") && listed("js mjs cjs ts mts", extension))
 }
 
 fn is_generated(name: &str, text: &str) -> bool {

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{language, stem_and_extension};
+use super::{language, listed, runs, stem_and_extension};
 
 const MASK: &str = "[masked]";
 
@@ -74,8 +74,8 @@ pub fn is_secret_name(name: &str) -> bool {
         && language::by_extension(extension)
             .is_some_and(|found| matches!(found, "json" | "yaml" | "toml" | "ini"));
     ((dotenv || store) && !template)
-        || SECRET_NAMES.split(' ').any(|known| known == name)
-        || SECRET_EXTENSIONS.split(' ').any(|known| known == extension)
+        || listed(SECRET_NAMES, name)
+        || listed(SECRET_EXTENSIONS, extension)
 }
 
 pub fn is_private_key(text: &str) -> bool {
@@ -102,21 +102,6 @@ pub fn mask_secrets(text: &str) -> String {
         copied = copied.max(secret.end);
     }
     masked + &text[copied..]
-}
-
-/// The longest runs of the ASCII bytes that `belongs` accepts.
-fn runs(
-    text: &str,
-    within: Range<usize>,
-    belongs: impl Fn(u8) -> bool,
-) -> impl Iterator<Item = Range<usize>> {
-    let bytes = &text.as_bytes()[..within.end];
-    let mut at = within.start;
-    std::iter::from_fn(move || {
-        let start = at + bytes[at..].iter().position(|&byte| belongs(byte))?;
-        at = start + bytes[start..].iter().take_while(|&&byte| belongs(byte)).count();
-        Some(start..at)
-    })
 }
 
 fn is_base64(byte: u8) -> bool {
@@ -203,8 +188,9 @@ fn known_token(text: &str, run: &Range<usize>) -> Option<Range<usize>> {
 
 /// The value in `api_key = "…"`, `"password": "…"` or `TOKEN=…`, where `name` is the key.
 fn assigned_secret(text: &str, name: &Range<usize>) -> Option<Range<usize>> {
-    let after = text[name.end..].trim_start_matches(['"', '\'', ']', ' ', '\t']);
-    if !after.starts_with([':', '=']) || !names_a_secret(&text[name.clone()]) {
+    if !names_a_secret(&text[name.clone()]) { return None; }
+let after = text[name.end..].trim_start_matches(['"', '\'', ']', ' ', '\t']);
+    if !after.starts_with([':', '=']) {
         return None;
     }
     let line = after[..after.floor_char_boundary(2000)].lines().next()?;
@@ -221,14 +207,18 @@ fn assigned_secret(text: &str, name: &Range<usize>) -> Option<Range<usize>> {
     let secret = match quoted {
         Some(_) if is_password => value.len() >= 6 && has_digit,
         Some(_) => value.len() >= 12 && (looks_random(value) || (value.len() >= 24 && has_digit)),
-        None => value.len() >= 12 && !value.contains(['.', '[', ':', ')']) && looks_random(value),
+        // Without quotes it is a value only in a file of settings. In code it is a name.
+None => value.len() >= 12 && !value.contains(['.', '[', ':', ')']) && !from[value.len()..].starts_with(',') && looks_random(value),
     };
     (secret && !is_placeholder(value) && !value.contains("://")).then_some(start..start + value.len())
 }
 
 fn names_a_secret(name: &str) -> bool {
     let letters = || name.bytes().rev().filter(u8::is_ascii_alphabetic).map(|byte| byte.to_ascii_lowercase());
-    SECRET_WORDS.iter().any(|word| letters().take(word.len()).eq(word.bytes().rev()))
+    // The last two letters rule out nearly every word of a file at once.
+let mut ending = letters();
+matches!((ending.next(), ending.next()), (Some(b't' | b'n' | b'y'), Some(b'e')) | (Some(b'd'), Some(b'r' | b'w')))
+&& SECRET_WORDS.iter().any(|word| letters().take(word.len()).eq(word.bytes().rev()))
 }
 
 #[cfg(test)]

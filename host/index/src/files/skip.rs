@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::secrets::{self, Secrets};
-use super::{file_name, language, stem_and_extension};
+use super::{file_name, language, listed, stem_and_extension};
 
 const MEGABYTE: u64 = 1 << 20;
 
@@ -57,7 +57,7 @@ pub fn size_limit(path: &str) -> u64 {
 }
 
 pub fn folder(name: &str) -> Option<Skip> {
-    INSTALLED_FOLDERS.split(' ').any(|known| known == name).then_some(Skip::Installed)
+    listed(INSTALLED_FOLDERS, name).then_some(Skip::Installed)
 }
 
 pub fn file(path: &str, size: u64, secrets: Secrets) -> Option<Skip> {
@@ -67,10 +67,10 @@ pub fn file(path: &str, size: u64, secrets: Secrets) -> Option<Skip> {
         Some(Skip::Secret)
     } else if size > MEGABYTE && size > size_limit(path) {
         Some(Skip::TooLarge(size_limit(path)))
-    } else if BINARY_EXTENSIONS.split(' ').any(|known| known == extension) {
+    } else if listed(BINARY_EXTENSIONS, extension) {
         Some(Skip::Binary)
     } else if matches!(extension, "lock" | "lockb" | "lockfile")
-        || LOCK_FILES.split(' ').any(|known| known == name)
+        || listed(LOCK_FILES, &name)
     {
         Some(Skip::LockFile)
     } else if stem.ends_with(".min") || (extension == "map" && stem.contains('.')) {

@@ -8,7 +8,6 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use ignore::{DirEntry, WalkBuilder, WalkState};
 use serde::{Deserialize, Serialize};
 
-use super::secrets::Secrets;
 use super::skip::{self, Skip};
 use crate::Error;
 
@@ -23,22 +22,23 @@ pub struct Found {
     pub path: String,
     /// Absent if the file changed so lately that another change could leave the stamp the same.
     pub stamp: Option<Stamp>,
-    /// Why it need not be read.
+    pub size: u64,
+/// Why it is not a file to read, whatever its name and content.
     pub skip: Option<Skip>,
 }
 
 /// Everything under `root` that is not ignored, sorted by path. Both folders must be canonical.
-pub fn walk(root: &Path, index_dir: &Path, secrets: Secrets) -> Result<Vec<Found>, Error> {
+pub fn walk(root: &Path, index_dir: &Path) -> Result<Vec<Found>, Error> {
     let in_git = root.ancestors().any(|folder| folder.join(".git").exists());
-    let found = walk_with(root, index_dir, secrets, in_git)?;
+    let found = walk_with(root, index_dir, in_git)?;
     // A folder that was asked for by name is wanted, even if a repository around it ignores it all.
     if found.is_empty() && in_git && !root.join(".git").exists() {
-        return walk_with(root, index_dir, secrets, false);
+        return walk_with(root, index_dir, false);
     }
     Ok(found)
 }
 
-fn walk_with(root: &Path, index_dir: &Path, secrets: Secrets, in_git: bool) -> Result<Vec<Found>, Error> {
+fn walk_with(root: &Path, index_dir: &Path, in_git: bool) -> Result<Vec<Found>, Error> {
     let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
     let all = Mutex::new(Vec::new());
     let mut builder = WalkBuilder::new(root);
@@ -48,7 +48,7 @@ fn walk_with(root: &Path, index_dir: &Path, secrets: Secrets, in_git: bool) -> R
         Box::new(|entry| {
             let found = match entry {
                 Ok(entry) if is_bookkeeping(&entry, index_dir) => return WalkState::Skip,
-                Ok(entry) => examine(root, &entry, secrets, started),
+                Ok(entry) => examine(root, &entry, started),
                 Err(error) => unreadable(root, &error),
             };
             let Some(found) = found else { return WalkState::Continue };
@@ -73,10 +73,10 @@ fn is_bookkeeping(entry: &DirEntry, index_dir: &Path) -> bool {
 }
 
 /// `None` for a folder to enter.
-fn examine(root: &Path, entry: &DirEntry, secrets: Secrets, started: Duration) -> Option<Found> {
+fn examine(root: &Path, entry: &DirEntry, started: Duration) -> Option<Found> {
     let kind = entry.file_type().filter(|_| entry.depth() > 0)?;
     let path = relative(root, entry.path());
-    let mut stamp = None;
+    let (mut stamp, mut size) = (None, 0);
     let skip = match entry.file_name().to_str() {
         None => Some(Skip::Name),
         Some(name) if kind.is_dir() => Some(skip::folder(name)?),
@@ -84,13 +84,13 @@ fn examine(root: &Path, entry: &DirEntry, secrets: Secrets, started: Duration) -
         Some(_) if !kind.is_file() => Some(Skip::Special),
         Some(_) => match entry.metadata() {
             Ok(metadata) => {
-                stamp = settled_stamp(&metadata, started);
-                skip::file(&path, metadata.len(), secrets)
+                (stamp, size) = (settled_stamp(&metadata, started), metadata.len());
+None
             }
             Err(error) => return unreadable(root, &error),
         },
     };
-    Some(Found { path, stamp, skip })
+    Some(Found { path, stamp, size, skip })
 }
 
 /// `None` for a bad line in an ignore file, which git passes over too.
@@ -99,7 +99,7 @@ fn unreadable(root: &Path, error: &ignore::Error) -> Option<Found> {
         ignore::Error::WithDepth { err, .. } => unreadable(root, err),
         ignore::Error::WithPath { path, err } => {
             let skip = Some(Skip::Unreadable(err.io_error()?.kind().to_string()));
-            path.starts_with(root).then(|| Found { path: relative(root, path), stamp: None, skip })
+            path.starts_with(root).then(|| Found { path: relative(root, path), stamp: None, size: 0, skip })
         }
         _ => None,
     }

@@ -2,32 +2,48 @@
 
 use inquest_contract::types::Keyword;
 
-use super::k;
 use super::question::{Concept, Question};
-use crate::snapshot::{ChunkId, FileId};
+use crate::snapshot::ChunkId;
 use crate::store::schema::Field;
 use crate::{Error, Snapshot};
+
+/// BM25's `k1` for chunks and for files, and its `b`.
+const CHUNK_SATURATION: f32 = 1.5;
+const FILE_SATURATION: f32 = 3.0;
+const LENGTH_EFFECT: f32 = 0.75;
+/// What a word counts for in a name and in a doc, beyond its place in the text.
+const NAME_WORTH: f32 = 3.0;
+const NAME_WORTH_TO_FILE: f32 = 2.0;
+const DOC_WORTH: f32 = 1.5;
+const USUAL_DOC_LENGTH: f32 = 20.0;
+/// Dirichlet smoothing: a file is read as if this many of the repository's words were added to it.
+const SMOOTHING: f32 = 2000.0;
+/// The share of a question's words that a file on its topic is expected to use.
+const EXPECTED_SHARE: f32 = 0.6;
+
+const FIELDS: [Field; 6] = [Field::Body, Field::Name, Field::Owner, Field::Doc, Field::Stem, Field::Folder];
+/// How often one concept occurs in each of `FIELDS` of a chunk.
+type Counts = [f32; FIELDS.len()];
 
 #[derive(Clone, Copy, Default)]
 pub struct ChunkMatch {
     pub score: f32,
     /// The weight of the question's words that it has.
     pub covered: f32,
-    /// The weight of those in its name, each divided by the number of words in the name.
+    /// The share of its name that the question has.
     pub named: f32,
-    pub name_mass: f32,
-    pub doc: f32,
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct FileMatch {
+    pub any: bool,
+/// The weight of the question's words that it has.
+pub covered: f32,
     pub score: f32,
-    pub covered: f32,
-    /// The weight of the question's words in the file's name, and in its folders.
-    pub stem: f32,
-    pub stem_words: f32,
+    /// The log of how much likelier the question is under this file than under the repository.
+    pub topic: f32,
+    /// The weight of the question's words in its folders.
     pub folder: f32,
-    pub names: f32,
 }
 
 pub struct Matches {
@@ -35,25 +51,21 @@ pub struct Matches {
     pub files: Vec<FileMatch>,
     /// For each concept: higher for a rarer one, and 0 for one that is nowhere.
     pub weights: Vec<f32>,
+    /// How many terms the repository has.
+    length: f32,
 }
 
-/// How often one concept occurs in each field of a chunk.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Counts {
-    body: f32,
-    name: f32,
-    owner: f32,
-    doc: f32,
-    stem: f32,
-    folder: f32,
-}
-
-pub fn rarity(holders: usize, all: usize) -> f32 {
+/// BM25's inverse document frequency.
+fn rarity(holders: usize, all: usize) -> f32 {
     (1.0 + (all.saturating_sub(holders) as f32 + 0.5) / (holders as f32 + 0.5)).ln()
 }
 
-fn saturated(count: f32, k1: f32) -> f32 {
-    count * (k1 + 1.0) / (count + k1)
+fn saturated(count: f32, saturation: f32) -> f32 {
+    count * (saturation + 1.0) / (count + saturation)
+}
+
+fn for_length(count: f32, length: u32, usual: f32) -> f32 {
+    count / (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length as f32 / usual)
 }
 
 impl Matches {
@@ -62,103 +74,77 @@ impl Matches {
             chunks: vec![ChunkMatch::default(); snapshot.chunk_count()],
             files: vec![FileMatch::default(); snapshot.files().len()],
             weights: Vec::new(),
+            length: snapshot.files().iter().map(|file| u64::from(file.length)).sum::<u64>().max(1) as f32,
         };
-        let length: f32 =
-            snapshot.files().iter().map(|file| u64::from(file.length)).sum::<u64>().max(1) as f32;
+        let mut expected = 0.0;
         for concept in &question.concepts {
             let holders = occurrences(snapshot, concept)?;
-            matches.add(snapshot, concept, &holders, length);
+            matches.add(snapshot, concept, &holders);
+            expected += EXPECTED_SHARE * concept.emphasis * f32::from(!holders.is_empty());
+        }
+        for (found, file) in matches.files.iter_mut().zip(snapshot.files()).filter(|(found, _)| found.any) {
+            found.topic = (found.topic - expected * (file.length as f32 / SMOOTHING).ln_1p()).max(0.0);
         }
         Ok(matches)
     }
 
-    fn add(
-        &mut self,
-        snapshot: &Snapshot,
-        concept: &Concept,
-        holders: &[(ChunkId, Counts)],
-        total_length: f32,
-    ) {
+    /// The weight of a word that so many chunks and files have.
+    pub fn weight(&self, chunks: usize, files: usize) -> f32 {
+        f32::midpoint(rarity(chunks, self.chunks.len()), rarity(files, self.files.len()))
+    }
+
+    fn add(&mut self, snapshot: &Snapshot, concept: &Concept, holders: &[(ChunkId, Counts)]) {
         let by_file = || holders.chunk_by(|a, b| snapshot.file_of(a.0) == snapshot.file_of(b.0));
-        let file_weight = concept.emphasis * rarity(by_file().count(), self.files.len());
-        let mix = k("idfmix", 0.0);
-        let weight =
-            (1.0 - mix) * concept.emphasis * rarity(holders.len(), self.chunks.len()) + mix * file_weight;
+        let files = by_file().count();
+        let weight = concept.emphasis * self.weight(holders.len(), files);
+        let file_weight = concept.emphasis * rarity(files, self.files.len());
         self.weights.push(if holders.is_empty() { 0.0 } else { weight });
-        let usual_chunk = total_length / self.chunks.len() as f32;
-        let usual_file = total_length / self.files.len() as f32;
-        let (k1, b, wn, wo, wd, fk1, fb) = (
-            k("k1", 1.2),
-            k("b", 0.6),
-            k("wn", 3.0),
-            k("wo", 1.0),
-            k("wd", 0.5),
-            k("fk1", 2.0),
-            k("fb", 0.6),
-        );
-        let (wp, fwn) = (k("wp", 1.0), k("fwn", 2.0));
+        let by_chance = SMOOTHING * (1.0 + holders.iter().map(|(_, [body, ..])| body).sum::<f32>()) / self.length;
+        let [usual_chunk, usual_file] = [self.chunks.len(), self.files.len()].map(|count| self.length / count as f32);
+
         for group in by_file() {
-            let file: FileId = snapshot.file_of(group[0].0);
-            let path = group[0].1;
-            let (mut in_file, mut in_names) = (0.0, 0.0);
-            for &(chunk, counts) in group {
-                let lengths = snapshot.lengths(chunk);
-                let body = counts.body / (1.0 - b + b * lengths.body as f32 / usual_chunk);
-                let doc = counts.doc / (0.5 + 0.5 * lengths.doc as f32 / 20.0);
-                let name = counts.name.min(1.0);
-                let count =
-                    body + wn * name + wo * counts.owner.min(1.0) + wd * doc + wp * path.stem.min(1.0);
+            let [.., stem, folder] = group[0].1.map(|count| count.min(1.0));
+            let (mut in_text, mut in_names) = (0.0, 0.0);
+            for &(chunk, [body, name, owner, doc, ..]) in group {
+                let (lengths, name, owner) = (snapshot.lengths(chunk), name.min(1.0), owner.min(1.0));
+                let count = for_length(body, lengths.body, usual_chunk)
+                    + DOC_WORTH * doc / (0.5 + 0.5 * lengths.doc as f32 / USUAL_DOC_LENGTH)
+                    + NAME_WORTH * name
+                    + owner
+                    + stem;
                 let found = &mut self.chunks[chunk];
-                found.score += weight * saturated(count, k1);
-                if !concept.joined {
-                    found.covered += weight * (counts.body + counts.owner).min(1.0);
-                }
+                found.score += weight * saturated(count, CHUNK_SATURATION);
+                found.covered += weight * (body + owner + stem + folder).min(1.0) * f32::from(!concept.joined);
                 found.named += name / lengths.name.max(1) as f32;
-                found.name_mass += weight * name.max(0.5 * counts.owner.min(1.0));
-                found.doc += weight * saturated(doc, 1.0);
-                in_file += counts.body;
+                in_text += body;
                 in_names += name;
             }
-            let length = snapshot.files()[file].length as f32;
+            let file = snapshot.file_of(group[0].0);
+            let count = for_length(in_text + NAME_WORTH_TO_FILE * in_names, snapshot.files()[file].length, usual_file);
             let found = &mut self.files[file];
-            found.score += file_weight
-                * saturated((in_file + fwn * in_names) / (1.0 - fb + fb * length / usual_file), fk1);
-            found.covered += file_weight * in_file.min(1.0);
-            found.names += file_weight * saturated(in_names, 1.0);
-            found.stem += weight * path.stem.min(1.0);
-            found.stem_words += path.stem.min(1.0) * if concept.compound { 2.0 } else { 1.0 };
-            found.folder += weight * path.folder.min(1.0);
+            found.any = true;
+found.covered += weight * (in_text + stem + folder).min(1.0) * f32::from(!concept.joined);
+            found.score += file_weight * saturated(count, FILE_SATURATION);
+            found.topic += concept.emphasis * (in_text / by_chance).ln_1p();
+            found.folder += weight * folder;
         }
     }
 }
 
 /// The chunks that have a concept in any spelling, in order.
 fn occurrences(snapshot: &Snapshot, concept: &Concept) -> Result<Vec<(ChunkId, Counts)>, Error> {
-    type Slot = fn(&mut Counts) -> &mut f32;
-    let fields: [(Field, Slot); 6] = [
-        (Field::Body, |counts| &mut counts.body),
-        (Field::Name, |counts| &mut counts.name),
-        (Field::Owner, |counts| &mut counts.owner),
-        (Field::Doc, |counts| &mut counts.doc),
-        (Field::Stem, |counts| &mut counts.stem),
-        (Field::Folder, |counts| &mut counts.folder),
-    ];
-    let variants = concept.variants.iter().map(|(term, sureness)| (term, *sureness));
     let mut postings = Vec::new();
-    for (term, sureness) in [(&concept.term, 1.0)].into_iter().chain(variants) {
-        for (place, (field, _)) in fields.iter().enumerate() {
-            snapshot.postings(*field, term, |chunk, count| {
-                postings.push((chunk as u32, place as u8, count as f32 * sureness))
-            })?;
+    for (term, sureness) in concept.terms() {
+        for (place, field) in FIELDS.into_iter().enumerate() {
+            let note = |chunk, count| postings.push((chunk as u32, place as u8, count as f32 * sureness));
+            snapshot.postings(field, term, note)?;
         }
     }
     // Stable, so that sums are made in one order whatever the segments are.
     postings.sort_by_key(|(chunk, ..)| *chunk);
     let merged = postings.chunk_by(|a, b| a.0 == b.0).map(|group| {
         let mut counts = Counts::default();
-        for &(_, place, count) in group {
-            *fields[place as usize].1(&mut counts) += count;
-        }
+        group.iter().for_each(|&(_, place, count)| counts[place as usize] += count);
         (group[0].0 as ChunkId, counts)
     });
     Ok(merged.collect())

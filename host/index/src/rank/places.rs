@@ -1,47 +1,55 @@
 //! Finds the files and lines that a question names, by themselves or in a pasted stack trace.
 
+use super::candidates::Candidates;
+use super::model::Cue;
 use crate::files::{file_name, language, stem_and_extension};
-use crate::snapshot::{ChunkId, FileId};
+use crate::snapshot::FileId;
 use crate::{Error, Snapshot};
 
 const MOST_MENTIONS: usize = 60;
 /// A name that more files than this share, such as `index.js`, points nowhere.
 const MOST_NAMESAKES: usize = 8;
-
-pub struct Place {
-    pub file: FileId,
-    /// The chunk that holds the line, if one was given.
-    pub chunk: Option<ChunkId>,
-    /// 1 for a file that is named beyond doubt or for a trace's innermost frame, and less for others.
-    pub weight: f32,
-}
+/// Among a file's chunks, the worth of holding the line that is named.
+const AT_THE_LINE: f32 = 8.0;
+/// A frame in an installed library must not be taken for a namesake here.
+const INSTALLED: [&str; 7] = ["site-packages/", "node_modules/", "/lib/python", "/rustc/", "/.cargo/", "/gems/", "/go/src/"];
 
 struct Mention {
     path: String,
     line: Option<u32>,
 }
 
-pub fn named_places(snapshot: &Snapshot, question: &str) -> Result<Vec<Place>, Error> {
-    let mut mentions = mentions(question);
+pub fn add(all: &mut Candidates) -> Result<(), Error> {
+    let (snapshot, question) = (all.snapshot, all.question);
+    let mut mentions = mentions(&question.text);
     // Python prints the innermost frame last, and nearly everything else prints it first.
-    if question.contains("most recent call last") || question.contains("\", line ") {
+    if question.text.contains("\", line ") {
         mentions.reverse();
     }
-    let mut places = Vec::new();
-    let mut frames = 0.0;
+    let mut frames = 0;
     for mention in mentions.iter().take(MOST_MENTIONS) {
         let files = files_ending_like(snapshot, &mention.path);
         if files.is_empty() || files.len() > MOST_NAMESAKES {
             continue;
         }
-        let depth = if mention.line.is_some() { 0.4 + 0.6 / (1.0 + 2.0 * frames) } else { 1.0 };
-        frames += f32::from(mention.line.is_some());
-        for &file in &files {
+        let sureness = match mention.line {
+            Some(_) => 0.3 + 0.7 * 0.6f32.powi(frames),
+            None if files.len() == 1 => 1.0,
+            // In a long question, a name that several files share is more likely a kind of file.
+            None => 1.0 - 0.8 * question.wordiness,
+        } / files.len() as f32;
+        frames += i32::from(mention.line.is_some());
+        for file in files {
             let chunk = mention.line.map(|line| snapshot.chunk_at(file, line)).transpose()?.flatten();
-            places.push(Place { file, chunk, weight: depth / (files.len() as f32).sqrt() });
+            let Some(found) = all.entry(file) else { continue };
+            match chunk {
+                Some(chunk) => found.favour(chunk, AT_THE_LINE * sureness.powi(2)),
+                None => found.favour(snapshot.chunks_of(file).start, 0.0),
+            }
+            found.cues.raise(Cue::Place, sureness);
         }
     }
-    Ok(places)
+    Ok(())
 }
 
 fn mentions(question: &str) -> Vec<Mention> {
@@ -98,10 +106,7 @@ fn files_ending_like(snapshot: &Snapshot, path: &str) -> Vec<FileId> {
             .count();
         let whole = shared == file.path.split('/').count();
         let fit = 2 * shared + usize::from(whole && path.contains('/'));
-        // A frame in an installed library must not be taken for a namesake here.
-        let foreign =
-            ["site-packages/", "node_modules/", "/lib/python", "/rustc/", "/.cargo/", "/gems/", "/go/src/"];
-        if shared == 0 || (shared == 1 && foreign.iter().any(|mark| path.contains(mark))) {
+        if shared == 0 || (shared == 1 && INSTALLED.iter().any(|mark| path.contains(mark))) {
             continue;
         }
         if fit > best.0 {

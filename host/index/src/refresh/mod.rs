@@ -70,41 +70,30 @@ pub fn refresh_with(
             // Only saves reading the same files next time, so it is no loss if it cannot be done.
             job.restamp(state.plan, state.published).ok();
         }
-        return Ok(Refreshed { snapshot, changed: 0, stale: false, notes: Vec::new() });
+        return Ok(Refreshed::unchanged(snapshot));
     }
 
-    let patience = state.snapshot.as_ref().map(|_| options.wait);
-    let lock = lock(index_dir, patience);
+    // With no snapshot to settle for, there is nothing to do but wait.
+    let lock = lock(index_dir, state.snapshot.as_ref().map(|_| options.wait));
     if Manifest::read(index_dir)? != state.published {
         state = job.examine()?;
     }
-    let updated = match &lock {
-        _ if state.snapshot.is_some() && state.plan.is_current() => Ok(None),
-        Ok(Some(_)) => job.update(&mut state).map(Some),
-        Ok(None) | Err(_) => lock.map(|_| None),
-    };
-    conclude(state, updated, index_dir)
+    if let Some(snapshot) = state.snapshot.take_if(|_| state.plan.is_current()) {
+        return Ok(Refreshed::unchanged(snapshot));
+    }
+    match (lock.and_then(|_held| job.update(&state)), state.snapshot) {
+        (Err(why @ (Error::Busy | Error::Io { .. })), Some(snapshot)) => {
+            let notes = vec![format!("the latest changes are not included: {why}")];
+            Ok(Refreshed { snapshot, changed: 0, stale: true, notes })
+        }
+        (updated, _) => updated,
+    }
 }
 
-fn conclude(
-    state: State,
-    updated: Result<Option<Refreshed>, Error>,
-    index_dir: &Path,
-) -> Result<Refreshed, Error> {
-    let behind = match (updated, state.snapshot) {
-        (Ok(Some(refreshed)), _) => return Ok(refreshed),
-        (Ok(None), Some(snapshot)) if state.plan.is_current() => {
-            return Ok(Refreshed { snapshot, changed: 0, stale: false, notes: Vec::new() });
-        }
-        (Ok(None), Some(snapshot)) => (snapshot, "another process is refreshing the index".to_owned()),
-        (Err(error @ Error::Io { .. }), Some(snapshot)) => {
-            (snapshot, format!("the index was not refreshed: {error}"))
-        }
-        (Err(error), _) => return Err(error),
-        (Ok(None), None) => return Err(Error::io("lock", index_dir)(std::io::ErrorKind::WouldBlock.into())),
-    };
-    let note = format!("the latest changes to the repository are not included, because {}", behind.1);
-    Ok(Refreshed { snapshot: behind.0, changed: 0, stale: true, notes: vec![note] })
+impl Refreshed {
+    fn unchanged(snapshot: Snapshot) -> Refreshed {
+        Refreshed { snapshot, changed: 0, stale: false, notes: Vec::new() }
+    }
 }
 
 struct Job<'a> {
@@ -140,21 +129,21 @@ impl Job<'_> {
             Err(Error::OlderFormat { .. }) => rebuilt("was made by an older version"),
             Err(error) => return Err(error),
         };
-        let found = crate::files::walk::walk(self.root, self.index_dir, self.secrets)?;
-        let plan = Plan::new(self.root, snapshot.as_ref().map(|snapshot| &snapshot.manifest), found);
+        let found = crate::files::walk::walk(self.root, self.index_dir)?;
+let plan = Plan::new(self.root, self.secrets, snapshot.as_ref().map(|snapshot| &snapshot.manifest), found);
         Ok(State { published, snapshot, plan, note })
     }
 
     fn restamp(&self, plan: Plan, published: Option<Vec<u8>>) -> Result<(), Error> {
-        let lock = lock(self.index_dir, Some(Duration::ZERO))?;
-        if lock.is_some() && Manifest::read(self.index_dir)? == published {
+        let _held = lock(self.index_dir, Some(Duration::ZERO))?;
+if  Manifest::read(self.index_dir)? == published {
             plan.kept.publish(self.index_dir)?;
         }
         Ok(())
     }
 
     /// The caller holds the lock.
-    fn update(&self, state: &mut State) -> Result<Refreshed, Error> {
+    fn update(&self, state: &State) -> Result<Refreshed, Error> {
         let earlier = state.snapshot.as_ref();
         let sweep = || match earlier {
             Some(earlier) => earlier.manifest.sweep(self.index_dir),
@@ -169,7 +158,7 @@ impl Job<'_> {
         let (manifest, changed) = self.build_and_publish(&state.plan, earlier).inspect_err(|_| sweep())?;
         manifest.sweep(self.index_dir);
         let snapshot = Snapshot::load(self.index_dir, manifest, earlier)?;
-        Ok(Refreshed { snapshot, changed, stale: false, notes: state.note.take().into_iter().collect() })
+        Ok(Refreshed { snapshot, changed, stale: false, notes: state.note.iter().cloned().collect() })
     }
 
     fn build_and_publish(&self, plan: &Plan, earlier: Option<&Snapshot>) -> Result<(Manifest, usize), Error> {
@@ -187,7 +176,7 @@ impl Job<'_> {
 }
 
 /// Takes the lock, or gives up after `patience`. The system releases it however its holder ends.
-fn lock(index_dir: &Path, patience: Option<Duration>) -> Result<Option<File>, Error> {
+fn lock(index_dir: &Path, patience: Option<Duration>) -> Result<File, Error> {
     let path = index_dir.join(LOCK_FILE);
     let acquire = || {
         let file = File::options().create(true).append(true).open(&path)?;
@@ -202,7 +191,7 @@ fn lock(index_dir: &Path, patience: Option<Duration>) -> Result<Option<File>, Er
             }
         }
     };
-    acquire().map_err(Error::io("lock", &path))
+    acquire().map_err(Error::io("lock", &path))?.ok_or(Error::Busy)
 }
 
 fn why_nothing(skipped: &[SkippedFile]) -> String {

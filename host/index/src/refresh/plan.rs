@@ -4,7 +4,9 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::files::{self, skip::Skip, walk::Found};
+use crate::Secrets;
+use crate::files::skip::{self, Skip};
+use crate::files::{self, walk::Found};
 use crate::store::manifest::{IndexedFile, Manifest, SkippedFile, Version};
 
 #[derive(Default)]
@@ -19,12 +21,12 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(root: &Path, earlier: Option<&Manifest>, all: Vec<Found>) -> Plan {
+    pub fn new(root: &Path, secrets: Secrets, earlier: Option<&Manifest>, all: Vec<Found>) -> Plan {
         let none = Manifest::default();
         let earlier = earlier.unwrap_or(&none);
         let mut plan = Plan::default();
         plan.kept.chunker_id.clone_from(&earlier.chunker_id);
-        plan.kept.secrets = earlier.secrets;
+        plan.kept.secrets = secrets;
         plan.kept.segments.clone_from(&earlier.segments);
         // All three lists are sorted by path.
         let (mut files, mut skipped) = (earlier.files.iter().peekable(), earlier.skipped.iter().peekable());
@@ -52,12 +54,15 @@ impl Plan {
         skipped: Option<&SkippedFile>,
     ) {
         let known = indexed.map(|file| file.version).or(skipped.and_then(|file| file.version));
-        let version = match (&found.skip, known) {
-            (Some(reason), _) => Err(reason.clone()),
-            (None, Some(known)) if known.stamp.is_some() && known.stamp == found.stamp => Ok(Some(known)),
-            (None, None) if skipped.is_none() => Ok(None),
-            (None, _) => self.reread(root, &found, known),
-        };
+        let version = if found.stamp.is_some() && known.is_some_and(|known| known.stamp == found.stamp) {
+Ok(known)
+} else if let Some(reason) = found.skip.clone().or_else(|| skip::file(&found.path, found.size, self.kept.secrets)) {
+Err(reason)
+} else if indexed.is_none() && skipped.is_none() {
+Ok(None)
+} else {
+self.reread(root, &found, known)
+};
         match (version, indexed, skipped) {
             (Err(reason), ..) => {
                 self.differs |= skipped.is_none_or(|file| file.reason != reason);

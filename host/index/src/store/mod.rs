@@ -9,6 +9,7 @@ mod pack;
 pub mod record;
 pub mod schema;
 pub mod segment;
+mod terms;
 pub mod writer;
 
 use std::io::Write;

@@ -2,13 +2,12 @@
 
 use std::sync::LazyLock;
 
-use inquest_words::Word;
-use rustc_hash::FxHashMap;
 use tantivy::TantivyDocument;
 use tantivy::schema::{self, FAST, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::record::{Record, is_substantial};
+use super::terms::{TermCache, Words};
 use crate::chunk::embedding_text;
 use crate::files::{folder, stem_and_extension};
 use crate::{Error, imports};
@@ -17,7 +16,7 @@ use crate::{Error, imports};
 pub enum Field {
     /// The terms of the text.
     Body,
-    /// The distinct terms of the chunk's own name, and of the names around it.
+    /// The terms of the chunk's own name (for a window, of what it defines), and of the names around it.
     Name,
     Owner,
     Doc,
@@ -49,6 +48,7 @@ pub const ROLE_COLUMN: &str = "role";
 const KEY: schema::Field = schema::Field::from_field_id(Field::ALL.len() as u32);
 const ROLE: schema::Field = schema::Field::from_field_id(KEY.field_id() + 1);
 pub const RECORD: schema::Field = schema::Field::from_field_id(ROLE.field_id() + 1);
+pub const TEXT: schema::Field = schema::Field::from_field_id(RECORD.field_id() + 1);
 
 pub static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     let mut builder = Schema::builder();
@@ -62,6 +62,7 @@ pub static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     builder.add_u64_field(KEY_COLUMN, FAST);
     builder.add_u64_field(ROLE_COLUMN, FAST);
     builder.add_bytes_field("record", STORED);
+    builder.add_text_field("text", STORED);
     builder.build()
 });
 
@@ -72,74 +73,52 @@ pub struct Documents {
     pub length: u32,
 }
 
-/// Makes documents, and remembers the term of each word since stemming is the costly part.
 #[derive(Default)]
 pub struct Analyser {
-    terms: FxHashMap<Box<str>, Box<str>>,
+    cache: TermCache,
 }
 
 impl Analyser {
-    const MOST_REMEMBERED: usize = 100_000;
-
     pub fn documents(&mut self, path: &str, records: &[Record]) -> Result<Documents, Error> {
         let mut documents = Documents { chunks: Vec::with_capacity(records.len()), length: 0 };
         for record in records {
-            let (body, length) = self.spaced_terms(&record.text, |_| true);
-            let mut document = self.document(path, record)?;
-            document.add_text(Field::Body.id(), body);
+            let body = self.cache.terms(Words::All, &record.text);
+            let mut document = self.document(path, record, record.text.len() + body.len())?;
+            document.add_text(Field::Body.id(), &body);
             if documents.chunks.is_empty() {
-                document
-                    .add_text(Field::Stem.id(), self.spaced_terms(stem_and_extension(path).0, |_| true).0);
-                document.add_text(Field::Folder.id(), self.spaced_terms(folder(path), |_| true).0);
+                document.add_text(Field::Stem.id(), self.cache.terms(Words::All, stem_and_extension(path).0));
+                document.add_text(Field::Folder.id(), self.cache.terms(Words::All, folder(path)));
                 document.add_text(Field::Imports.id(), imports::module_names(&record.imports).join(" "));
             }
-            documents.length += length;
+            documents.length += body.bytes().filter(|byte| *byte == b' ').count() as u32;
             documents.chunks.push(document);
         }
         Ok(documents)
     }
 
-    fn document(&mut self, path: &str, record: &Record) -> Result<TantivyDocument, Error> {
-        let mut document = TantivyDocument::new();
+    fn document(&mut self, path: &str, record: &Record, bytes: usize) -> Result<TantivyDocument, Error> {
+        let mut document = TantivyDocument::with_capacity(bytes + 3 * record.doc.len() + 512);
         let qualified = record.name.rsplit_once('.').filter(|_| record.kind != "section");
         let (owner, name) = qualified.unwrap_or(("", &record.name));
-        let telling = |word: Word| !word.compound && !inquest_words::is_stop_word(word.text);
-        document.add_text(Field::Name.id(), self.spaced_terms(name, telling).0);
-        document.add_text(Field::Owner.id(), self.spaced_terms(owner, telling).0);
-        document.add_text(Field::Doc.id(), self.spaced_terms(&record.doc, telling).0);
+        for (field, text) in [(Field::Name, name), (Field::Owner, owner), (Field::Doc, &record.doc)] {
+            document.add_text(field.id(), self.cache.terms(Words::Telling, text));
+        }
         for definition in &record.definitions {
+            document.add_text(Field::Declares.id(), definition.name.to_lowercase());
             if is_substantial(definition) {
                 document.add_text(Field::Defines.id(), &definition.name);
+                if record.kind == "window" {
+                    document.add_text(Field::Name.id(), self.cache.terms(Words::Telling, &definition.name));
+                }
             }
-            document.add_text(Field::Declares.id(), definition.name.to_lowercase());
         }
         document.add_text(Field::Uses.id(), &record.references);
         let embedded = embedding_text(path, &record.name, &record.doc, record.content());
         document.add_u64(KEY, xxh3_64(embedded.as_bytes()));
         document.add_u64(ROLE, record.role() as u64);
         document.add_bytes(RECORD, &postcard::to_stdvec(record).map_err(Error::damaged)?);
+        document.add_text(TEXT, &record.text);
         Ok(document)
     }
-
-    fn spaced_terms(&mut self, text: &str, wanted: impl Fn(Word) -> bool) -> (String, u32) {
-        if self.terms.len() > Self::MOST_REMEMBERED {
-            self.terms.clear();
-        }
-        let (mut spaced, mut count) = (String::with_capacity(text.len() * 3 / 2), 0);
-        inquest_words::words(text, |word| {
-            if !wanted(word) {
-                return;
-            }
-            if let Some(term) = self.terms.get(word.text) {
-                spaced.push_str(term);
-            } else {
-                let term = inquest_words::term(word);
-                spaced.push_str(&term);
-                self.terms.insert(word.text.into(), term.into());
-            }
-            spaced.push(' ');
-            count += 1;
-        });
-        (spaced, count)
-    }
 }
+

@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::pack::Pack;
 use super::record::{Record, Role};
-use super::schema::{Field, KEY_COLUMN, RECORD, ROLE_COLUMN};
+use super::schema::{Field, KEY_COLUMN, RECORD, ROLE_COLUMN, TEXT};
 use crate::Error;
 
 pub const EXTENSION: &str = ".segment";
@@ -104,7 +104,8 @@ impl Segment {
     pub fn record(&self, document: u32) -> Result<Record, Error> {
         let stored: TantivyDocument = self.store.get(document).map_err(Error::damaged)?;
         let bytes = stored.get_first(RECORD).and_then(|value| value.as_bytes()).unwrap_or_default();
-        postcard::from_bytes(bytes).map_err(Error::damaged)
+        let text = stored.get_first(TEXT).and_then(|value| value.as_str()).unwrap_or_default();
+Ok(Record { text: text.to_owned(), ..postcard::from_bytes(bytes).map_err(Error::damaged)? })
     }
 
     pub fn key(&self, document: u32) -> u64 {

@@ -18,6 +18,9 @@ const SEGMENT_MEMORY: usize = 96 << 20;
 /// Sizes tantivy's first table of terms, which grows as needed.
 const STARTING_MEMORY: usize = 1 << 20;
 
+/// Searches read scattered chunks, and each read unpacks a whole block.
+const BLOCK_BYTES: usize = 6 << 10;
+
 pub struct Writer<'a> {
     index_dir: &'a Path,
     open: Option<OpenSegment>,
@@ -83,7 +86,7 @@ impl OpenSegment {
     fn new() -> Result<OpenSegment, Error> {
         let directory = RamDirectory::create();
         let settings =
-            IndexSettings { docstore_compress_dedicated_thread: false, ..IndexSettings::default() };
+            IndexSettings { docstore_compress_dedicated_thread: false, docstore_blocksize: BLOCK_BYTES, ..IndexSettings::default() };
         let writer = Index::builder()
             .schema(SCHEMA.clone())
             .settings(settings)

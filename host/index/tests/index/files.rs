@@ -60,7 +60,7 @@ fn wide_characters_survive_every_cut() {
         let repository = Repository::with(&[("wide.py", &text)]);
         let chunk = repository.best(&format!("wide token {wide} \"{wide}\""));
         assert_eq!(chunk.content, text.trim_end());
-        assert!(chunk.embedding_text().len() <= 2000);
+        assert!(chunk.embedding_text().len() <= 1200);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use inquest_index::{Error, Query};
 
-use crate::repository::{label, query, shop};
+use crate::repository::{Repository, label, query, shop};
 
 #[track_caller]
 fn assert_first(cases: &[(&str, &str)]) {
@@ -36,6 +36,16 @@ fn a_symbol_finds_its_definition_first() {
 }
 
 #[test]
+fn a_symbol_finds_its_definition_in_a_language_with_no_grammar() {
+    let repository = Repository::with(&[
+        ("lib/money.lua", "function M.round_price(x)\n  return x\nend\n"),
+        ("lib/price.lua", "round_price(round_price(1))\nround_price(2)\n"),
+    ]);
+    assert_eq!(repository.best("round_price").path, "lib/money.lua");
+    assert_eq!(repository.snapshot().references("round_price", 5).unwrap()[0].path, "lib/price.lua");
+}
+
+#[test]
 fn a_named_file_comes_first() {
     assert_first(&[
         ("docs/pricing.md", "docs/pricing.md"),
@@ -61,7 +71,8 @@ TypeError: bad operand"#;
 #[test]
 fn an_error_message_finds_the_line_that_raises_it_even_in_common_words() {
     assert_first(&[
-        ("this one is not for you any more", "shop/pricing.py apply_discount"),
+        ("no cart is at /srv/shop now", "shop/db.py open_conn"),
+("this one is not for you any more", "shop/pricing.py apply_discount"),
         ("why does the cart total say \"not for you\"?", "shop/pricing.py apply_discount"),
         ("ValueError: this one is not for you any more: CART10", "shop/pricing.py apply_discount"),
     ]);
@@ -162,7 +173,7 @@ fn filters_keep_folders_globs_and_languages() {
 fn a_near_vector_finds_a_chunk_with_no_word_in_common_and_a_far_one_does_not() {
     let key = shop().best("half_up").key;
     let found = |cosine| {
-        paths(Query { similar: vec![(key, cosine)], vector_coverage: 1.0, ..query("nearest integer") })
+        paths(Query { similar: vec![(key, cosine)], vector_coverage: 1.0, ..query("nearest whole cent") })
     };
     assert_eq!(found(0.6), ["shop/rounding.py"]);
     assert!(found(0.2).is_empty() && found(f32::NAN).is_empty());

@@ -1,0 +1,96 @@
+//! Guesses the definitions, references and imports of code that the chunker has no grammar for.
+//!
+//! Most languages start a definition with a keyword and a name. That is enough for a symbol in Lua,
+//! Elixir, Haskell or Zig to find its definition first. The chunks stay the chunker's.
+
+use inquest_contract::chunking::{Definition, Dependency, Outline, Reference};
+
+use super::listed;
+
+const MODIFIERS: &str = "pub export local static inline extern public private protected async abstract final sealed";
+const FUNCTIONS: &str = "def defp defmacro defmacrop defguard defdelegate defn defun fn fun func function sub proc \
+    subroutine macro rpc";
+const TYPES: &str = "defmodule defprotocol class struct enum data newtype type interface trait module message \
+    service record contract mixin";
+const VALUES: &str = "const var let val";
+const CONTAINERS: &str = "struct enum union packed extern opaque error";
+const IMPORTS: &str = "import alias use require open";
+const COMMENTS: [&str; 7] = ["//", "#", "--", "/*", "*", ";", "%"];
+/// A longer line is data.
+const LONGEST_LINE: usize = 400;
+
+pub fn fill(outline: &mut Outline, text: &str) {
+    for (line, source) in (1..).zip(text.lines()) {
+        let code = source.trim_start();
+        if code.len() > LONGEST_LINE || COMMENTS.iter().any(|marker| code.starts_with(marker)) {
+            continue;
+        }
+        if let Some(module) = imported(code) {
+            outline.imports.push(Dependency { module: module.to_owned(), names: Vec::new(), line });
+            continue;
+        }
+        let defined = defined(code, code.len() == source.len()).map(|(path, kind)| {
+            let name = path.rsplit(['.', ':']).next().unwrap_or(path);
+            let qualified_name = path.replace(':', ".");
+            outline.definitions.push(Definition { name: name.into(), qualified_name, kind: kind.into(), line, end_line: line });
+            name
+        });
+        for piece in code.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_') {
+            let name = piece.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '_');
+            let is_call = piece.ends_with('(') && name.starts_with(char::is_alphabetic);
+            if (is_call || name.starts_with(char::is_uppercase)) && defined != Some(name) {
+                let kind = if is_call { "call" } else { "type" };
+                outline.references.push(Reference { name: name.into(), kind: kind.into(), line });
+            }
+        }
+    }
+}
+
+/// The dotted name that a text starts with, and what follows it.
+fn name_and_rest(text: &str) -> (&str, &str) {
+    let end = text.find(|c: char| !c.is_alphanumeric() && !"_.:".contains(c)).unwrap_or(text.len());
+    let name = text[..end].trim_end_matches(['.', ':']);
+    (name, text[name.len()..].trim_start())
+}
+
+fn defined(code: &str, at_top: bool) -> Option<(&str, &'static str)> {
+    let (mut word, mut rest) = name_and_rest(code.trim_start_matches('('));
+    while listed(MODIFIERS, word) {
+        (word, rest) = name_and_rest(rest);
+    }
+    let (name, after) = name_and_rest(rest);
+    let value = |text| name_and_rest(str::strip_prefix(text, "=").unwrap_or_default().trim_start()).0;
+    let found = match word {
+        _ if value(rest) == "function" || (at_top && rest.starts_with("::")) => (word, "function"),
+        _ if listed(FUNCTIONS, word) => (name, "function"),
+        _ if listed(TYPES, word) && (at_top || name.starts_with(char::is_uppercase)) => (name, "type"),
+        _ if listed(VALUES, word) && listed(CONTAINERS, value(after)) => (name, "type"),
+        _ if listed(VALUES, word) && at_top => (name, "variable"),
+        _ => return None,
+    };
+    found.0.starts_with(|c: char| c.is_alphabetic() || c == '_').then_some(found)
+}
+
+fn imported(code: &str) -> Option<&str> {
+    let call = ["require", "import"].iter().find_map(|word| {
+        code.split_once(word)?.1.trim_start_matches([' ', '(']).strip_prefix(['"', '\''])?.split(['"', '\'']).next()
+    });
+    let (word, rest) = name_and_rest(code);
+    let statement = listed(IMPORTS, word).then(|| name_and_rest(rest.trim_start_matches("qualified ")).0);
+    call.or(statement).filter(|module| !module.is_empty())
+}
+
+#[test]
+fn the_usual_ways_to_define_and_import_are_recognised() {
+    let text = "defmodule Shop.Cart do\n  alias Shop.Tax\n  defp total(items), do: round(items)\n# def not_code\n\
+        local function open()\nfunction M:close()\nM.reset = function()\nlocal tax = require(\"shop.tax\")\n\
+        pub const Order = struct {\nconst std = @import(\"std\");\n    const local = 1;\npub inline fn pay() void {\n\
+        import qualified Data.Map as M\nnewtype Price = Price Int\ndiscount :: Int -> Int\n  type checking is off\n";
+    let mut outline = Outline::default();
+    fill(&mut outline, text);
+    let defined: Vec<_> = outline.definitions.iter().map(|found| found.qualified_name.as_str()).collect();
+    assert_eq!(defined, ["Shop.Cart", "total", "open", "M.close", "M.reset", "Order", "pay", "Price", "discount"]);
+    let imported: Vec<_> = outline.imports.iter().map(|found| found.module.as_str()).collect();
+    assert_eq!(imported, ["Shop.Tax", "shop.tax", "std", "Data.Map"]);
+    assert!(outline.references.iter().any(|found| (found.name.as_str(), found.line) == ("round", 3)));
+}

@@ -19,7 +19,7 @@ pub mod trace;
 mod view;
 
 pub use broker::{Broker, Stop};
-pub use inquest_contract::types;
+pub use inquest_contract::{chunking, types};
 pub use ledger::Ledger;
 pub use preset::Preset;
 pub use run::{Finished, Run, Task};

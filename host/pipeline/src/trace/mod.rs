@@ -1,12 +1,17 @@
 //! The record of how a question was answered.
 
+mod changes;
+mod outputs;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::case::append_new;
-use crate::preset::{Role, Stage};
-use crate::reply::{Challenge, CitedFile, Claim, Commit, Reply};
+pub use changes::Change;
+pub use outputs::*;
+
+use crate::preset::{Formula, Role, Stage};
+use crate::reply::Reply;
 use crate::types::{CaseFile, Contribution, LogLevel, ModelError, Prompt, TokenBudget};
 use crate::{Finished, Ledger};
 
@@ -141,58 +146,6 @@ pub struct LogLine {
     pub message: String,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct NavigatorOutput {
-    pub chunks: Vec<Chunk>,
-    pub commits: Vec<Commit>,
-    pub retrieved_file_paths: Vec<String>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Chunk {
-    pub file_path: String,
-    pub chunk_name: String,
-    pub chunk_type: String,
-    pub content: String,
-    pub similarity_score: f64,
-    pub start_line: u32,
-    pub end_line: u32,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct AnalystOutput {
-    pub hypothesis: String,
-    pub reasoning: String,
-    pub evidence: Vec<AnalystEvidence>,
-    pub uncertainty: String,
-    pub reasoning_gaps: Vec<String>,
-    pub confidence_hint: f64,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct AnalystEvidence {
-    pub file_path: String,
-    pub chunk_name: String,
-    pub lines: String,
-    pub relevance: String,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct CriticOutput {
-    pub challenges: Vec<Challenge>,
-    pub missing_files: Vec<String>,
-    pub unchecked_assumptions: Vec<String>,
-    pub confidence_adjustment: f64,
-    pub critique_summary: String,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct SynthesiserOutput {
-    pub answer: String,
-    pub cited_files: Vec<CitedFile>,
-    pub known_gaps: Vec<String>,
-}
-
 impl Trace {
     pub(crate) fn new(heading: Heading, run: Finished, ledger: Ledger, reply: Reply) -> Self {
         let mut latency_ms = BTreeMap::from(Role::BUILT_IN.map(|role| (role.to_string(), 0)));
@@ -205,6 +158,11 @@ impl Trace {
             cited_files: reply.cited_files.clone(),
             known_gaps: reply.known_gaps.clone(),
         });
+        let (mut analyst_output, mut critic_output) = (analyst_output(&run, &ledger), critic_output(&run.stages));
+        // A stand-in's figures do not count in `classic`, whose formula must hold on these two fields.
+        if let (Formula::Classic, [hint, adjustment]) = (run.preset.formula, reply.confidence_terms.as_slice()) {
+            (analyst_output.confidence_hint, critic_output.confidence_adjustment) = (hint.value, adjustment.value);
+        }
         Self {
             trace_id: heading.trace_id,
             session_id: heading.session_id,
@@ -216,8 +174,8 @@ impl Trace {
             preset_reference: heading.preset_reference,
             latency_ms,
             navigator_output: navigator_output(&run, &ledger),
-            analyst_output: analyst_output(&run, &ledger),
-            critic_output: critic_output(&run.stages),
+            analyst_output,
+            critic_output,
             synthesiser_output: synthesiser_output.unwrap_or_default(),
             stages: run.stages,
             ledger,
@@ -226,53 +184,3 @@ impl Trace {
     }
 }
 
-fn navigator_output(run: &Finished, ledger: &Ledger) -> NavigatorOutput {
-    let chunks = run.case.evidence(ledger).into_iter().map(|evidence| Chunk {
-        file_path: evidence.path.clone(),
-        chunk_name: evidence.name.clone(),
-        chunk_type: evidence.kind.clone(),
-        content: evidence.content.clone().unwrap_or_default(),
-        similarity_score: evidence.score,
-        start_line: evidence.start_line,
-        end_line: evidence.end_line,
-    });
-    let chunks: Vec<Chunk> = chunks.collect();
-    let mut retrieved_file_paths = Vec::new();
-    append_new(&mut retrieved_file_paths, chunks.iter().map(|chunk| chunk.file_path.clone()));
-    NavigatorOutput {
-        chunks,
-        commits: run.case.commits(ledger).into_iter().map(Commit::from).collect(),
-        retrieved_file_paths,
-    }
-}
-
-fn analyst_output(run: &Finished, ledger: &Ledger) -> AnalystOutput {
-    let analysis = run.case.analysis.clone().unwrap_or_default();
-    let cited = analysis.claims.iter().filter_map(|claim| Claim::check(0, claim, ledger).cited_file());
-    let evidence = cited.map(|CitedFile { file_path, chunk_name, lines, contribution, .. }| {
-        AnalystEvidence { file_path, chunk_name, lines, relevance: contribution }
-    });
-    AnalystOutput {
-        evidence: evidence.collect(),
-        hypothesis: analysis.hypothesis,
-        reasoning: analysis.reasoning,
-        uncertainty: analysis.uncertainty,
-        reasoning_gaps: analysis.gaps,
-        confidence_hint: analysis.confidence_hint,
-    }
-}
-
-fn critic_output(stages: &[StageRecord]) -> CriticOutput {
-    let last = stages.iter().rev().find_map(|stage| match &stage.output {
-        Some(Contribution::Critique(critique)) => Some(critique.clone()),
-        _ => None,
-    });
-    let critique = last.unwrap_or_default();
-    CriticOutput {
-        challenges: critique.challenges.iter().map(Challenge::from).collect(),
-        missing_files: critique.missing_files,
-        unchecked_assumptions: critique.unchecked_assumptions,
-        confidence_adjustment: critique.confidence_adjustment,
-        critique_summary: critique.summary,
-    }
-}

@@ -1,0 +1,126 @@
+//! Shows the engine's events on standard error: a bar on a terminal, and a few lines anywhere else.
+
+use std::io::IsTerminal;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use inquest_engine::{Event, Events};
+
+use crate::terminal::{FAINT, WARNING, clip, count, duration, paint, tell};
+
+/// Fewer files than this are indexed before anyone could read about it.
+const WORTH_MENTIONING: usize = 30;
+
+const SPINNER: &str = "{spinner:.cyan} {prefix} {wide_msg:.dim}";
+const BAR: &str = "{prefix} {bar:30.cyan/dim} {human_pos}/{human_len}, {eta} left";
+const BYTES: &str = "{prefix} {bar:30.cyan/dim} {bytes}/{total_bytes}";
+
+/// Clears its bar when dropped.
+pub struct Progress(Arc<Display>);
+
+struct Display {
+    /// What is being done, and its bar.
+    current: Mutex<Option<(String, ProgressBar)>>,
+    narrate: bool,
+}
+
+impl Progress {
+    /// With `narrate`, each stage and its evidence are reported, as suits a wait for a model.
+    pub fn new(narrate: bool) -> Self {
+        Self(Arc::new(Display { current: Mutex::default(), narrate }))
+    }
+
+    pub fn events(&self) -> Events {
+        let display = self.0.clone();
+        Arc::new(move |event| display.show(event))
+    }
+
+    /// Shows how far the caller's own work is.
+    pub fn step(&self, title: &str, done: usize, total: usize) {
+        self.0.advance(title, BAR, done as u64, total as u64);
+    }
+
+    pub fn clear(&self) {
+        self.0.clear();
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
+
+impl Display {
+    fn show(&self, event: Event<'_>) {
+        match event {
+            Event::Cloning(line) => self.bar("Fetching", SPINNER).set_message(clip(line, 70)),
+            Event::Indexing { total, .. } if total < WORTH_MENTIONING && !std::io::stderr().is_terminal() => {}
+            Event::Indexing { repository, done, total } => {
+                self.advance(&format!("Indexing {}", clip(repository, 40)), BAR, done as u64, total as u64);
+            }
+            Event::Downloading { bytes, total } => {
+                self.advance("Downloading the embedding model", BYTES, bytes, total.unwrap_or(bytes));
+            }
+            Event::Embedding { done, total } => self.advance("Embedding chunks", BAR, done as u64, total as u64),
+            Event::Linking { vectors } => drop(self.bar(&format!("Linking {vectors} vectors"), SPINNER)),
+            _ if !self.narrate => {}
+            Event::StageStarted { stage, model } if std::io::stderr().is_terminal() => {
+                self.bar(&clip(stage, 40), SPINNER).set_message(clip(model.unwrap_or_default(), 60));
+            }
+            Event::StageStarted { .. } => {}
+            Event::StageFinished { stage, latency_ms, error } => self.say(&match error {
+                None => paint(FAINT, &format!("{stage:<12}{}", duration(latency_ms))),
+                Some(_) => paint(WARNING, &format!("{stage:<12}failed after {}", duration(latency_ms))),
+            }),
+            Event::Evidence(evidence) => {
+                for piece in evidence.iter().take(6) {
+                    let line = format!("  {}:{}-{}  {}", piece.path, piece.start_line, piece.end_line, piece.name);
+                    self.say(&paint(FAINT, line.trim_end()));
+                }
+                if evidence.len() > 6 {
+                    self.say(&paint(FAINT, &format!("  and {}", count(evidence.len() - 6, "more chunk"))));
+                }
+            }
+        }
+    }
+
+    /// The bar for this work, which replaces any other's.
+    fn bar(&self, title: &str, template: &str) -> ProgressBar {
+        let mut current = self.current.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, bar)) = current.as_ref().filter(|(shown, _)| shown == title) {
+            return bar.clone();
+        }
+        current.take().inspect(|(_, bar)| bar.finish_and_clear());
+        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::new(0).with_style(style.progress_chars("━╸─")).with_prefix(title.to_owned());
+        if bar.is_hidden() {
+            tell(&format!("{title}…"));
+        } else {
+            bar.enable_steady_tick(Duration::from_millis(100));
+        }
+        *current = Some((title.to_owned(), bar.clone()));
+        bar
+    }
+
+    fn advance(&self, title: &str, template: &str, done: u64, total: u64) {
+        let bar = self.bar(title, template);
+        let first = bar.length() == Some(0);
+        bar.set_length(total);
+        bar.set_position(done);
+        // Work that resumes part-way would otherwise look very fast.
+        if first {
+            bar.reset_eta();
+        }
+    }
+
+    fn say(&self, line: &str) {
+        self.clear();
+        tell(line);
+    }
+
+    fn clear(&self) {
+        self.current.lock().unwrap_or_else(PoisonError::into_inner).take().inspect(|(_, bar)| bar.finish_and_clear());
+    }
+}

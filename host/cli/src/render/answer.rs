@@ -1,0 +1,110 @@
+//! An answer at the terminal.
+
+use std::collections::BTreeMap;
+
+use inquest_pipeline::reply::{Claim, Commit, Reply, Source};
+
+use super::{Rows, basis, caveats, listing, place, quoted_commit, short_id, subject};
+use crate::terminal::{self, BAD, FAINT, GOOD, PLACE, PLAIN, STRONG, WARNING, clip, paint};
+
+/// The most lines of one quote that are shown.
+const LONGEST_QUOTE: usize = 8;
+
+pub fn answer(reply: &Reply) -> String {
+    let mut rows = Rows::default();
+    let mut prose = String::new();
+    if reply.extractive && reply.found && reply.claims.iter().all(|claim| claim.heading.is_some()) {
+        for group in reply.claims.chunk_by(|a, b| a.evidence_id == b.evidence_id && a.heading == b.heading) {
+            section(&mut rows, reply, group);
+        }
+    } else {
+        prose = terminal::wrap(&reply.answer, terminal::width()).join("\n") + "\n";
+        if !reply.claims.is_empty() {
+            rows.blank();
+        }
+        reply.claims.iter().for_each(|claim| source(&mut rows, reply, claim));
+        for commit in reply.commits.iter().take(3) {
+            rows.line("Commits", &headline(commit));
+        }
+    }
+    rows.blank();
+    for (label, text) in caveats(reply) {
+        rows.prose(label, if matches!(label, "Degraded" | "Doubtful" | "Note") { WARNING } else { PLAIN }, &text);
+    }
+    confidence(&mut rows, reply);
+    rows.line("Trace", &paint(FAINT, &format!("inquest trace {}", short_id(&reply.trace_id))));
+    prose + &rows.finish()
+}
+
+/// Claims on one piece of evidence, under their heading.
+fn section(rows: &mut Rows, reply: &Reply, group: &[Claim]) {
+    let Some(first) = group.first() else { return };
+    let label = first.heading.as_deref().unwrap_or_default();
+    if let Some(commit) = quoted_commit(reply, first) {
+        rows.line(label, &headline(commit));
+        if first.quote != subject(commit) {
+            rows.prose(label, PLAIN, &format!("\"{}\"", first.quote.split_whitespace().collect::<Vec<_>>().join(" ")));
+        }
+    }
+    if let Some(source) = &first.source {
+        // One line is pointed at directly, and several by the chunk that holds them.
+        let span = if group.len() == 1 { (source.start_line, source.end_line) } else { (source.chunk_start_line, source.chunk_end_line) };
+        rows.line(label, &location(reply, source, span));
+        let lines: BTreeMap<u32, &str> = group.iter().filter_map(|claim| claim.source.as_ref()).flat_map(numbered).collect();
+        listing(&Vec::from_iter(lines), Rows::room()).iter().for_each(|line| rows.line(label, line));
+    }
+    for problem in group.iter().filter_map(|claim| claim.problem.as_deref()) {
+        rows.prose(label, BAD, &format!("✗ {problem}"));
+    }
+}
+
+/// One numbered claim of a written answer.
+fn source(rows: &mut Rows, reply: &Reply, claim: &Claim) {
+    let commit = quoted_commit(reply, claim);
+    let target = match (&claim.source, commit) {
+        (Some(source), _) => location(reply, source, (source.start_line, source.end_line)),
+        (None, Some(commit)) => headline(commit),
+        (None, None) => paint(FAINT, &clip(&claim.text, Rows::room() - 8)),
+    };
+    let mark = if claim.problem.is_none() { paint(GOOD, "✓") } else { paint(BAD, "✗") };
+    rows.line("Sources", &format!("[{}] {mark} {target}", claim.number));
+    let mut under = |line: &str| rows.line("Sources", &format!("      {line}"));
+    match &claim.source {
+        Some(source) if claim.verified => listing(&numbered(source), Rows::room() - 6).iter().for_each(|line| under(line)),
+        _ if claim.quote.is_empty() => {}
+        _ => under(&format!("\"{}\"", clip(&claim.quote, Rows::room() - 8))),
+    }
+    if let Some(problem) = &claim.problem {
+        let verdict = if claim.verified { problem.clone() } else { format!("not verified: {problem}") };
+        terminal::wrap(&verdict, Rows::room() - 6).iter().for_each(|line| under(&paint(WARNING, line)));
+    }
+}
+
+fn numbered(source: &Source) -> Vec<(u32, &str)> {
+    (source.start_line..).zip(source.text.lines()).take(LONGEST_QUOTE).collect()
+}
+
+fn location(reply: &Reply, source: &Source, (start, end): (u32, u32)) -> String {
+    let repository = if reply.repositories.len() > 1 { paint(FAINT, &format!("{} ", source.repo_name)) } else { String::new() };
+    let place = place(&source.file_path, start, end);
+    let name = clip(&source.chunk_name, Rows::room().saturating_sub(place.len() + 2).max(20));
+    format!("{repository}{}  {}", paint(PLACE, &place), paint(STRONG, &name))
+}
+
+fn headline(commit: &Commit) -> String {
+    let (hash, date) = (format!("{:.7}", commit.hash), format!("({:.10})", commit.timestamp));
+    format!("{} {} {}", paint(PLACE, &hash), paint(FAINT, &date), clip(subject(commit), Rows::room() - 21))
+}
+
+fn confidence(rows: &mut Rows, reply: &Reply) {
+    let style = match reply.confidence_label.as_str() {
+        "high" => GOOD,
+        "medium" => WARNING,
+        _ => BAD,
+    };
+    let figure = paint(style, &format!("{:.2} {}", reply.confidence, reply.confidence_label));
+    rows.line("Confidence", &format!("{figure} · {}", paint(PLAIN, &basis(reply))));
+    for term in &reply.confidence_terms {
+        rows.prose("Confidence", FAINT, &format!("{:+.2} {}", term.value, term.detail));
+    }
+}

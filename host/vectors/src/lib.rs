@@ -1,1 +1,15 @@
-//! Embeds chunks and finds the ones nearest to a question.
+//! Embeds texts and finds the ones nearest to a question.
+//!
+//! The crate deals in `u64` content keys and knows nothing of the text index. Every call blocks, so async
+//! code makes it from a blocking thread.
+
+mod cosine;
+mod error;
+mod fill;
+mod model;
+mod store;
+
+pub use error::Error;
+pub use fill::{DEFAULT_GRAPH_THRESHOLD, FillOptions, Filled, Progress, fill};
+pub use model::{Embedder, Hub, ModelSource};
+pub use store::{Store, recall};

@@ -1,0 +1,99 @@
+//! Finds a model's files in a folder and identifies them by content.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+use crate::Error;
+
+pub(super) const TOKENIZER: &str = "tokenizer.json";
+pub(super) const WEIGHTS: &str = "onnx/model.onnx";
+
+/// A file changed more recently than this could change again within one tick of the file system's clock.
+const SETTLED_SECONDS: u64 = 2;
+
+pub(super) struct ModelFiles {
+    pub weights: PathBuf,
+    pub tokenizer: PathBuf,
+}
+
+impl ModelFiles {
+    pub fn find(folder: &Path) -> Result<ModelFiles, Error> {
+        if !folder.is_dir() {
+            return Err(Error::model(folder, "there is no such folder"));
+        }
+        let first_of = |names: &[&str]| {
+            let found = names.iter().map(|name| folder.join(name)).find(|path| path.is_file());
+            found.ok_or_else(|| Error::model(folder, format!("it has no {}", names.join(" or "))))
+        };
+        Ok(ModelFiles { weights: first_of(&["model.onnx", WEIGHTS])?, tokenizer: first_of(&[TOKENIZER])? })
+    }
+
+    /// A hash of all of both files, remembered in `memos` for as long as the files are untouched.
+    pub fn digest(&self, memos: Option<&Path>) -> Result<u64, Error> {
+        let mut both = Xxh3::new();
+        for path in [&self.weights, &self.tokenizer] {
+            let hash = remembered_hash(path, memos, SystemTime::now()).map_err(Error::io("read", path))?;
+            both.update(&hash.to_le_bytes());
+        }
+        Ok(both.digest())
+    }
+}
+
+fn remembered_hash(path: &Path, memos: Option<&Path>, now: SystemTime) -> io::Result<u64> {
+    let file = File::open(path)?;
+    let stat = file.metadata()?;
+    let now = now.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
+    let Some(memos) = memos.filter(|_| now.saturating_sub(stat.ctime().unsigned_abs()) > SETTLED_SECONDS)
+    else {
+        return hash(file);
+    };
+    // `cp -p` keeps the modification time, but nothing can set the change time.
+    let stamp = (stat.dev(), stat.ino(), stat.len(), stat.mtime(), stat.ctime(), stat.ctime_nsec());
+    let memo = memos.join(format!("{:016x}", xxh3_64(format!("{stamp:?}").as_bytes())));
+    if let Some(bytes) = fs::read(&memo).ok().and_then(|bytes| bytes.try_into().ok()) {
+        return Ok(u64::from_le_bytes(bytes));
+    }
+    let hash = hash(file)?;
+    // A cache that cannot be written only costs time.
+    let _ = fs::create_dir_all(memos).and_then(|()| fs::write(&memo, hash.to_le_bytes()));
+    Ok(hash)
+}
+
+fn hash(file: File) -> io::Result<u64> {
+    let mut reader = BufReader::with_capacity(1 << 18, file);
+    let mut hasher = Xxh3::new();
+    while !reader.fill_buf()?.is_empty() {
+        hasher.update(reader.buffer());
+        reader.consume(reader.buffer().len());
+    }
+    Ok(hasher.digest())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_settled_file_is_hashed_once_and_again_when_replaced() {
+        let dir = tempfile::tempdir().unwrap();
+        let (path, memos) = (dir.path().join("weights"), dir.path().join("memos"));
+        let later = SystemTime::now() + Duration::from_secs(60);
+        fs::write(&path, "first").unwrap();
+        assert_eq!(remembered_hash(&path, Some(&memos), later).unwrap(), xxh3_64(b"first"));
+
+        let memo = fs::read_dir(&memos).unwrap().next().unwrap().unwrap().path();
+        fs::write(memo, 7u64.to_le_bytes()).unwrap();
+        assert_eq!(remembered_hash(&path, Some(&memos), later).unwrap(), 7);
+
+        fs::write(dir.path().join("new"), "other").unwrap();
+        fs::rename(dir.path().join("new"), &path).unwrap();
+        assert_eq!(remembered_hash(&path, Some(&memos), later).unwrap(), xxh3_64(b"other"));
+    }
+}

@@ -1,0 +1,152 @@
+//! Where embeddings come from: a model run in process, or an endpoint.
+
+mod encoder;
+mod endpoint;
+mod folder;
+mod http;
+mod hub;
+mod tokens;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+
+use self::encoder::Encoder;
+use self::endpoint::Endpoint;
+use self::folder::ModelFiles;
+pub use self::hub::Hub;
+use crate::Error;
+
+#[derive(Clone)]
+pub enum ModelSource {
+    /// all-MiniLM-L6-v2 from Hugging Face.
+    Hub,
+    /// A folder with `tokenizer.json`, and `model.onnx` or `onnx/model.onnx`.
+    Folder(PathBuf),
+    /// An OpenAI-compatible server that answers at `{base_url}/embeddings`.
+    Endpoint { base_url: String, model: String, api_key: Option<String> },
+}
+
+impl fmt::Debug for ModelSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Hub => f.write_str("Hub"),
+            Self::Folder(path) => f.debug_tuple("Folder").field(path).finish(),
+            Self::Endpoint { base_url, model, api_key } => f
+                .debug_struct("Endpoint")
+                .field("base_url", &http::printable(base_url))
+                .field("model", model)
+                .field("api_key", &api_key.as_ref().map(|_| http::HIDDEN))
+                .finish(),
+        }
+    }
+}
+
+/// Turns texts into unit vectors.
+pub struct Embedder {
+    id: String,
+    backend: Backend,
+}
+
+enum Backend {
+    InProcess { files: ModelFiles, encoder: OnceLock<Box<Encoder>> },
+    Endpoint(Box<Endpoint>),
+}
+
+impl Embedder {
+    /// Downloads the model if need be, reporting bytes done and bytes in all, and loads it for bulk work.
+    pub fn fetch(source: &ModelSource, progress: &dyn Fn(u64, Option<u64>)) -> Result<Embedder, Error> {
+        let embedder = match source {
+            ModelSource::Hub => Self::in_process(&Hub::from_environment().download(progress)?),
+            ModelSource::Folder(folder) => Self::in_process(folder),
+            ModelSource::Endpoint { base_url, model, api_key } => Self::remote(base_url, model, api_key),
+        }?;
+        if let Backend::InProcess { files, encoder } = &embedder.backend {
+            loaded(files, encoder, Workload::Bulk)?;
+        }
+        Ok(embedder)
+    }
+
+    /// `None` when the hub's model has not been downloaded. The weights are read by the first `embed`.
+    pub fn existing(source: &ModelSource) -> Result<Option<Embedder>, Error> {
+        match source {
+            ModelSource::Hub => Hub::from_environment().cached().map(|folder| Self::in_process(&folder)),
+            ModelSource::Folder(folder) => Some(Self::in_process(folder)),
+            ModelSource::Endpoint { base_url, model, api_key } => {
+                Some(Self::remote(base_url, model, api_key))
+            }
+        }
+        .transpose()
+    }
+
+    fn in_process(folder: &Path) -> Result<Embedder, Error> {
+        let files = ModelFiles::find(folder)?;
+        let digest = files.digest(Hub::from_environment().assets().as_deref())?;
+        let id = format!("onnx:{digest:016x}:{}", tokens::MAX_TOKENS);
+        Ok(Embedder { id, backend: Backend::InProcess { files, encoder: OnceLock::new() } })
+    }
+
+    fn remote(base_url: &str, model: &str, api_key: &Option<String>) -> Result<Embedder, Error> {
+        let endpoint = Endpoint::new(base_url, model, api_key.as_deref())?;
+        Ok(Embedder { id: endpoint.id(), backend: Backend::Endpoint(Box::new(endpoint)) })
+    }
+
+    /// Vectors are comparable only when they come from embedders with the same id.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// One unit vector for each text. Someone is waiting, so a failing endpoint is soon given up on.
+    pub fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, Error> {
+        let vectors = self.embed_until(texts, Workload::Question, &AtomicBool::new(false))?;
+        Ok(vectors.into_iter().flatten().collect())
+    }
+
+    /// Texts that were not done when `stop` was set get `None`.
+    pub(crate) fn embed_in_bulk(&self, texts: &[String], stop: &AtomicBool) -> Result<Embeddings, Error> {
+        self.embed_until(texts, Workload::Bulk, stop)
+    }
+
+    fn embed_until(&self, texts: &[String], work: Workload, stop: &AtomicBool) -> Result<Embeddings, Error> {
+        match &self.backend {
+            Backend::InProcess { files, encoder } => loaded(files, encoder, work)?.embed(texts, stop),
+            Backend::Endpoint(endpoint) => endpoint.embed(texts, work, stop),
+        }
+    }
+
+    /// How many texts to embed between two saves: enough to keep every core busy with little padding.
+    pub(crate) fn texts_per_save(&self) -> usize {
+        match &self.backend {
+            Backend::InProcess { .. } => 64 * encoder::cores(),
+            Backend::Endpoint(_) => 2 * endpoint::TEXTS_PER_REQUEST,
+        }
+    }
+
+    /// A server can put another model behind the same name, which only its output gives away.
+    pub(crate) fn may_change_unannounced(&self) -> bool {
+        matches!(self.backend, Backend::Endpoint(_))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Workload {
+    /// The first result counts.
+    Question,
+    /// Throughput counts, and a passing failure is worth waiting out.
+    Bulk,
+}
+
+type Embeddings = Vec<Option<Vec<f32>>>;
+
+fn loaded<'a>(
+    files: &ModelFiles,
+    slot: &'a OnceLock<Box<Encoder>>,
+    work: Workload,
+) -> Result<&'a Encoder, Error> {
+    if let Some(encoder) = slot.get() {
+        return Ok(encoder);
+    }
+    let encoder = Encoder::load(files, work)?;
+    Ok(slot.get_or_init(|| Box::new(encoder)))
+}

@@ -1,0 +1,103 @@
+//! A persisted instant-distance graph. It holds row numbers, and the vectors stay in the segment's file.
+
+use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{io, iter, panic};
+
+use instant_distance::{Builder, Heuristic, Hnsw, Point, Search};
+use serde::{Deserialize, Serialize};
+
+use super::files::{Kind, MappedFile};
+use super::segment::Segment;
+use crate::Error;
+use crate::cosine::{self, Coordinate};
+
+/// How many rows a search returns: the 200 that a question uses, and spares for those with tombstones.
+const BEAM: usize = 320;
+const BEAM_WHILE_LINKING: usize = 100;
+
+pub(super) struct Graph {
+    file: MappedFile,
+    /// Decoded by the first search; `None` inside if the file is damaged.
+    links: OnceLock<Option<Hnsw<Node<'static>>>>,
+}
+
+/// instant-distance always measures from the point being inserted or sought, so only that one needs to know
+/// where the vectors are, and a stored node is just its row.
+#[derive(Clone, Deserialize, Serialize)]
+struct Node<'a> {
+    row: usize,
+    #[serde(skip)]
+    origin: Option<Origin<'a>>,
+}
+
+#[derive(Clone)]
+struct Origin<'a> {
+    vector: &'a [Coordinate],
+    segment: &'a Segment,
+    stop: &'a AtomicBool,
+}
+
+struct Stopped;
+
+impl Point for Node<'_> {
+    fn distance(&self, other: &Self) -> f32 {
+        let Some(origin) = &self.origin else { return f32::INFINITY };
+        if origin.stop.load(Ordering::Relaxed) {
+            // Linking can take minutes and has no other way out. Unlike `panic!`, this prints nothing.
+            panic::resume_unwind(Box::new(Stopped));
+        }
+        1.0 - cosine::between(origin.vector, origin.segment.vector(other.row))
+    }
+}
+
+impl Graph {
+    pub fn open(dir: &Path, hash: u64) -> Result<Graph, Error> {
+        Ok(Graph { file: MappedFile::open(dir, Kind::Graph, hash)?, links: OnceLock::new() })
+    }
+
+    /// `None` if `stop` was set before the graph was done.
+    pub fn create(dir: &Path, segment: &Segment, stop: &AtomicBool) -> Result<Option<Graph>, Error> {
+        let node = |row| Node { row, origin: Some(Origin { vector: segment.vector(row), segment, stop }) };
+        let builder = Builder::default()
+            .seed(0)
+            .ef_search(BEAM)
+            .ef_construction(BEAM_WHILE_LINKING)
+            .select_heuristic(Some(Heuristic { extend_candidates: false, keep_pruned: false }));
+        let link = || builder.build_hnsw((0..segment.rows).map(node).collect()).0;
+        let links = match panic::catch_unwind(panic::AssertUnwindSafe(link)) {
+            Ok(links) => links,
+            Err(cause) if cause.is::<Stopped>() => return Ok(None),
+            Err(cause) => panic::resume_unwind(cause),
+        };
+        let bytes =
+            postcard::to_stdvec(&links).map_err(io::Error::other).map_err(Error::io("write in", dir))?;
+        let file = MappedFile::create(dir, Kind::Graph, iter::once(bytes.as_slice()))?;
+        Ok(Some(Graph { file, links: OnceLock::new() }))
+    }
+
+    pub fn hash(&self) -> u64 {
+        self.file.hash
+    }
+
+    pub fn is_intact(&self) -> bool {
+        self.file.is_intact()
+    }
+
+    /// The rows nearest to `query` and their cosines, or `None` if the graph is damaged.
+    pub fn search(&self, segment: &Segment, query: &[Coordinate]) -> Option<Vec<(usize, f32)>> {
+        let links: &Hnsw<Node> = self.links.get_or_init(|| self.decode(segment.rows)).as_ref()?;
+        let never = AtomicBool::new(false);
+        let query = Node { row: 0, origin: Some(Origin { vector: query, segment, stop: &never }) };
+        let mut search = Search::default();
+        Some(links.search(&query, &mut search).map(|item| (item.point.row, 1.0 - item.distance)).collect())
+    }
+
+    fn decode(&self, rows: usize) -> Option<Hnsw<Node<'static>>> {
+        // instant-distance follows links unchecked, so a damaged file must not reach it.
+        let links: Hnsw<Node> = self.is_intact().then(|| postcard::from_bytes(&self.file.bytes).ok())??;
+        let fits = links.iter().all(|(_, node)| node.row < rows);
+        fits.then_some(links)
+    }
+}

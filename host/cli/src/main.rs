@@ -17,12 +17,15 @@ const INTERRUPTED: u8 = 130;
 
 fn main() -> ExitCode {
     let arguments = arguments::Arguments::parse();
-    let outcome = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Into::into).and_then(|runtime| {
-        let outcome = runtime.block_on(commands::run(arguments.command));
-        // After Ctrl-C an indexing thread may still be at work. It publishes atomically or not at all.
-        runtime.shutdown_background();
-        outcome
-    });
+    let outcome =
+        tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Into::into).and_then(
+            |runtime| {
+                let outcome = runtime.block_on(commands::run(arguments.command));
+                // After Ctrl-C an indexing thread may still be at work. It publishes atomically or not at all.
+                runtime.shutdown_background();
+                outcome
+            },
+        );
     match outcome {
         Ok(code) => code,
         Err(error) if error.is::<terminal::ReaderLeft>() => ExitCode::SUCCESS,

@@ -56,14 +56,17 @@ impl Display {
     fn show(&self, event: Event<'_>) {
         match event {
             Event::Cloning(line) => self.bar("Fetching", SPINNER).set_message(clip(line, 70)),
-            Event::Indexing { total, .. } if total < WORTH_MENTIONING && !std::io::stderr().is_terminal() => {}
+            Event::Indexing { total, .. } if total < WORTH_MENTIONING && !std::io::stderr().is_terminal() => {
+            }
             Event::Indexing { repository, done, total } => {
                 self.advance(&format!("Indexing {}", clip(repository, 40)), BAR, done as u64, total as u64);
             }
             Event::Downloading { bytes, total } => {
                 self.advance("Downloading the embedding model", BYTES, bytes, total.unwrap_or(bytes));
             }
-            Event::Embedding { done, total } => self.advance("Embedding chunks", BAR, done as u64, total as u64),
+            Event::Embedding { done, total } => {
+                self.advance("Embedding chunks", BAR, done as u64, total as u64)
+            }
             Event::Linking { vectors } => drop(self.bar(&format!("Linking {vectors} vectors"), SPINNER)),
             _ if !self.narrate => {}
             Event::StageStarted { stage, model } if std::io::stderr().is_terminal() => {
@@ -76,7 +79,8 @@ impl Display {
             }),
             Event::Evidence(evidence) => {
                 for piece in evidence.iter().take(6) {
-                    let line = format!("  {}:{}-{}  {}", piece.path, piece.start_line, piece.end_line, piece.name);
+                    let line =
+                        format!("  {}:{}-{}  {}", piece.path, piece.start_line, piece.end_line, piece.name);
                     self.say(&paint(FAINT, line.trim_end()));
                 }
                 if evidence.len() > 6 {
@@ -121,6 +125,10 @@ impl Display {
     }
 
     fn clear(&self) {
-        self.current.lock().unwrap_or_else(PoisonError::into_inner).take().inspect(|(_, bar)| bar.finish_and_clear());
+        self.current
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take()
+            .inspect(|(_, bar)| bar.finish_and_clear());
     }
 }

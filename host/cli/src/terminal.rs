@@ -77,7 +77,9 @@ pub fn width() -> usize {
 
 /// Cleans a text and breaks it into lines. A long word, such as a path, stays whole.
 pub fn wrap(text: &str, columns: usize) -> Vec<String> {
-    let options = textwrap::Options::new(columns).break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let options = textwrap::Options::new(columns)
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::wrap(&clean(text), options).into_iter().map(Into::into).collect()
 }
 
@@ -98,11 +100,14 @@ pub fn clip(text: &str, columns: usize) -> String {
 /// Lines up cells that may have styles. The first row is the header.
 pub fn table(rows: &[Vec<String>]) -> String {
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let widest = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| display_width(cell)).max();
+    let widest =
+        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| display_width(cell)).max();
     let widths: Vec<usize> = (0..columns).map(|column| widest(column).unwrap_or(0)).collect();
     let mut text = String::new();
     for (place, row) in rows.iter().enumerate() {
-        let pad = |(cell, width): (&String, &usize)| format!("{cell}{}", " ".repeat(width + 2 - display_width(cell)));
+        let pad = |(cell, width): (&String, &usize)| {
+            format!("{cell}{}", " ".repeat(width + 2 - display_width(cell)))
+        };
         let line: String = row.iter().zip(&widths).map(pad).collect();
         text += &if place == 0 { paint(FAINT, line.trim_end()) } else { line.trim_end().to_owned() };
         text.push('\n');
@@ -116,7 +121,11 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 pub fn duration(milliseconds: u64) -> String {
-    if milliseconds < 1_000 { format!("{milliseconds} ms") } else { format!("{:.1} s", milliseconds as f64 / 1e3) }
+    if milliseconds < 1_000 {
+        format!("{milliseconds} ms")
+    } else {
+        format!("{:.1} s", milliseconds as f64 / 1e3)
+    }
 }
 
 #[test]

@@ -67,7 +67,12 @@ impl Engine {
         let (mut ledger, unreachable) = (Ledger::default(), Unreachable::default());
         while let Some(task) = run.next(&ledger) {
             let model = self.model_for(&task, preset, recorded, &unreachable, events);
-            let services = Arc::new(StageServices { corpus: corpus.clone(), search_text: search_text.clone(), secrets, model });
+            let services = Arc::new(StageServices {
+                corpus: corpus.clone(),
+                search_text: search_text.clone(),
+                secrets,
+                model,
+            });
             let agent = match preset.agents.get(&task.stage.name).filter(|_| !task.stands_in) {
                 Some(agent) => agent.clone(),
                 None => self.runtime()?.built_in_agent(task.stage.role)?,
@@ -80,8 +85,9 @@ impl Engine {
         }
 
         let draft = Draft::new(run.finish(), ledger);
-                let unknown = |name: String| corpus.holds(&name).map(|holds| (!holds).then_some(name)).transpose();
-        let unknown_names = draft.unfamiliar_names().into_iter().filter_map(unknown).collect::<Result<_>>()?;
+        let unknown = |name: String| corpus.holds(&name).map(|holds| (!holds).then_some(name)).transpose();
+        let unknown_names =
+            draft.unfamiliar_names().into_iter().filter_map(unknown).collect::<Result<_>>()?;
         let heading = Heading {
             trace_id: Uuid::new_v4().to_string(),
             session_id: session_id.map_or_else(|| Uuid::new_v4().to_string(), str::to_owned),
@@ -94,16 +100,26 @@ impl Engine {
     }
 
     /// Also says that the stage is starting, and on what.
-    fn model_for(&self, task: &Task, preset: &ReadyPreset, recorded: &[StageRecord], unreachable: &Unreachable, events: &Events) -> StageModel {
+    fn model_for(
+        &self,
+        task: &Task,
+        preset: &ReadyPreset,
+        recorded: &[StageRecord],
+        unreachable: &Unreachable,
+        events: &Events,
+    ) -> StageModel {
         let stage = &task.stage.name;
         let endpoint = preset.endpoints.get(stage).filter(|_| task.stage.model.is_some());
         events(Event::StageStarted { stage, model: endpoint.map(models::label).as_deref() });
         match endpoint {
-            Some(endpoint) => {
-                StageModel::Live { endpoint: Box::new(endpoint.clone()), http: self.0.http.clone(), unreachable: unreachable.clone() }
-            }
+            Some(endpoint) => StageModel::Live {
+                endpoint: Box::new(endpoint.clone()),
+                http: self.0.http.clone(),
+                unreachable: unreachable.clone(),
+            },
             None => {
-                let runs = recorded.iter().filter(|run| run.name == *stage && run.round == task.case.stage.round);
+                let runs =
+                    recorded.iter().filter(|run| run.name == *stage && run.round == task.case.stage.round);
                 StageModel::Recorded(Mutex::new(runs.flat_map(|run| run.usage.model_calls.clone()).collect()))
             }
         }
@@ -111,9 +127,14 @@ impl Engine {
 }
 
 fn announce(record: &StageRecord, ledger: &Ledger, events: &Events) {
-    events(Event::StageFinished { stage: &record.name, latency_ms: record.latency_ms, error: record.error.as_deref() });
+    events(Event::StageFinished {
+        stage: &record.name,
+        latency_ms: record.latency_ms,
+        error: record.error.as_deref(),
+    });
     if let Some(Contribution::Findings(findings)) = &record.output {
-        let chosen = |evidence: &&Evidence| findings.selections.iter().any(|selection| selection.id == evidence.id);
+        let chosen =
+            |evidence: &&Evidence| findings.selections.iter().any(|selection| selection.id == evidence.id);
         events(Event::Evidence(&ledger.evidence.iter().filter(chosen).collect::<Vec<_>>()));
     }
 }

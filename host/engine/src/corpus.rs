@@ -53,9 +53,15 @@ impl Engine {
 impl Corpus {
     /// Refuses a question or a query that cannot be answered, before any work is done for it.
     pub fn check_question(text: &str) -> Result<()> {
-        ensure!(!text.trim().is_empty(), "the question is empty; say what you want to know, such as \"how are errors retried?\"");
+        ensure!(
+            !text.trim().is_empty(),
+            "the question is empty; say what you want to know, such as \"how are errors retried?\""
+        );
         let length = text.chars().count();
-        ensure!(length <= LONGEST_QUESTION, "the question has {length} characters; shorten it to {LONGEST_QUESTION} or fewer");
+        ensure!(
+            length <= LONGEST_QUESTION,
+            "the question has {length} characters; shorten it to {LONGEST_QUESTION} or fewer"
+        );
         Ok(())
     }
 
@@ -88,10 +94,14 @@ impl Corpus {
     pub(crate) fn search_now(&self, mut query: Query) -> Result<Vec<Found>> {
         let mut found = Vec::new();
         for (opened, vectors) in &self.members {
-            let nearest = vectors.as_ref().map(|vectors| Ok((vectors.nearest(&query.text)?, vectors.coverage)));
-            (query.similar, query.vector_coverage) = nearest.map(|nearest| self.unless_failed(nearest)).unwrap_or_default();
+            let nearest =
+                vectors.as_ref().map(|vectors| Ok((vectors.nearest(&query.text)?, vectors.coverage)));
+            (query.similar, query.vector_coverage) =
+                nearest.map(|nearest| self.unless_failed(nearest)).unwrap_or_default();
             let hits = opened.snapshot.search(&query)?;
-            found.extend(hits.into_iter().map(|hit| Found { repository: opened.repository.name.clone(), hit }));
+            found.extend(
+                hits.into_iter().map(|hit| Found { repository: opened.repository.name.clone(), hit }),
+            );
         }
         found.sort_by(|a, b| b.hit.score.total_cmp(&a.hit.score));
         found.truncate(query.limit);
@@ -99,7 +109,11 @@ impl Corpus {
     }
 
     /// Looks something up in each repository, taking their results in turn.
-    pub(crate) fn look_up(&self, limit: usize, find: impl Fn(&Snapshot) -> Result<Vec<Chunk>, inquest_index::Error>) -> Result<Vec<Evidence>> {
+    pub(crate) fn look_up(
+        &self,
+        limit: usize,
+        find: impl Fn(&Snapshot) -> Result<Vec<Chunk>, inquest_index::Error>,
+    ) -> Result<Vec<Evidence>> {
         let mut found = Vec::new();
         for opened in self.repositories() {
             let chunks = find(&opened.snapshot)?.into_iter();
@@ -122,8 +136,12 @@ impl Corpus {
                 }
             }
         }
-        let ranked = |Found { repository, hit }| RankedFile { repository, path: hit.chunk.path, score: hit.score };
-        Ok(Survey { keywords, ranking: self.best_files(text, SURVEYED_FILES)?.into_iter().map(ranked).collect() })
+        let ranked =
+            |Found { repository, hit }| RankedFile { repository, path: hit.chunk.path, score: hit.score };
+        Ok(Survey {
+            keywords,
+            ranking: self.best_files(text, SURVEYED_FILES)?.into_iter().map(ranked).collect(),
+        })
     }
 
     fn best_files(&self, text: &str, limit: usize) -> Result<Vec<Found>> {
@@ -132,8 +150,10 @@ impl Corpus {
 
     /// The files that match, and then the others from the top of the tree down.
     pub(crate) fn outline(&self, text: &str, limit: usize) -> Result<Vec<String>> {
-        let mut paths: Vec<String> = self.best_files(text, limit)?.into_iter().map(|found| found.hit.chunk.path).collect();
-        let mut others: Vec<&str> = self.paths().filter(|path| paths.iter().all(|known| known != path)).collect();
+        let mut paths: Vec<String> =
+            self.best_files(text, limit)?.into_iter().map(|found| found.hit.chunk.path).collect();
+        let mut others: Vec<&str> =
+            self.paths().filter(|path| paths.iter().all(|known| known != path)).collect();
         others.sort_by_key(|path| (path.starts_with('.'), path.matches('/').count()));
         paths.extend(others.into_iter().take(limit.saturating_sub(paths.len())).map(str::to_owned));
         Ok(paths)
@@ -146,11 +166,16 @@ impl Corpus {
     /// Whether an identifier or a path from an answer is anywhere in the repositories.
     pub(crate) fn holds(&self, name: &str) -> Result<bool> {
         let name = name.trim_start_matches("./");
-        if self.paths().any(|path| path.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))) {
+        if self
+            .paths()
+            .any(|path| path.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('/')))
+        {
             return Ok(true);
         }
         let extension = name.rsplit_once('.').map(|(_, extension)| format!(".{extension}"));
-        if name.contains('/') || extension.is_some_and(|extension| self.paths().any(|path| path.ends_with(&extension))) {
+        if name.contains('/')
+            || extension.is_some_and(|extension| self.paths().any(|path| path.ends_with(&extension)))
+        {
             return Ok(false);
         }
         for part in name.split(['.', ':']).filter(|part| !part.is_empty()) {
@@ -167,5 +192,17 @@ impl Corpus {
 pub(crate) fn evidence(repository: &str, chunk: Chunk, score: f64) -> Evidence {
     let Chunk { path, language, purpose, name, kind, start_line, end_line, content, .. } = chunk;
     let (id, repository, purpose) = (String::new(), repository.to_owned(), purpose.as_str().to_owned());
-    Evidence { id, repository, path, language, purpose, name, kind, start_line, end_line, score, content: Some(content) }
+    Evidence {
+        id,
+        repository,
+        path,
+        language,
+        purpose,
+        name,
+        kind,
+        start_line,
+        end_line,
+        score,
+        content: Some(content),
+    }
 }

@@ -20,7 +20,11 @@ pub struct Check {
 
 impl Check {
     fn new(name: &str, outcome: Result<String>) -> Self {
-        Self { name: name.to_owned(), ok: outcome.is_ok(), detail: outcome.unwrap_or_else(|error| format!("{error:#}")) }
+        Self {
+            name: name.to_owned(),
+            ok: outcome.is_ok(),
+            detail: outcome.unwrap_or_else(|error| format!("{error:#}")),
+        }
     }
 }
 
@@ -32,7 +36,8 @@ pub async fn examine(flags: Overrides) -> Vec<Check> {
     };
     let config = settings.config_dir.join("config.toml");
     let state = if config.exists() { "" } else { " (not there, and not needed)" };
-    let mut checks = vec![Check::new("settings", Ok(format!("{}{state}", config.display()))), Check::new("git", git())];
+    let mut checks =
+        vec![Check::new("settings", Ok(format!("{}{state}", config.display()))), Check::new("git", git())];
     let home = settings.home.display().to_string();
     let engine = match Engine::open(settings).await {
         Ok(engine) => engine,
@@ -59,14 +64,19 @@ pub async fn examine(flags: Overrides) -> Vec<Check> {
 }
 
 fn git() -> Result<String> {
-    let output = Command::new("git").arg("--version").output().context("install git, which history and URLs need")?;
+    let output =
+        Command::new("git").arg("--version").output().context("install git, which history and URLs need")?;
     Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
 fn writable(dir: &std::path::Path, variable: &str) -> Result<()> {
     let probe = dir.join(format!(".probe-{}", std::process::id()));
-    let written = std::fs::create_dir_all(dir).and_then(|()| std::fs::write(&probe, "x")).and_then(|()| std::fs::remove_file(&probe));
-    written.with_context(|| format!("set {variable} to a folder that you can write to, since {} is not one", dir.display()))
+    let written = std::fs::create_dir_all(dir)
+        .and_then(|()| std::fs::write(&probe, "x"))
+        .and_then(|()| std::fs::remove_file(&probe));
+    written.with_context(|| {
+        format!("set {variable} to a folder that you can write to, since {} is not one", dir.display())
+    })
 }
 
 async fn components(engine: &Engine) -> Result<String> {
@@ -80,9 +90,17 @@ async fn components(engine: &Engine) -> Result<String> {
 
 async fn providers(engine: &Engine) -> Vec<Check> {
     if engine.settings().provider.is_none() {
-        let has_key = |provider: &Provider| engine.settings().providers.get(provider).is_some_and(|p| p.api_key.is_some());
-        let choice = Provider::ALL.into_iter().find(has_key).map_or("INQUEST_PROVIDER".to_owned(), |p| format!("INQUEST_PROVIDER={p}"));
-        return vec![Check::new("provider", Ok(format!("none, so no source text leaves this machine; set {choice} to use a model")))];
+        let has_key = |provider: &Provider| {
+            engine.settings().providers.get(provider).is_some_and(|p| p.api_key.is_some())
+        };
+        let choice = Provider::ALL
+            .into_iter()
+            .find(has_key)
+            .map_or("INQUEST_PROVIDER".to_owned(), |p| format!("INQUEST_PROVIDER={p}"));
+        return vec![Check::new(
+            "provider",
+            Ok(format!("none, so no source text leaves this machine; set {choice} to use a model")),
+        )];
     }
     let mut checks: Vec<Check> = Vec::new();
     for size in ["small", "large"] {
@@ -104,7 +122,9 @@ async fn vectors(engine: &Engine) -> Result<String> {
             embedder.embed(&["check".to_owned()])?;
             Ok("the embedding model works".to_owned())
         }
-        None if matches!(source, ModelSource::Hub) => Ok("`inquest index` will download the model; search works without it".to_owned()),
+        None if matches!(source, ModelSource::Hub) => {
+            Ok("`inquest index` will download the model; search works without it".to_owned())
+        }
         None => bail!("the embedding model is missing; check INQUEST_EMBEDDINGS"),
     })
     .await
@@ -113,7 +133,9 @@ async fn vectors(engine: &Engine) -> Result<String> {
 async fn own_presets(engine: &Engine) -> Vec<Check> {
     let mut checks = Vec::new();
     for name in engine.preset_names().into_iter().skip(inquest_pipeline::preset::BUILT_IN.len()) {
-        let outcome = async { engine.load_preset(&engine.find_preset(Some(&name))?).await.map(|_| format!("{name} loads")) };
+        let outcome = async {
+            engine.load_preset(&engine.find_preset(Some(&name))?).await.map(|_| format!("{name} loads"))
+        };
         checks.push(Check::new("preset", outcome.await));
     }
     checks

@@ -11,13 +11,32 @@ pub type Events = Arc<dyn Fn(Event<'_>) + Send + Sync>;
 pub enum Event<'a> {
     /// A line of git's progress while it clones or fetches.
     Cloning(&'a str),
-    Indexing { repository: &'a str, done: usize, total: usize },
-    Downloading { bytes: u64, total: Option<u64> },
-    Embedding { done: usize, total: usize },
+    Indexing {
+        repository: &'a str,
+        done: usize,
+        total: usize,
+    },
+    Downloading {
+        bytes: u64,
+        total: Option<u64>,
+    },
+    Embedding {
+        done: usize,
+        total: usize,
+    },
     /// The graph over a large segment of vectors is being built.
-    Linking { vectors: usize },
-    StageStarted { stage: &'a str, model: Option<&'a str> },
+    Linking {
+        vectors: usize,
+    },
+    StageStarted {
+        stage: &'a str,
+        model: Option<&'a str>,
+    },
     /// What a navigator has just added to the case.
     Evidence(&'a [&'a Evidence]),
-    StageFinished { stage: &'a str, latency_ms: u64, error: Option<&'a str> },
+    StageFinished {
+        stage: &'a str,
+        latency_ms: u64,
+        error: Option<&'a str>,
+    },
 }

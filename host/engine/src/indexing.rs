@@ -79,9 +79,14 @@ impl Engine {
 
     async fn refresh(&self, target: &Target, fetch: bool, events: &Events) -> Result<Opened> {
         let (engine, events, data_dir) = (self.clone(), events.clone(), self.data_dir(&target.repository));
-        let (repository, remote, note) = (target.repository.clone(), target.remote.clone(), target.note.clone());
+        let (repository, remote, note) =
+            (target.repository.clone(), target.remote.clone(), target.note.clone());
         blocking(move || {
-            let root = if remote.is_some() { data_dir.join("checkout") } else { PathBuf::from(&repository.location) };
+            let root = if remote.is_some() {
+                data_dir.join("checkout")
+            } else {
+                PathBuf::from(&repository.location)
+            };
             if let Some(remote) = remote.filter(|_| fetch || !root.exists()) {
                 remote.sync(&root, &|line| events(Event::Cloning(line)))?;
             }
@@ -91,11 +96,17 @@ impl Engine {
                     Ok(Box::new(Sandboxed(chunker.map_err(|error| error.to_string())?)))
                 },
                 chunker_id: inquest_runtime::chunker_id(),
-                progress: &|done, total| events(Event::Indexing { repository: &repository.name, done, total }),
+                progress: &|done, total| {
+                    events(Event::Indexing { repository: &repository.name, done, total })
+                },
                 wait: if fetch { INDEX_WAIT } else { QUESTION_WAIT },
             };
-            let Refreshed { snapshot, changed, mut notes, .. } =
-                inquest_index::refresh_with(&root, &data_dir.join("index"), &options, engine.settings().secrets)?;
+            let Refreshed { snapshot, changed, mut notes, .. } = inquest_index::refresh_with(
+                &root,
+                &data_dir.join("index"),
+                &options,
+                engine.settings().secrets,
+            )?;
             notes.extend(note);
             let history = History::new(&root, &data_dir.join("history"));
             Ok(Opened { repository, changed, notes, data_dir, snapshot, history })

@@ -52,8 +52,9 @@ struct Shared {
 impl Engine {
     pub async fn open(settings: Settings) -> Result<Self> {
         let home = &settings.home;
-        std::fs::create_dir_all(home)
-            .with_context(|| format!("cannot create {}; set INQUEST_HOME to a folder that you can write to", home.display()))?;
+        std::fs::create_dir_all(home).with_context(|| {
+            format!("cannot create {}; set INQUEST_HOME to a folder that you can write to", home.display())
+        })?;
         let store = Store::open(&home.join("inquest.db")).await?;
         let (http, runtime, embedder) = Default::default();
         Ok(Self(Arc::new(Shared { settings, store, http, runtime, embedder })))
@@ -64,7 +65,8 @@ impl Engine {
     }
 
     fn runtime(&self) -> Result<&Runtime> {
-        let start = || Runtime::new(self.settings().cache.join("components")).map_err(|error| error.to_string());
+        let start =
+            || Runtime::new(self.settings().cache.join("components")).map_err(|error| error.to_string());
         self.0.runtime.get_or_init(start).as_ref().map_err(|reason| anyhow::anyhow!("{reason}"))
     }
 }

@@ -17,7 +17,11 @@ const DEFAULT_BUDGET: TokenBudget = TokenBudget { input: 6_000, output: 1_200 };
 pub(crate) type Unreachable = Arc<Mutex<HashMap<String, String>>>;
 
 pub(crate) enum StageModel {
-    Live { endpoint: Box<Endpoint>, http: Arc<Http>, unreachable: Unreachable },
+    Live {
+        endpoint: Box<Endpoint>,
+        http: Arc<Http>,
+        unreachable: Unreachable,
+    },
     /// The calls that this run of the stage made, in order. A stage with no model has none.
     Recorded(Mutex<VecDeque<ModelCall>>),
 }
@@ -33,7 +37,9 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl StageModel {
     pub fn budget(&self) -> TokenBudget {
         match self {
-            Self::Live { endpoint, .. } => TokenBudget { input: endpoint.budget().input, output: endpoint.budget().output },
+            Self::Live { endpoint, .. } => {
+                TokenBudget { input: endpoint.budget().input, output: endpoint.budget().output }
+            }
             Self::Recorded(calls) => locked(calls).front().map_or(DEFAULT_BUDGET, |call| call.budget),
         }
     }
@@ -56,7 +62,11 @@ impl StageModel {
                 let next = locked(calls).pop_front();
                 return match next {
                     Some(call) => ModelCall { prompt, latency_ms: 0, ..call },
-                    None => failed("recorded".to_owned(), prompt, "the trace holds no reply for this call".to_owned()),
+                    None => failed(
+                        "recorded".to_owned(),
+                        prompt,
+                        "the trace holds no reply for this call".to_owned(),
+                    ),
                 };
             }
         };
@@ -65,10 +75,13 @@ impl StageModel {
         }
         let schema = match prompt.schema.as_deref().map(serde_json::from_str).transpose() {
             Ok(schema) => schema,
-            Err(error) => return failed(label(endpoint), prompt, format!("the agent's schema is not JSON: {error}")),
+            Err(error) => {
+                return failed(label(endpoint), prompt, format!("the agent's schema is not JSON: {error}"));
+            }
         };
         let max_output_tokens = prompt.max_output_tokens.unwrap_or(endpoint.budget().output);
-        let request = Request { system: prompt.system.clone(), user: prompt.user.clone(), schema, max_output_tokens };
+        let request =
+            Request { system: prompt.system.clone(), user: prompt.user.clone(), schema, max_output_tokens };
         let started = Instant::now();
         let completion = inquest_models::complete(http.as_ref(), endpoint, &request).await;
         if let Err(error) = &completion.result
@@ -77,7 +90,8 @@ impl StageModel {
         {
             locked(unreachable).insert(endpoint.base_url().to_owned(), error.to_string());
         }
-        let attempt = |inquest_models::Attempt { status, raw_reply, note }| Attempt { status, raw_reply, note };
+        let attempt =
+            |inquest_models::Attempt { status, raw_reply, note }| Attempt { status, raw_reply, note };
         ModelCall {
             model: label(endpoint),
             budget: self.budget(),

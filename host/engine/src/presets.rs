@@ -53,8 +53,11 @@ pub struct ReadyPreset {
 impl Engine {
     /// The names of the built-in presets, and then those of the user's own.
     pub fn preset_names(&self) -> Vec<String> {
-        let files = std::fs::read_dir(self.settings().config_dir.join("presets")).into_iter().flatten().flatten();
-        let mut own: Vec<String> = files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".toml")?.to_owned())).collect();
+        let files =
+            std::fs::read_dir(self.settings().config_dir.join("presets")).into_iter().flatten().flatten();
+        let mut own: Vec<String> = files
+            .filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".toml")?.to_owned()))
+            .collect();
         own.retain(|name| BUILT_IN.iter().all(|(built_in, _)| built_in != name));
         own.sort();
         BUILT_IN.iter().map(|(name, _)| (*name).to_owned()).chain(own).collect()
@@ -71,7 +74,10 @@ impl Engine {
         }
         let names = self.preset_names();
         if !names.iter().any(|name| name == reference) {
-            bail!("there is no preset `{reference}`. {}", suggest(reference, names.iter().map(String::as_str)));
+            bail!(
+                "there is no preset `{reference}`. {}",
+                suggest(reference, names.iter().map(String::as_str))
+            );
         }
         PresetSource::read(&self.settings().config_dir.join("presets").join(format!("{reference}.toml")))
     }
@@ -98,7 +104,9 @@ impl Engine {
             for stage in &preset.stages {
                 let agent = match &stage.component {
                     Component::BuiltIn => runtime.built_in_agent(stage.role),
-                    Component::File { path, sha256 } => runtime.agent_from_file(&folder.join(path), sha256.as_deref()),
+                    Component::File { path, sha256 } => {
+                        runtime.agent_from_file(&folder.join(path), sha256.as_deref())
+                    }
                 };
                 agents.insert(stage.name.clone(), agent.with_context(|| at(&source, stage))?);
             }

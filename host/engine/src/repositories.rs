@@ -46,12 +46,18 @@ impl Engine {
                 None if Path::new(spec).exists() => local(Path::new(spec))?,
                 None if Remote::looks_like(spec) => remote(Remote::parse(spec)?),
                 None if spec.contains('/') || known.is_empty() => {
-                    bail!("there is no folder `{spec}`; give a folder, a git URL or a name from `inquest repos`")
+                    bail!(
+                        "there is no folder `{spec}`; give a folder, a git URL or a name from `inquest repos`"
+                    )
                 }
-                None => bail!("`{spec}` is no folder, git URL or indexed repository. {}", suggest(spec, names(&known))),
+                None => bail!(
+                    "`{spec}` is no folder, git URL or indexed repository. {}",
+                    suggest(spec, names(&known))
+                ),
             },
         };
-        if let Some(repository) = known.into_iter().find(|known| known.identity == target.repository.identity) {
+        if let Some(repository) = known.into_iter().find(|known| known.identity == target.repository.identity)
+        {
             target.repository.name = repository.name;
             target.registered = true;
         }
@@ -77,10 +83,17 @@ impl Engine {
 
     /// Refuses a name before any work is done under it.
     pub(crate) async fn check_name(&self, target: &Target, name: &str) -> Result<()> {
-        let odd = name.contains(|c: char| c == '/' || c.is_control()) || name.trim_matches(['.', ' ']).is_empty();
-        ensure!(!odd && name.len() <= 100, "{name:?} cannot be a repository's name; use up to 100 characters and no `/`");
+        let odd =
+            name.contains(|c: char| c == '/' || c.is_control()) || name.trim_matches(['.', ' ']).is_empty();
+        ensure!(
+            !odd && name.len() <= 100,
+            "{name:?} cannot be a repository's name; use up to 100 characters and no `/`"
+        );
         let known = self.0.store.repositories().await?;
-        ensure!(known.iter().all(|other| other.name != name || other.identity == target.repository.identity), name_taken(name));
+        ensure!(
+            known.iter().all(|other| other.name != name || other.identity == target.repository.identity),
+            name_taken(name)
+        );
         Ok(())
     }
 
@@ -120,7 +133,8 @@ impl Engine {
     fn status_of(&self, repository: Repository) -> Status {
         let dir = self.data_dir(&repository);
         let read = || -> Result<(Summary, f32)> {
-            let snapshot = Snapshot::open(&dir.join("index"))?.context("it has no index; run `inquest index` on it")?;
+            let snapshot =
+                Snapshot::open(&dir.join("index"))?.context("it has no index; run `inquest index` on it")?;
             Ok((snapshot.summary(), crate::vectors::coverage(&dir, &snapshot)))
         };
         let ((summary, vector_coverage), problem) = match read() {
@@ -136,18 +150,28 @@ fn names(known: &[Repository]) -> impl Iterator<Item = &str> {
 }
 
 fn name_taken(name: &str) -> String {
-    format!("another repository is called `{name}`; choose another name, or run `inquest repos remove {name}` first")
+    format!(
+        "another repository is called `{name}`; choose another name, or run `inquest repos remove {name}` first"
+    )
 }
 
 /// The git work tree around the current folder, or an indexed folder around it, or the folder itself.
 fn current_repository(known: &[Repository]) -> Result<PathBuf> {
-    let here = std::env::current_dir().and_then(|dir| dir.canonicalize()).context("cannot read the current folder")?;
-    let is_indexed = |dir: &&Path| known.iter().any(|known| !known.is_remote && Path::new(&known.location) == *dir);
-    let too_wide = |dir: &Path| dir.parent().is_none() || std::env::home_dir().is_some_and(|home| home == dir);
+    let here = std::env::current_dir()
+        .and_then(|dir| dir.canonicalize())
+        .context("cannot read the current folder")?;
+    let is_indexed =
+        |dir: &&Path| known.iter().any(|known| !known.is_remote && Path::new(&known.location) == *dir);
+    let too_wide =
+        |dir: &Path| dir.parent().is_none() || std::env::home_dir().is_some_and(|home| home == dir);
     // A home folder that is a git repository holds dotfiles, and is not the project below it.
     let root = work_tree_root(&here).filter(|root| !too_wide(root));
     let root = root.or_else(|| here.ancestors().find(is_indexed).map(Path::to_owned)).unwrap_or(here);
-    ensure!(!too_wide(&root), "{} is no repository; change into one, or name one with --repo", root.display());
+    ensure!(
+        !too_wide(&root),
+        "{} is no repository; change into one, or name one with --repo",
+        root.display()
+    );
     Ok(root)
 }
 
@@ -156,7 +180,8 @@ fn by_name(repository: &Repository) -> Result<Target> {
     let shadowed = Path::new(name).canonicalize().is_ok_and(|dir| dir.is_dir() && dir != Path::new(location));
     Ok(Target {
         remote: is_remote.then(|| Remote::parse(location)).transpose()?,
-        note: shadowed.then(|| format!("`{name}` is the repository at {location}; write ./{name} for the folder here")),
+        note: shadowed
+            .then(|| format!("`{name}` is the repository at {location}; write ./{name} for the folder here")),
         repository: repository.clone(),
         registered: true,
         other_names: Vec::new(),
@@ -166,7 +191,10 @@ fn by_name(repository: &Repository) -> Result<Target> {
 fn local(path: &Path) -> Result<Target> {
     let root = path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?;
     ensure!(root.is_dir(), "{} is a file; give the folder of its repository", root.display());
-    let location = root.to_str().with_context(|| format!("{} is not a UTF-8 path; rename it", root.display()))?.to_owned();
+    let location = root
+        .to_str()
+        .with_context(|| format!("{} is not a UTF-8 path; rename it", root.display()))?
+        .to_owned();
     let mut parts = location.rsplit('/').filter(|part| !part.is_empty());
     let name = parts.next().unwrap_or("root").to_owned();
     let other_names = parts.next().map(|parent| format!("{parent}-{name}")).into_iter().collect();
@@ -177,6 +205,11 @@ fn local(path: &Path) -> Result<Target> {
 fn remote(remote: Remote) -> Target {
     let name = remote.name().to_owned();
     let other_names = remote.owner().map(|owner| format!("{owner}-{name}")).into_iter().collect();
-    let repository = Repository { name, identity: format!("git:{}", remote.identity()), location: remote.location(), is_remote: true };
+    let repository = Repository {
+        name,
+        identity: format!("git:{}", remote.identity()),
+        location: remote.location(),
+        is_remote: true,
+    };
     Target { repository, registered: false, remote: Some(remote), other_names, note: None }
 }

@@ -28,7 +28,10 @@ pub(crate) struct StageServices {
 }
 
 impl StageServices {
-    async fn with_corpus<T: Send + 'static>(&self, work: impl FnOnce(&Corpus) -> Result<T> + Send + 'static) -> Result<T, String> {
+    async fn with_corpus<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Corpus) -> Result<T> + Send + 'static,
+    ) -> Result<T, String> {
         let corpus = self.corpus.clone();
         blocking(move || work(&corpus)).await.map_err(|error| format!("{error:#}"))
     }
@@ -50,19 +53,27 @@ impl inquest_runtime::Services for StageServices {
         let (limit, per_file) = (limit as usize, per_file.map(|most| most as usize));
         let query = inquest_index::Query { text, limit, paths, languages, per_file, ..Default::default() };
         let found = self.with_corpus(move |corpus| corpus.search_now(query)).await?;
-        Ok(found.into_iter().map(|found| evidence(&found.repository, found.hit.chunk, found.hit.score)).collect())
+        Ok(found
+            .into_iter()
+            .map(|found| evidence(&found.repository, found.hit.chunk, found.hit.score))
+            .collect())
     }
 
     async fn definitions(&self, symbol: String, limit: usize) -> Result<Vec<Evidence>, String> {
-        self.with_corpus(move |corpus| corpus.look_up(limit, |snapshot| snapshot.definitions(&symbol, limit))).await
+        self.with_corpus(move |corpus| corpus.look_up(limit, |snapshot| snapshot.definitions(&symbol, limit)))
+            .await
     }
 
     async fn references(&self, symbol: String, limit: usize) -> Result<Vec<Evidence>, String> {
-        self.with_corpus(move |corpus| corpus.look_up(limit, |snapshot| snapshot.references(&symbol, limit))).await
+        self.with_corpus(move |corpus| corpus.look_up(limit, |snapshot| snapshot.references(&symbol, limit)))
+            .await
     }
 
     async fn read(&self, path: String, line: u32) -> Result<Option<Evidence>, String> {
-        self.with_corpus(move |corpus| Ok(corpus.look_up(1, |snapshot| snapshot.read(&path, line).map(Vec::from_iter))?.pop())).await
+        self.with_corpus(move |corpus| {
+            Ok(corpus.look_up(1, |snapshot| snapshot.read(&path, line).map(Vec::from_iter))?.pop())
+        })
+        .await
     }
 
     async fn outline(&self, limit: usize) -> Result<Vec<String>, String> {
@@ -70,24 +81,39 @@ impl inquest_runtime::Services for StageServices {
         self.with_corpus(move |corpus| corpus.outline(&text, limit)).await
     }
 
-    async fn explain(&self, text: String, evidence: Vec<Evidence>, limit: usize) -> Result<Provenance, String> {
+    async fn explain(
+        &self,
+        text: String,
+        evidence: Vec<Evidence>,
+        limit: usize,
+    ) -> Result<Provenance, String> {
         let secrets = self.secrets;
         self.with_corpus(move |corpus| Ok(provenance(corpus, &text, &evidence, limit, secrets))).await
     }
 }
 
-fn provenance(corpus: &Corpus, text: &str, evidence: &[Evidence], limit: usize, secrets: Secrets) -> Provenance {
+fn provenance(
+    corpus: &Corpus,
+    text: &str,
+    evidence: &[Evidence],
+    limit: usize,
+    secrets: Secrets,
+) -> Provenance {
     let mut all = Provenance::default();
     let several = corpus.repositories().count() > 1;
     for opened in corpus.repositories() {
         let repository = &opened.repository.name;
-        let own: Vec<&Evidence> = evidence.iter().filter(|evidence| evidence.repository == *repository).collect();
+        let own: Vec<&Evidence> =
+            evidence.iter().filter(|evidence| evidence.repository == *repository).collect();
         let span = |evidence: &&Evidence| {
             let Evidence { path, name, start_line, end_line, content, .. } = (*evidence).clone();
             Span { path, name, start_line, end_line, content: content.unwrap_or_default() }
         };
-        let explained = opened.history.explain(text, &own.iter().map(span).collect::<Vec<_>>(), limit, HISTORY_BUDGET);
-        all.gaps.extend(explained.gaps.into_iter().map(|gap| if several { format!("{repository}: {gap}") } else { gap }));
+        let explained =
+            opened.history.explain(text, &own.iter().map(span).collect::<Vec<_>>(), limit, HISTORY_BUDGET);
+        all.gaps.extend(
+            explained.gaps.into_iter().map(|gap| if several { format!("{repository}: {gap}") } else { gap }),
+        );
         all.commits.extend(explained.commits.into_iter().map(|commit| Commit {
             id: String::new(),
             repository: repository.clone(),

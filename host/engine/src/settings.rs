@@ -93,7 +93,9 @@ impl Settings {
             providers.insert(each, table.into());
         }
         if provider.is_none() && (flags.base_url.is_some() || flags.model.is_some()) {
-            bail!("--base-url and --model need a provider; add --provider, such as --provider openai-compatible");
+            bail!(
+                "--base-url and --model need a provider; add --provider, such as --provider openai-compatible"
+            );
         }
         let keep_secrets = parsed("INQUEST_KEEP_SECRETS")?.unwrap_or(config.keep_secrets);
         Ok(Self {
@@ -118,12 +120,17 @@ impl Settings {
 
 /// The home, configuration and cache folders.
 fn folders() -> Result<(PathBuf, PathBuf, PathBuf)> {
-    let folder = |name| std::env::var_os(name).filter(|path| !path.is_empty()).map(std::path::absolute).transpose();
+    let folder =
+        |name| std::env::var_os(name).filter(|path| !path.is_empty()).map(std::path::absolute).transpose();
     let platform = etcetera::base_strategy::choose_native_strategy().ok();
     let (home, config) = match (folder("INQUEST_HOME")?, &platform) {
         (Some(home), _) => (home.clone(), home),
-        (None, Some(platform)) if cfg!(target_os = "macos") => (platform.data_dir().join("inquest"), platform.data_dir().join("inquest")),
-        (None, Some(platform)) => (platform.data_dir().join("inquest"), platform.config_dir().join("inquest")),
+        (None, Some(platform)) if cfg!(target_os = "macos") => {
+            (platform.data_dir().join("inquest"), platform.data_dir().join("inquest"))
+        }
+        (None, Some(platform)) => {
+            (platform.data_dir().join("inquest"), platform.config_dir().join("inquest"))
+        }
         (None, None) => bail!("there is no home folder to keep data in; set INQUEST_HOME"),
     };
     let cache = folder("INQUEST_CACHE")?.or(platform.map(|platform| platform.cache_dir().join("inquest")));
@@ -176,6 +183,10 @@ impl VectorsTable {
         let model = variable("INQUEST_EMBEDDINGS_MODEL").or(self.model).context(
             "an embeddings endpoint needs a model; set INQUEST_EMBEDDINGS_MODEL, or `model` under [vectors] in config.toml",
         )?;
-        Ok(Some(ModelSource::Endpoint { base_url: source, model, api_key: variable("INQUEST_EMBEDDINGS_KEY").or(self.api_key) }))
+        Ok(Some(ModelSource::Endpoint {
+            base_url: source,
+            model,
+            api_key: variable("INQUEST_EMBEDDINGS_KEY").or(self.api_key),
+        }))
     }
 }

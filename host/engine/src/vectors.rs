@@ -30,7 +30,8 @@ impl Vectors {
         if let Some((_, nearest)) = last.as_ref().filter(|(asked, _)| asked == text) {
             return Ok(nearest.clone());
         }
-        let query = self.embedder.embed(&[text.to_owned()])?.pop().context("the embedding model returned nothing")?;
+        let query =
+            self.embedder.embed(&[text.to_owned()])?.pop().context("the embedding model returned nothing")?;
         let nearest = self.store.nearest(&query, NEAREST, &self.live)?;
         *last = Some((text.to_owned(), nearest.clone()));
         Ok(nearest)
@@ -48,11 +49,17 @@ pub(crate) fn coverage(data_dir: &Path, snapshot: &Snapshot) -> f32 {
 impl Engine {
     /// Embeds the chunks that have no vector yet, downloading the model if need be, until `stop`
     /// is set. `None` if vectors are turned off.
-    pub async fn fill_vectors(&self, opened: Arc<Opened>, stop: Arc<AtomicBool>, events: &Events) -> Result<Option<Filled>> {
+    pub async fn fill_vectors(
+        &self,
+        opened: Arc<Opened>,
+        stop: Arc<AtomicBool>,
+        events: &Events,
+    ) -> Result<Option<Filled>> {
         let Some(source) = self.settings().embeddings.clone() else { return Ok(None) };
         let (events, graph_threshold) = (events.clone(), self.settings().graph_threshold);
         blocking(move || {
-            let embedder = Embedder::fetch(&source, &|bytes, total| events(Event::Downloading { bytes, total }))?;
+            let embedder =
+                Embedder::fetch(&source, &|bytes, total| events(Event::Downloading { bytes, total }))?;
             let progress = |progress| match progress {
                 Progress::Embedding { done, total } => events(Event::Embedding { done, total }),
                 Progress::Linking { vectors } => events(Event::Linking { vectors }),
@@ -60,7 +67,13 @@ impl Engine {
             let text = |key| Some(opened.snapshot.chunk_by_key(key).ok()??.embedding_text());
             let options = FillOptions { graph_threshold, progress: &progress, stop: &stop };
             let keys = opened.snapshot.keys()?;
-            Ok(Some(inquest_vectors::fill(&opened.data_dir.join("vectors"), &embedder, &keys, &text, &options)?))
+            Ok(Some(inquest_vectors::fill(
+                &opened.data_dir.join("vectors"),
+                &embedder,
+                &keys,
+                &text,
+                &options,
+            )?))
         })
         .await
     }
@@ -69,10 +82,15 @@ impl Engine {
     pub(crate) fn vectors_of(&self, opened: &Opened) -> Result<Option<Vectors>> {
         let Some(source) = &self.settings().embeddings else { return Ok(None) };
         let Some(store) = Store::open(&opened.data_dir.join("vectors"))? else { return Ok(None) };
-        let load = || Embedder::existing(source).map(|found| found.map(Arc::new)).map_err(|error| error.to_string());
+        let load =
+            || Embedder::existing(source).map(|found| found.map(Arc::new)).map_err(|error| error.to_string());
         let embedder = self.0.embedder.get_or_init(load).clone().map_err(|reason| anyhow!(reason))?;
-        let embedder = embedder.context("the embedding model is not on this machine; run `inquest index` to get it")?;
-        ensure!(embedder.id() == store.model_id(), "they are from another embedding model; run `inquest index` to rebuild them");
+        let embedder =
+            embedder.context("the embedding model is not on this machine; run `inquest index` to get it")?;
+        ensure!(
+            embedder.id() == store.model_id(),
+            "they are from another embedding model; run `inquest index` to rebuild them"
+        );
         let live: HashSet<u64> = opened.snapshot.keys()?.into_iter().collect();
         Ok(Some(Vectors { coverage: store.coverage(&live), store, embedder, live, last: Mutex::default() }))
     }

@@ -22,7 +22,11 @@ pub struct Bin {
 /// The bins that are not empty.
 pub fn reliability(forecasts: &[Forecast]) -> Vec<Bin> {
     let bin = |place: u32| {
-        let inside = || forecasts.iter().filter(|(confidence, _)| ((confidence * f64::from(BINS) + 1e-9) as u32).min(BINS - 1) == place);
+        let inside = || {
+            forecasts.iter().filter(|(confidence, _)| {
+                ((confidence * f64::from(BINS) + 1e-9) as u32).min(BINS - 1) == place
+            })
+        };
         Some(Bin {
             from: f64::from(place) / f64::from(BINS),
             to: f64::from(place + 1) / f64::from(BINS),
@@ -36,7 +40,10 @@ pub fn reliability(forecasts: &[Forecast]) -> Vec<Bin> {
 
 /// Expected calibration error: the mean distance between a bin's confidence and its hit rate.
 pub fn ece(forecasts: &[Forecast]) -> Option<f64> {
-    let error: f64 = reliability(forecasts).iter().map(|bin| bin.count as f64 * (bin.mean_confidence - bin.hit_rate).abs()).sum();
+    let error: f64 = reliability(forecasts)
+        .iter()
+        .map(|bin| bin.count as f64 * (bin.mean_confidence - bin.hit_rate).abs())
+        .sum();
     (!forecasts.is_empty()).then(|| error / forecasts.len() as f64)
 }
 
@@ -46,8 +53,13 @@ pub fn brier(forecasts: &[Forecast]) -> Option<f64> {
 
 /// The chance that a hit has a higher confidence than a miss, with a tie counting half.
 pub fn auroc(forecasts: &[Forecast]) -> Option<f64> {
-    let of = |wanted: bool| forecasts.iter().filter(move |(_, hit)| *hit == wanted).map(|(confidence, _)| *confidence);
-    mean(of(true).flat_map(|hit| of(false).map(move |miss| if hit == miss { 0.5 } else { f64::from(hit > miss) })))
+    let of = |wanted: bool| {
+        forecasts.iter().filter(move |(_, hit)| *hit == wanted).map(|(confidence, _)| *confidence)
+    };
+    mean(
+        of(true)
+            .flat_map(|hit| of(false).map(move |miss| if hit == miss { 0.5 } else { f64::from(hit > miss) })),
+    )
 }
 
 #[test]

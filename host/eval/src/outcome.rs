@@ -42,7 +42,9 @@ impl Outcome {
     /// `files` may repeat. `text` is searched for the expected keywords.
     pub fn new(question: Question, files: Vec<String>, text: &str, mut answer: Option<Answer>) -> Self {
         let text = text.to_lowercase();
-        let keyword_coverage = mean(question.expected_keywords.iter().map(|word| f64::from(text.contains(&word.to_lowercase()))));
+        let keyword_coverage = mean(
+            question.expected_keywords.iter().map(|word| f64::from(text.contains(&word.to_lowercase()))),
+        );
         if let Some(answer) = &mut answer {
             answer.cited_files = distinct(std::mem::take(&mut answer.cited_files));
         }
@@ -56,7 +58,9 @@ impl Outcome {
     /// The ranks, counted from 1, of the expected files among these.
     fn ranks<'a>(&'a self, files: &'a [String], depth: usize) -> impl Iterator<Item = f64> + 'a {
         let ranked = files.iter().take(depth).zip(1u32..);
-        ranked.filter(|(file, _)| self.question.expected_files.contains(file)).map(|(_, rank)| f64::from(rank))
+        ranked
+            .filter(|(file, _)| self.question.expected_files.contains(file))
+            .map(|(_, rank)| f64::from(rank))
     }
 
     fn expected(&self) -> f64 {
@@ -70,7 +74,8 @@ impl Outcome {
     /// With binary gains, over the best that the expected files allow.
     pub fn ndcg(&self) -> f64 {
         let gain = |rank: f64| 1.0 / (rank + 1.0).log2();
-        let best: f64 = (1u32..).take(self.question.expected_files.len().min(DEPTH)).map(f64::from).map(gain).sum();
+        let best: f64 =
+            (1u32..).take(self.question.expected_files.len().min(DEPTH)).map(f64::from).map(gain).sum();
         self.ranks(&self.ranked_files, DEPTH).map(gain).fold(0.0, |sum, gain| sum + gain) / best
     }
 
@@ -79,7 +84,9 @@ impl Outcome {
     }
 
     pub fn cited_recall(&self) -> Option<f64> {
-        self.answer.as_ref().map(|answer| self.ranks(&answer.cited_files, usize::MAX).count() as f64 / self.expected())
+        self.answer
+            .as_ref()
+            .map(|answer| self.ranks(&answer.cited_files, usize::MAX).count() as f64 / self.expected())
     }
 
     /// An answer that cites nothing scores 0.
@@ -103,11 +110,21 @@ fn distinct(mut files: Vec<String>) -> Vec<String> {
 #[test]
 fn the_measures_match_a_worked_example() {
     let texts = |words: &str| words.split(' ').map(String::from).collect::<Vec<_>>();
-    let question = Question { expected_files: texts("a b c"), expected_keywords: texts("Tax rate"), ..Question::default() };
+    let question = Question {
+        expected_files: texts("a b c"),
+        expected_keywords: texts("Tax rate"),
+        ..Question::default()
+    };
     let answer = Answer { cited_files: texts("x x y a z"), ..Answer::default() };
     let outcome = Outcome::new(question, texts("x a a y b"), "the tax", Some(answer));
     let ndcg = (1.0 / 3f64.log2() + 1.0 / 5f64.log2()) / (1.0 + 1.0 / 3f64.log2() + 0.5);
     assert!((outcome.ndcg() - ndcg).abs() < 1e-12);
-    assert_eq!((outcome.recall(), outcome.reciprocal_rank(), outcome.keyword_coverage), (2.0 / 3.0, 0.5, Some(0.5)));
-    assert_eq!((outcome.cited_recall(), outcome.cited_precision(), outcome.is_hit()), (Some(1.0 / 3.0), Some(0.25), true));
+    assert_eq!(
+        (outcome.recall(), outcome.reciprocal_rank(), outcome.keyword_coverage),
+        (2.0 / 3.0, 0.5, Some(0.5))
+    );
+    assert_eq!(
+        (outcome.cited_recall(), outcome.cited_precision(), outcome.is_hit()),
+        (Some(1.0 / 3.0), Some(0.25), true)
+    );
 }

@@ -4,7 +4,11 @@ use crate::Question;
 
 /// For each question, a repository from the other side of the divide between `group` and the rest.
 /// The choice depends only on the seed and the question's id.
-pub fn unrelated_repositories(questions: &[Question], group: &[String], seed: u64) -> Result<Vec<String>, String> {
+pub fn unrelated_repositories(
+    questions: &[Question],
+    group: &[String],
+    seed: u64,
+) -> Result<Vec<String>, String> {
     let mut all: Vec<&String> = questions.iter().filter_map(|question| question.repo.as_ref()).collect();
     all.sort();
     all.dedup();
@@ -12,10 +16,13 @@ pub fn unrelated_repositories(questions: &[Question], group: &[String], seed: u6
         return Err(format!("no question has the `repo` {stranger}"));
     }
     let choose = |question: &Question| {
-        let own = question.repo.as_ref().ok_or_else(|| format!("question `{}` has no `repo`", question.id))?;
-        let others: Vec<&&String> = all.iter().filter(|other| group.contains(other) != group.contains(own)).collect();
+        let own =
+            question.repo.as_ref().ok_or_else(|| format!("question `{}` has no `repo`", question.id))?;
+        let others: Vec<&&String> =
+            all.iter().filter(|other| group.contains(other) != group.contains(own)).collect();
         let draw = xxhash_rust::xxh3::xxh3_64_with_seed(question.id.as_bytes(), seed);
-        let place = draw.checked_rem(others.len() as u64).ok_or("the group must leave some repositories out")?;
+        let place =
+            draw.checked_rem(others.len() as u64).ok_or("the group must leave some repositories out")?;
         Ok((*others[place as usize]).clone())
     };
     questions.iter().map(choose).collect()
@@ -23,7 +30,11 @@ pub fn unrelated_repositories(questions: &[Question], group: &[String], seed: u6
 
 #[test]
 fn a_question_goes_to_the_other_side_and_the_seed_decides_where() {
-    let question = |n: usize| Question { id: n.to_string(), repo: Some(["a", "b", "c", "d"][n % 4].into()), ..Question::default() };
+    let question = |n: usize| Question {
+        id: n.to_string(),
+        repo: Some(["a", "b", "c", "d"][n % 4].into()),
+        ..Question::default()
+    };
     let questions: Vec<_> = (0..40).map(question).collect();
     let group = ["a".to_owned(), "b".to_owned()];
     let paired = unrelated_repositories(&questions, &group, 1).unwrap();

@@ -48,7 +48,10 @@ pub fn parse_questions(text: &str) -> Result<Vec<Question>, Fault> {
             question.id = place.to_string();
         }
         let mut seen = std::collections::HashSet::new();
-        question.expected_files.iter_mut().for_each(|path| *path = path.trim().replace('\\', "/").trim_start_matches("./").to_owned());
+        question
+            .expected_files
+            .iter_mut()
+            .for_each(|path| *path = path.trim().replace('\\', "/").trim_start_matches("./").to_owned());
         question.expected_files.retain(|path| seen.insert(path.clone()));
         let problem = if question.question.trim().is_empty() {
             "is empty"
@@ -69,7 +72,8 @@ impl Question {
     /// returns those that name no file.
     pub fn resolve_paths(&mut self, paths: &[&str]) -> Vec<String> {
         let mut unknown = Vec::new();
-        for expected in self.expected_files.iter_mut().filter(|expected| !paths.contains(&expected.as_str())) {
+        for expected in self.expected_files.iter_mut().filter(|expected| !paths.contains(&expected.as_str()))
+        {
             let suffix = format!("/{expected}");
             match paths.iter().filter(|path| path.ends_with(&suffix)).collect::<Vec<_>>().as_slice() {
                 [only] => *expected = (**only).to_owned(),
@@ -87,17 +91,24 @@ mod tests {
     #[test]
     fn both_formats_give_the_same_questions() {
         let one = r#"{"id": 7, "question": "q", "expected_files": ["./a\\b.py"], "kind": "why"}"#;
-        let two = r#"{"question": "r", "expected_files": [], "expected_keywords": ["k"], "min_confidence": 0.5}"#;
+        let two =
+            r#"{"question": "r", "expected_files": [], "expected_keywords": ["k"], "min_confidence": 0.5}"#;
         let lines = parse_questions(&format!("\n{one}\n\n{two}")).unwrap();
         assert_eq!(lines, parse_questions(&format!(" [{one},\n{two}]")).unwrap());
-        assert_eq!((lines[0].id.as_str(), lines[0].expected_files[0].as_str(), lines[1].id.as_str()), ("7", "a/b.py", "2"));
+        assert_eq!(
+            (lines[0].id.as_str(), lines[0].expected_files[0].as_str(), lines[1].id.as_str()),
+            ("7", "a/b.py", "2")
+        );
     }
 
     #[test]
     fn a_fault_names_its_place() {
         let good = r#"{"id": "a", "question": "q", "expected_files": []}"#;
         let fault = |text: &str| parse_questions(text).unwrap_err().to_string();
-        assert!(fault(&format!("{good}\n{{\"question\": \"q\", \"expected_file\": []}}")).contains("`expected_files` at line 2"));
+        assert!(
+            fault(&format!("{good}\n{{\"question\": \"q\", \"expected_file\": []}}"))
+                .contains("`expected_files` at line 2")
+        );
         assert!(fault(&format!("{good}\n{good}")).contains("`a` has the id of an earlier one"));
         assert_eq!(fault(" \n"), "it holds no questions");
     }
@@ -106,7 +117,11 @@ mod tests {
     fn a_partial_path_is_completed_only_if_one_file_fits() {
         let expected_files = ["cart.py", "index.js", "mod.rs"].map(String::from).to_vec();
         let mut question = Question { expected_files, ..Question::default() };
-        let unknown = question.resolve_paths(&["shop/cart.py", "index.js", "lib/index.js", "a/mod.rs", "b/mod.rs"]);
-        assert_eq!((question.expected_files, unknown), (vec!["shop/cart.py".into(), "index.js".into(), "mod.rs".into()], vec!["mod.rs".into()]));
+        let unknown =
+            question.resolve_paths(&["shop/cart.py", "index.js", "lib/index.js", "a/mod.rs", "b/mod.rs"]);
+        assert_eq!(
+            (question.expected_files, unknown),
+            (vec!["shop/cart.py".into(), "index.js".into(), "mod.rs".into()], vec!["mod.rs".into()])
+        );
     }
 }

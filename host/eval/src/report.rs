@@ -81,10 +81,19 @@ impl Report {
     /// What differs since `before` among the questions that both have, the worst first.
     pub fn changes_since<'a>(&'a self, before: &Self) -> Vec<Change<'a>> {
         let change = |now: &'a Outcome| {
-            let then = before.outcomes.iter().find(|then| then.is_answerable() && then.question.id == now.question.id)?;
-            Some(Change { id: &now.question.id, question: &now.question.question, before: then.ndcg(), after: now.ndcg() })
+            let then = before
+                .outcomes
+                .iter()
+                .find(|then| then.is_answerable() && then.question.id == now.question.id)?;
+            Some(Change {
+                id: &now.question.id,
+                question: &now.question.question,
+                before: then.ndcg(),
+                after: now.ndcg(),
+            })
         };
-        let mut changes: Vec<Change<'a>> = self.outcomes.iter().filter(|now| now.is_answerable()).filter_map(change).collect();
+        let mut changes: Vec<Change<'a>> =
+            self.outcomes.iter().filter(|now| now.is_answerable()).filter_map(change).collect();
         changes.retain(|change| change.before != change.after);
         changes.sort_by(|a, b| (a.after - a.before).total_cmp(&(b.after - b.before)));
         changes
@@ -92,19 +101,30 @@ impl Report {
 }
 
 fn forecasts(outcomes: &[&Outcome]) -> Vec<Forecast> {
-    outcomes.iter().filter_map(|outcome| Some((outcome.answer.as_ref()?.confidence, outcome.is_hit()))).collect()
+    outcomes
+        .iter()
+        .filter_map(|outcome| Some((outcome.answer.as_ref()?.confidence, outcome.is_hit())))
+        .collect()
 }
 
 /// Each is a mean over questions. All but the calibration figures are over the answerable ones.
 fn metrics(all: &[&Outcome]) -> Metrics {
-    let (answerable, unanswerable): (Vec<&Outcome>, Vec<&Outcome>) = all.iter().partition(|outcome| outcome.is_answerable());
-    let over = |measure: &dyn Fn(&Outcome) -> Option<f64>| mean(answerable.iter().filter_map(|outcome| measure(outcome)));
-    let count = |test: &dyn Fn(&Outcome) -> bool| Some(all.iter().filter(|outcome| test(outcome)).count() as f64);
+    let (answerable, unanswerable): (Vec<&Outcome>, Vec<&Outcome>) =
+        all.iter().partition(|outcome| outcome.is_answerable());
+    let over = |measure: &dyn Fn(&Outcome) -> Option<f64>| {
+        mean(answerable.iter().filter_map(|outcome| measure(outcome)))
+    };
+    let count =
+        |test: &dyn Fn(&Outcome) -> bool| Some(all.iter().filter(|outcome| test(outcome)).count() as f64);
     let mut latencies: Vec<f64> = all.iter().map(|outcome| outcome.latency_ms).collect();
     latencies.sort_by(f64::total_cmp);
-    let percentile = |share: usize| latencies.get((latencies.len() * share).div_ceil(100).saturating_sub(1)).copied();
+    let percentile =
+        |share: usize| latencies.get((latencies.len() * share).div_ceil(100).saturating_sub(1)).copied();
     let mixed = forecasts(all);
-    let doubted = unanswerable.iter().filter_map(|o| o.answer.as_ref()).map(|a| f64::from(!a.found || a.confidence < 0.5));
+    let doubted = unanswerable
+        .iter()
+        .filter_map(|o| o.answer.as_ref())
+        .map(|a| f64::from(!a.found || a.confidence < 0.5));
     let figures = [
         ("questions", count(&|_| true)),
         ("errors", count(&|o| o.error.is_some())),
@@ -115,7 +135,10 @@ fn metrics(all: &[&Outcome]) -> Metrics {
         ("cited_recall", over(&Outcome::cited_recall)),
         ("cited_precision", over(&Outcome::cited_precision)),
         ("keyword_coverage", over(&|o| o.keyword_coverage)),
-        ("meets_min_confidence", over(&|o| Some(f64::from(o.answer.as_ref()?.confidence >= o.question.min_confidence?)))),
+        (
+            "meets_min_confidence",
+            over(&|o| Some(f64::from(o.answer.as_ref()?.confidence >= o.question.min_confidence?))),
+        ),
         ("mean_confidence", over(&|o| Some(o.answer.as_ref()?.confidence))),
         ("hit_rate", over(&|o| o.answer.as_ref().map(|_| f64::from(o.is_hit())))),
         ("answerable_not_found", over(&|o| Some(f64::from(!o.answer.as_ref()?.found)))),

@@ -18,7 +18,9 @@ pub enum Error {
     Io { action: &'static str, path: PathBuf, reason: io::Error },
     #[error("the index is damaged ({0}). Run `inquest index` to rebuild it")]
     Damaged(String),
-    #[error("the index has format {found}, which this version no longer reads. Run `inquest index` to rebuild it")]
+    #[error(
+        "the index has format {found}, which this version no longer reads. Run `inquest index` to rebuild it"
+    )]
     OlderFormat { found: u32 },
     #[error(
         "the index in {} has format {found} and this version reads format {supported}. \
@@ -28,7 +30,9 @@ pub enum Error {
     NewerFormat { index_dir: PathBuf, found: u32, supported: u32 },
     #[error("cannot start the chunker: {0}")]
     Chunker(String),
-    #[error("the path filter `{pattern}` is not valid: {reason}. Give a folder, or a glob such as `src/**/*.rs`")]
+    #[error(
+        "the path filter `{pattern}` is not valid: {reason}. Give a folder, or a glob such as `src/**/*.rs`"
+    )]
     PathFilter { pattern: String, reason: String },
 }
 

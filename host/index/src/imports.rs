@@ -28,9 +28,11 @@ fn module_path(file: &IndexedFile) -> impl Iterator<Item = &str> {
 
 /// The parts of an import, the first first.
 fn import_path(module: &str) -> Vec<String> {
-    let suffixes = [".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".h", ".hpp", ".hh", ".php", ".sh", ".rb", ".zig"];
+    let suffixes =
+        [".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".h", ".hpp", ".hh", ".php", ".sh", ".rb", ".zig"];
     let module = suffixes.iter().find_map(|suffix| module.strip_suffix(suffix)).unwrap_or(module);
-    let parts = module.split(['/', '.', ':', '\\']).filter(|part| !matches!(*part, "crate" | "self" | "super"));
+    let parts =
+        module.split(['/', '.', ':', '\\']).filter(|part| !matches!(*part, "crate" | "self" | "super"));
     parts.map(folded).filter(|part| !part.is_empty()).collect()
 }
 
@@ -81,7 +83,8 @@ impl Snapshot {
         let from = &self.files()[importer];
         let fit = |&id: &FileId| {
             let file = &self.files()[id];
-            let ending = module_path(file).zip(path.iter().rev()).take_while(|(a, b)| folded(a) == **b).count();
+            let ending =
+                module_path(file).zip(path.iter().rev()).take_while(|(a, b)| folded(a) == **b).count();
             let nearness = file.path.split('/').zip(from.path.split('/')).take_while(|(a, b)| a == b).count();
             (ending, nearness, std::cmp::Reverse(file.path.matches('/').count()))
         };
@@ -98,7 +101,9 @@ impl Snapshot {
 impl Modules {
     fn new(files: &[IndexedFile]) -> Modules {
         let mut by_name = FxHashMap::<String, Vec<FileId>>::default();
-        for (id, file) in files.iter().enumerate().filter(|(_, file)| language::is_programming(&file.language)) {
+        for (id, file) in
+            files.iter().enumerate().filter(|(_, file)| language::is_programming(&file.language))
+        {
             by_name.entry(folded(module_path(file).next().unwrap_or_default())).or_default().push(id);
         }
         Modules(by_name)

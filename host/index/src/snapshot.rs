@@ -74,7 +74,11 @@ impl Snapshot {
     }
 
     /// Opens a manifest's segments, sharing those that an earlier snapshot has open.
-    pub(crate) fn load(index_dir: &Path, manifest: Manifest, earlier: Option<&Snapshot>) -> Result<Self, Error> {
+    pub(crate) fn load(
+        index_dir: &Path,
+        manifest: Manifest,
+        earlier: Option<&Snapshot>,
+    ) -> Result<Self, Error> {
         let mut segments = Vec::new();
         for info in &manifest.segments {
             let open = earlier.and_then(|earlier| earlier.segments.iter().find(|open| open.id == info.id));
@@ -83,7 +87,8 @@ impl Snapshot {
                 None => Arc::new(Segment::open(index_dir, info.id)?),
             });
         }
-        let mut live: Vec<Vec<u32>> = segments.iter().map(|open| vec![DEAD; open.documents() as usize]).collect();
+        let mut live: Vec<Vec<u32>> =
+            segments.iter().map(|open| vec![DEAD; open.documents() as usize]).collect();
         let (mut places, mut owners) = (Vec::with_capacity(manifest.files.len()), Vec::new());
         for (id, file) in manifest.files.iter().enumerate() {
             let misplaced = || Error::Damaged(format!("the chunks of {} are missing", file.path));
@@ -95,7 +100,15 @@ impl Snapshot {
                 owners.push(id as u32);
             }
         }
-        Ok(Snapshot { manifest, segments, live, places, owners, by_key: OnceLock::new(), modules: OnceLock::new() })
+        Ok(Snapshot {
+            manifest,
+            segments,
+            live,
+            places,
+            owners,
+            by_key: OnceLock::new(),
+            modules: OnceLock::new(),
+        })
     }
 
     pub fn summary(&self) -> Summary {
@@ -103,7 +116,8 @@ impl Snapshot {
         for file in self.files() {
             *counts.entry(&file.language).or_default() += 1;
         }
-        let mut languages: Vec<_> = counts.into_iter().map(|(name, files)| (name.to_owned(), files)).collect();
+        let mut languages: Vec<_> =
+            counts.into_iter().map(|(name, files)| (name.to_owned(), files)).collect();
         languages.sort_by_key(|(_, files)| std::cmp::Reverse(*files));
         let skipped = self.manifest.skipped.iter();
         Summary {
@@ -111,7 +125,9 @@ impl Snapshot {
             chunks: self.chunk_count(),
             lines: self.files().iter().map(|file| file.lines as usize).sum(),
             languages,
-            skipped: skipped.map(|file| Skipped { path: file.path.clone(), reason: file.reason.to_string() }).collect(),
+            skipped: skipped
+                .map(|file| Skipped { path: file.path.clone(), reason: file.reason.to_string() })
+                .collect(),
         }
     }
 
@@ -142,7 +158,8 @@ impl Snapshot {
 
     pub fn chunk_by_key(&self, key: u64) -> Result<Option<Chunk>, Error> {
         let sorted = self.by_key.get_or_init(|| {
-            let mut all: Vec<_> = (0..self.chunk_count()).map(|chunk| (self.key(chunk), chunk as u32)).collect();
+            let mut all: Vec<_> =
+                (0..self.chunk_count()).map(|chunk| (self.key(chunk), chunk as u32)).collect();
             all.sort_unstable();
             all
         });
@@ -187,7 +204,12 @@ impl Snapshot {
 
     /// Calls `each` with every live chunk that has the term, and how often it has it. The order
     /// depends on the history of the index, so callers must not.
-    pub(crate) fn postings(&self, field: Field, term: &str, mut each: impl FnMut(ChunkId, u32)) -> Result<(), Error> {
+    pub(crate) fn postings(
+        &self,
+        field: Field,
+        term: &str,
+        mut each: impl FnMut(ChunkId, u32),
+    ) -> Result<(), Error> {
         for (segment, live) in self.segments.iter().zip(&self.live) {
             segment.postings(field, term, |document, count| match live.get(document as usize) {
                 None | Some(&DEAD) => {}

@@ -28,15 +28,25 @@ pub(crate) struct Defined {
 /// The last part of `Cart.total`, `Cart::total`, `Cart#total` or `cart->total()`, and the one before.
 fn name_and_owner(symbol: &str) -> (&str, Option<&str>) {
     let symbol = symbol.trim().trim_end_matches("()");
-    let mut parts = symbol.rsplit("->").flat_map(|part| part.rsplit(['.', ':', '#', '\\'])).filter(|part| !part.is_empty());
-    (parts.next().unwrap_or_default(), parts.next().filter(|owner| !matches!(*owner, "self" | "this" | "crate")))
+    let mut parts = symbol
+        .rsplit("->")
+        .flat_map(|part| part.rsplit(['.', ':', '#', '\\']))
+        .filter(|part| !part.is_empty());
+    (
+        parts.next().unwrap_or_default(),
+        parts.next().filter(|owner| !matches!(*owner, "self" | "this" | "crate")),
+    )
 }
 
 impl Snapshot {
     /// The chunks that define `total`, `Cart.total` or `Cart::total`: source before tests, and
     /// functions and types before variables and fields.
     pub fn definitions(&self, symbol: &str, limit: usize) -> Result<Vec<Chunk>, Error> {
-        self.defined(symbol, MOST_READ.max(limit))?.iter().take(limit).map(|found| self.chunk(found.chunk)).collect()
+        self.defined(symbol, MOST_READ.max(limit))?
+            .iter()
+            .take(limit)
+            .map(|found| self.chunk(found.chunk))
+            .collect()
     }
 
     /// The best first, after reading no more than `most_read` chunks. Definitions in another owner
@@ -52,7 +62,9 @@ impl Snapshot {
         let mut chunks = self.chunks_with(Field::Declares, &lower)?;
         chunks.sort_by_cached_key(|&chunk| {
             let file = self.chunks_of(self.file_of(chunk));
-            let names_owner = owned.get(owned.partition_point(|other| *other < file.start)).is_some_and(|c| file.contains(c));
+            let names_owner = owned
+                .get(owned.partition_point(|other| *other < file.start))
+                .is_some_and(|c| file.contains(c));
             (!names_owner, exact.binary_search(&chunk).is_err(), self.purpose(chunk))
         });
 
@@ -60,7 +72,8 @@ impl Snapshot {
         for &chunk in chunks.iter().take(most_read) {
             let record = self.record(chunk)?;
             let path = &self.files()[self.file_of(chunk)].path;
-            let namesakes = record.definitions.iter().filter(|definition| definition.name.to_lowercase() == lower);
+            let namesakes =
+                record.definitions.iter().filter(|definition| definition.name.to_lowercase() == lower);
             let fits = namesakes.map(|definition| Defined {
                 chunk,
                 owner_fits: owner.is_none_or(|owner| is_owner(owner, &definition.qualified_name, path)),
@@ -76,7 +89,14 @@ impl Snapshot {
         // The longest of equals is the body, and the others are prototypes and overloads.
         found.sort_by_cached_key(|fit| {
             let purpose = self.purpose(fit.chunk);
-            (purpose != Purpose::Source, !fit.substantial, purpose, !fit.whole_chunk, Reverse(fit.lines), fit.chunk)
+            (
+                purpose != Purpose::Source,
+                !fit.substantial,
+                purpose,
+                !fit.whole_chunk,
+                Reverse(fit.lines),
+                fit.chunk,
+            )
         });
         Ok(found)
     }
@@ -92,7 +112,8 @@ impl Snapshot {
             linked.extend(self.likely_importers(home)?);
         }
         linked.sort_unstable();
-        let home_folder = definitions.first().map(|first| folder(&self.files()[self.file_of(first.chunk)].path));
+        let home_folder =
+            definitions.first().map(|first| folder(&self.files()[self.file_of(first.chunk)].path));
 
         let mut users = self.chunks_with(Field::Uses, name_and_owner(symbol).0)?;
         users.retain(|&chunk| !definitions.iter().any(|own| own.chunk == chunk && own.whole_chunk));
@@ -101,7 +122,8 @@ impl Snapshot {
         for chunk in users {
             let (file, purpose) = (self.file_of(chunk), self.purpose(chunk));
             // A package's files see each other with no import in Go, Java, C# and Swift.
-            let near = linked.binary_search(&file).is_ok() || Some(folder(&self.files()[file].path)) == home_folder;
+            let near =
+                linked.binary_search(&file).is_ok() || Some(folder(&self.files()[file].path)) == home_folder;
             let turn = taken.entry((file, purpose)).or_default();
             ranked.push((purpose, !near, *turn, chunk));
             *turn += 1;
@@ -119,7 +141,8 @@ impl Snapshot {
 
     /// Whether an identifier occurs, spelt just so, in any text or path. Of `Cart.total`, each part must.
     pub fn mentions(&self, identifier: &str) -> Result<bool, Error> {
-        let parts: Vec<&str> = identifier.split(|c| !in_identifier(c)).filter(|part| !part.is_empty()).collect();
+        let parts: Vec<&str> =
+            identifier.split(|c| !in_identifier(c)).filter(|part| !part.is_empty()).collect();
         for part in &parts {
             if !self.spells(part)? {
                 return Ok(false);
@@ -149,7 +172,9 @@ fn first_term(name: &str) -> Option<String> {
 fn is_owner(owner: &str, qualified_name: &str, path: &str) -> bool {
     let around = qualified_name.rsplit('.').skip(1);
     let modules = [stem_and_extension(path).0].into_iter().chain(folder(path).split('/'));
-    around.chain(modules).any(|part| part.trim_start_matches('_').eq_ignore_ascii_case(owner.trim_start_matches('_')))
+    around
+        .chain(modules)
+        .any(|part| part.trim_start_matches('_').eq_ignore_ascii_case(owner.trim_start_matches('_')))
 }
 
 fn in_identifier(c: char) -> bool {
@@ -158,5 +183,6 @@ fn in_identifier(c: char) -> bool {
 
 fn has_word(text: &str, word: &str) -> bool {
     let joins = |c: char| in_identifier(c) && !inquest_words::is_ideograph(c);
-    text.match_indices(word).any(|(at, _)| !text[..at].ends_with(joins) && !text[at + word.len()..].starts_with(joins))
+    text.match_indices(word)
+        .any(|(at, _)| !text[..at].ends_with(joins) && !text[at + word.len()..].starts_with(joins))
 }

@@ -32,7 +32,8 @@ pub async fn run(arguments: Index) -> Result<ExitCode> {
 
 async fn index_text(engine: &Engine, arguments: &Index) -> Result<Opened> {
     let (progress, started) = (Progress::new(false), Instant::now());
-    let opened = engine.index(arguments.repo.as_deref(), arguments.name.as_deref(), &progress.events()).await?;
+    let opened =
+        engine.index(arguments.repo.as_deref(), arguments.name.as_deref(), &progress.events()).await?;
     drop(progress);
     opened.notes.iter().for_each(|note| super::warn(note));
     let (name, summary) = (&opened.repository.name, opened.summary());
@@ -40,7 +41,12 @@ async fn index_text(engine: &Engine, arguments: &Index) -> Result<Opened> {
         0 => "already up to date".to_owned(),
         changed => format!("{changed} read in {:.1} s", started.elapsed().as_secs_f64()),
     };
-    let mut text = format!("{}: {}, {} ({work})", paint(STRONG, name), count(summary.files, "file"), count(summary.chunks, "chunk"));
+    let mut text = format!(
+        "{}: {}, {} ({work})",
+        paint(STRONG, name),
+        count(summary.files, "file"),
+        count(summary.chunks, "chunk")
+    );
     if !summary.skipped.is_empty() {
         let skipped = format!("{} skipped; `inquest repos show {name}` says why", summary.skipped.len());
         text += &format!("\n{}", paint(FAINT, &skipped));
@@ -71,7 +77,11 @@ async fn fill_vectors(engine: &Engine, opened: Opened) -> Result<ExitCode> {
             if filled.rebuilt {
                 super::warn("the old vectors were from another model or damaged, and have been replaced");
             }
-            let graphs = if filled.graphs > 0 { format!(", {}", count(filled.graphs, "graph")) } else { String::new() };
+            let graphs = if filled.graphs > 0 {
+                format!(", {}", count(filled.graphs, "graph"))
+            } else {
+                String::new()
+            };
             terminal::print(&format!("{} ({} new{graphs})", count(filled.total, "vector"), filled.embedded))?;
         }
         Err(error) => super::warn(&format!("search works, but the vectors were not computed: {error:#}")),

@@ -58,7 +58,9 @@ async fn question(words: &[String]) -> Result<String> {
             let mut bytes = Vec::new();
             std::io::stdin().take(MOST_INPUT_BYTES).read_to_end(&mut bytes).map(|_| bytes)
         };
-        let bytes = tokio::task::spawn_blocking(read).await?.context("cannot read the question from standard input")?;
+        let bytes = tokio::task::spawn_blocking(read)
+            .await?
+            .context("cannot read the question from standard input")?;
         text = String::from_utf8_lossy(&bytes).into_owned();
     }
     Corpus::check_question(&text)?;

@@ -48,32 +48,53 @@ fn list(engine: &Engine, json: bool) -> Result<()> {
         }
     }
     let own = engine.settings().config_dir.join("presets");
-    print(&format!("{}\n{}", rows.finish(), paint(FAINT, &format!("* is the default. Your own go in {}.", own.display()))))
+    print(&format!(
+        "{}\n{}",
+        rows.finish(),
+        paint(FAINT, &format!("* is the default. Your own go in {}.", own.display()))
+    ))
 }
 
 fn order(preset: &Preset) -> String {
     let mut steps: Vec<String> = preset.stages.iter().map(|stage| stage.name.clone()).collect();
     if let Some(repeat) = &preset.repeat {
-        let again: Vec<&str> = repeat.stages.iter().map(|&place| preset.stages[place].name.as_str()).collect();
+        let again: Vec<&str> =
+            repeat.stages.iter().map(|&place| preset.stages[place].name.as_str()).collect();
         steps.insert(repeat.after + 1, format!("({}, if files are missing)", again.join(" → ")));
     }
     steps.join(" → ")
 }
 
 fn model(stage: &Stage) -> Option<String> {
-    stage.model.as_ref().map(|model| model.provider.iter().chain([&model.name]).cloned().collect::<Vec<_>>().join("/"))
+    stage
+        .model
+        .as_ref()
+        .map(|model| model.provider.iter().chain([&model.name]).cloned().collect::<Vec<_>>().join("/"))
 }
 
 fn grants(preset: &Preset) -> String {
-    let mut rows = vec![["STAGE", "ROLE", "COMPONENT", "MODEL", "VIEW", "CAPABILITIES"].map(String::from).to_vec()];
+    let mut rows =
+        vec![["STAGE", "ROLE", "COMPONENT", "MODEL", "VIEW", "CAPABILITIES"].map(String::from).to_vec()];
     for stage in &preset.stages {
         let capabilities: Vec<String> = stage.capabilities.iter().map(ToString::to_string).collect();
         let capabilities = if capabilities.is_empty() { "none".to_owned() } else { capabilities.join(", ") };
         let model = paint(PLAIN, &model(stage).unwrap_or("none".to_owned()));
         let component = paint(PLAIN, &stage.component_name());
-        rows.push(vec![paint(STRONG, &stage.name), stage.role.to_string(), component, model, stage.view.to_string(), capabilities]);
+        rows.push(vec![
+            paint(STRONG, &stage.name),
+            stage.role.to_string(),
+            component,
+            model,
+            stage.view.to_string(),
+            capabilities,
+        ]);
     }
-    format!("{} loads: {}\n\n{}", paint(STRONG, &preset.name), paint(PLAIN, &order(preset)), terminal::table(&rows))
+    format!(
+        "{} loads: {}\n\n{}",
+        paint(STRONG, &preset.name),
+        paint(PLAIN, &order(preset)),
+        terminal::table(&rows)
+    )
 }
 
 fn as_json(preset: &Preset) -> Value {

@@ -17,13 +17,21 @@ pub async fn run(Repos { action, json }: Repos) -> Result<()> {
         ReposAction::Show { repo } => print(&show(&engine.repository(repo.as_deref()).await?)),
         ReposAction::Remove { repo } => {
             let name = engine.remove_repository(&repo).await?.name;
-            if json { print_json(&json!({ "removed": name })) } else { print(&format!("Removed the index of {}.", paint(STRONG, &name))) }
+            if json {
+                print_json(&json!({ "removed": name }))
+            } else {
+                print(&format!("Removed the index of {}.", paint(STRONG, &name)))
+            }
         }
     }
 }
 
 fn vectors(status: &Status) -> String {
-    if status.vector_coverage == 0.0 { "none".to_owned() } else { format!("{}%", (status.vector_coverage * 100.0).floor()) }
+    if status.vector_coverage == 0.0 {
+        "none".to_owned()
+    } else {
+        format!("{}%", (status.vector_coverage * 100.0).floor())
+    }
 }
 
 fn list(all: &[Status]) -> String {
@@ -32,8 +40,17 @@ fn list(all: &[Status]) -> String {
     }
     let mut rows = vec![["NAME", "FILES", "CHUNKS", "VECTORS", "LOCATION"].map(String::from).to_vec()];
     for status in all {
-        let files = status.problem.as_ref().map_or(status.summary.files.to_string(), |_| paint(WARNING, "unreadable"));
-        rows.push(vec![paint(STRONG, &status.name), files, status.summary.chunks.to_string(), vectors(status), paint(PLAIN, &status.location)]);
+        let files = status
+            .problem
+            .as_ref()
+            .map_or(status.summary.files.to_string(), |_| paint(WARNING, "unreadable"));
+        rows.push(vec![
+            paint(STRONG, &status.name),
+            files,
+            status.summary.chunks.to_string(),
+            vectors(status),
+            paint(PLAIN, &status.location),
+        ]);
     }
     terminal::table(&rows)
 }
@@ -47,8 +64,14 @@ fn show(status: &Status) -> String {
         rows.prose("Problem", WARNING, problem);
         return rows.finish();
     }
-    rows.line("Indexed", &[(summary.files, "file"), (summary.lines, "line"), (summary.chunks, "chunk")].map(|(n, noun)| count(n, noun)).join(", "));
-    let languages: Vec<String> = summary.languages.iter().map(|(name, files)| format!("{name}\u{a0}{files}")).collect();
+    rows.line(
+        "Indexed",
+        &[(summary.files, "file"), (summary.lines, "line"), (summary.chunks, "chunk")]
+            .map(|(n, noun)| count(n, noun))
+            .join(", "),
+    );
+    let languages: Vec<String> =
+        summary.languages.iter().map(|(name, files)| format!("{name}\u{a0}{files}")).collect();
     rows.prose("Languages", PLAIN, &languages.join(", "));
     rows.line("Vectors", &vectors(status));
     for skipped in &summary.skipped {

@@ -18,22 +18,35 @@ pub async fn run(arguments: Search) -> Result<()> {
     let languages: Vec<String> = arguments.languages.iter().map(|language| language.to_lowercase()).collect();
     check_languages(&corpus, &languages)?;
     let (limit, per_file) = (arguments.limit as usize, arguments.files.then_some(1));
-    let query = Query { text: text.clone(), limit, paths: arguments.paths, languages, per_file, ..Query::default() };
+    let query =
+        Query { text: text.clone(), limit, paths: arguments.paths, languages, per_file, ..Query::default() };
     let results = corpus.search(query).await?;
     corpus.notes().iter().for_each(|note| super::warn(note));
     if arguments.json {
         let results: Vec<Value> = results.iter().map(|found| as_json(found, arguments.explain)).collect();
         return terminal::print_json(&json!({ "results": results }));
     }
-    terminal::print(&render::hits::hits(&text, &results, corpus.repositories().count() > 1, arguments.explain))
+    terminal::print(&render::hits::hits(
+        &text,
+        &results,
+        corpus.repositories().count() > 1,
+        arguments.explain,
+    ))
 }
 
 /// A misspelt language would look just like a search that found nothing.
 fn check_languages(corpus: &Corpus, languages: &[String]) -> Result<()> {
     for wanted in languages {
-        let present: Vec<String> = corpus.repositories().flat_map(|opened| opened.summary().languages).map(|(name, _)| name).collect();
+        let present: Vec<String> = corpus
+            .repositories()
+            .flat_map(|opened| opened.summary().languages)
+            .map(|(name, _)| name)
+            .collect();
         if !present.contains(wanted) {
-            bail!("no file here is in the language `{wanted}`. {}", suggest(wanted, present.iter().map(String::as_str)));
+            bail!(
+                "no file here is in the language `{wanted}`. {}",
+                suggest(wanted, present.iter().map(String::as_str))
+            );
         }
     }
     Ok(())
@@ -52,7 +65,11 @@ fn as_json(Found { repository, hit }: &Found, explain: bool) -> Value {
         "repo_name": repository,
     });
     if explain {
-        result["signals"] = hit.signals.iter().map(|s| json!({ "name": s.name, "value": s.value, "detail": s.detail })).collect();
+        result["signals"] = hit
+            .signals
+            .iter()
+            .map(|s| json!({ "name": s.name, "value": s.value, "detail": s.detail }))
+            .collect();
     }
     result
 }

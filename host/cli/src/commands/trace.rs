@@ -11,8 +11,13 @@ use crate::terminal::{self, PLACE, clip, paint, print, print_json};
 
 pub async fn run(Trace { action, id, prompts, json }: Trace) -> Result<()> {
     let engine = super::engine(ModelFlags::default()).await?;
-    match action.or(id.map(|id| TraceAction::Show { id })).unwrap_or(TraceAction::List { limit: Trace::LISTED }) {
-        TraceAction::List { limit } if json => print_json(&json!({ "traces": engine.recent_traces(limit).await? })),
+    match action
+        .or(id.map(|id| TraceAction::Show { id }))
+        .unwrap_or(TraceAction::List { limit: Trace::LISTED })
+    {
+        TraceAction::List { limit } if json => {
+            print_json(&json!({ "traces": engine.recent_traces(limit).await? }))
+        }
         TraceAction::List { limit } => print(&list(&engine.recent_traces(limit).await?)),
         TraceAction::Show { id } if json => print_json(&engine.trace(&id).await?),
         TraceAction::Show { id } => print(&render::trace::trace(&engine.trace(&id).await?, prompts)),
@@ -33,7 +38,8 @@ fn list(traces: &[TraceSummary]) -> String {
     if traces.is_empty() {
         return "No questions have been asked yet. Each `inquest ask` records a trace.".to_owned();
     }
-    let mut rows = vec![["ID", "WHEN (UTC)", "REPO", "PRESET", "CONF", "QUESTION"].map(String::from).to_vec()];
+    let mut rows =
+        vec![["ID", "WHEN (UTC)", "REPO", "PRESET", "CONF", "QUESTION"].map(String::from).to_vec()];
     rows.extend(traces.iter().map(|trace| {
         vec![
             paint(PLACE, short_id(&trace.trace_id)),

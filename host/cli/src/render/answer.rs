@@ -29,7 +29,11 @@ pub fn answer(reply: &Reply) -> String {
     }
     rows.blank();
     for (label, text) in caveats(reply) {
-        rows.prose(label, if matches!(label, "Degraded" | "Doubtful" | "Note") { WARNING } else { PLAIN }, &text);
+        rows.prose(
+            label,
+            if matches!(label, "Degraded" | "Doubtful" | "Note") { WARNING } else { PLAIN },
+            &text,
+        );
     }
     confidence(&mut rows, reply);
     rows.line("Trace", &paint(FAINT, &format!("inquest trace {}", short_id(&reply.trace_id))));
@@ -43,14 +47,23 @@ fn section(rows: &mut Rows, reply: &Reply, group: &[Claim]) {
     if let Some(commit) = quoted_commit(reply, first) {
         rows.line(label, &headline(commit));
         if first.quote != subject(commit) {
-            rows.prose(label, PLAIN, &format!("\"{}\"", first.quote.split_whitespace().collect::<Vec<_>>().join(" ")));
+            rows.prose(
+                label,
+                PLAIN,
+                &format!("\"{}\"", first.quote.split_whitespace().collect::<Vec<_>>().join(" ")),
+            );
         }
     }
     if let Some(source) = &first.source {
         // One line is pointed at directly, and several by the chunk that holds them.
-        let span = if group.len() == 1 { (source.start_line, source.end_line) } else { (source.chunk_start_line, source.chunk_end_line) };
+        let span = if group.len() == 1 {
+            (source.start_line, source.end_line)
+        } else {
+            (source.chunk_start_line, source.chunk_end_line)
+        };
         rows.line(label, &location(reply, source, span));
-        let lines: BTreeMap<u32, &str> = group.iter().filter_map(|claim| claim.source.as_ref()).flat_map(numbered).collect();
+        let lines: BTreeMap<u32, &str> =
+            group.iter().filter_map(|claim| claim.source.as_ref()).flat_map(numbered).collect();
         listing(&Vec::from_iter(lines), Rows::room()).iter().for_each(|line| rows.line(label, line));
     }
     for problem in group.iter().filter_map(|claim| claim.problem.as_deref()) {
@@ -70,7 +83,9 @@ fn source(rows: &mut Rows, reply: &Reply, claim: &Claim) {
     rows.line("Sources", &format!("[{}] {mark} {target}", claim.number));
     let mut under = |line: &str| rows.line("Sources", &format!("      {line}"));
     match &claim.source {
-        Some(source) if claim.verified => listing(&numbered(source), Rows::room() - 6).iter().for_each(|line| under(line)),
+        Some(source) if claim.verified => {
+            listing(&numbered(source), Rows::room() - 6).iter().for_each(|line| under(line))
+        }
         _ if claim.quote.is_empty() => {}
         _ => under(&format!("\"{}\"", clip(&claim.quote, Rows::room() - 8))),
     }
@@ -85,7 +100,11 @@ fn numbered(source: &Source) -> Vec<(u32, &str)> {
 }
 
 fn location(reply: &Reply, source: &Source, (start, end): (u32, u32)) -> String {
-    let repository = if reply.repositories.len() > 1 { paint(FAINT, &format!("{} ", source.repo_name)) } else { String::new() };
+    let repository = if reply.repositories.len() > 1 {
+        paint(FAINT, &format!("{} ", source.repo_name))
+    } else {
+        String::new()
+    };
     let place = place(&source.file_path, start, end);
     let name = clip(&source.chunk_name, Rows::room().saturating_sub(place.len() + 2).max(20));
     format!("{repository}{}  {}", paint(PLACE, &place), paint(STRONG, &name))

@@ -16,14 +16,25 @@ pub fn hits(query: &str, results: &[Found], name_repositories: bool, explain: bo
     let mut text = String::new();
     for Found { repository, hit } in results {
         let chunk = &hit.chunk;
-        let repository = if name_repositories { paint(FAINT, &format!("{repository} ")) } else { String::new() };
+        let repository =
+            if name_repositories { paint(FAINT, &format!("{repository} ")) } else { String::new() };
         let place = paint(PLACE, &place(&chunk.path, chunk.start_line, chunk.end_line));
-        text += &format!("{} {repository}{place}  {}\n", paint(FAINT, &format!("{:.2}", hit.score)), paint(STRONG, &clip(&chunk.name, 60)));
+        text += &format!(
+            "{} {repository}{place}  {}\n",
+            paint(FAINT, &format!("{:.2}", hit.score)),
+            paint(STRONG, &clip(&chunk.name, 60))
+        );
         for line in listing(&preview(&chunk.content, chunk.start_line, &keywords), terminal::width() - 5) {
             text += &format!("     {line}\n");
         }
         for signal in hit.signals.iter().filter(|_| explain) {
-            text += &format!("     {}\n", paint(FAINT, format!("{:+6.2} {:<14} {}", signal.value, signal.name, signal.detail).trim_end()));
+            text += &format!(
+                "     {}\n",
+                paint(
+                    FAINT,
+                    format!("{:+6.2} {:<14} {}", signal.value, signal.name, signal.detail).trim_end()
+                )
+            );
         }
         text.push('\n');
     }
@@ -40,7 +51,12 @@ fn preview<'a>(content: &'a str, start_line: u32, keywords: &[String]) -> Vec<(u
     let mut scored: Vec<(usize, (u32, &str))> = lines.map(|line| (matches(line.1), line)).collect();
     scored.sort_by_key(|(matches, _)| std::cmp::Reverse(*matches));
     let least = scored.first().map_or(0, |(most, _)| (*most).min(1));
-    let mut best: Vec<(u32, &str)> = scored.into_iter().take(PREVIEW).filter(|(matches, _)| *matches >= least).map(|(_, line)| line).collect();
+    let mut best: Vec<(u32, &str)> = scored
+        .into_iter()
+        .take(PREVIEW)
+        .filter(|(matches, _)| *matches >= least)
+        .map(|(_, line)| line)
+        .collect();
     best.sort_unstable();
     best
 }

@@ -21,14 +21,32 @@ pub fn answer(reply: &Reply, links: &Links) -> String {
     } else {
         parts.push(prose(&reply.answer));
         for claim in &reply.claims {
-            parts.push(citation(reply, std::slice::from_ref(claim), &format!("**\\[{}\\]**", claim.number), links));
+            parts.push(citation(
+                reply,
+                std::slice::from_ref(claim),
+                &format!("**\\[{}\\]**", claim.number),
+                links,
+            ));
         }
         let commits = reply.commits.iter().take(3).map(|commit| format!("- {}\n", headline(commit, links)));
-        parts.extend((!reply.commits.is_empty()).then(|| format!("**Commits**\n\n{}", commits.collect::<String>().trim_end())));
+        parts.extend(
+            (!reply.commits.is_empty())
+                .then(|| format!("**Commits**\n\n{}", commits.collect::<String>().trim_end())),
+        );
     }
-    let mut notes: Vec<String> = caveats(reply).iter().map(|(label, text)| format!("- **{label}:** {}", prose(&one_line(text)))).collect();
-    notes.push(format!("- **Confidence:** {:.2} {} · {}", reply.confidence, reply.confidence_label, literal(&basis(reply))));
-    notes.extend(reply.confidence_terms.iter().map(|term| format!("  - {:+.2} {}", term.value, literal(&term.detail))));
+    let mut notes: Vec<String> = caveats(reply)
+        .iter()
+        .map(|(label, text)| format!("- **{label}:** {}", prose(&one_line(text))))
+        .collect();
+    notes.push(format!(
+        "- **Confidence:** {:.2} {} · {}",
+        reply.confidence,
+        reply.confidence_label,
+        literal(&basis(reply))
+    ));
+    notes.extend(
+        reply.confidence_terms.iter().map(|term| format!("  - {:+.2} {}", term.value, literal(&term.detail))),
+    );
     parts.push(notes.join("\n"));
     clean(&parts.join("\n\n"))
 }
@@ -49,14 +67,23 @@ fn citation(reply: &Reply, group: &[Claim], title: &str, links: &Links) -> Strin
     for problem in group.iter().filter_map(|claim| claim.problem.as_deref()) {
         text += &format!(" (**not verified:** {})", literal(problem));
     }
-    let lines: BTreeMap<u32, &str> = sources().flat_map(|source| (source.start_line..).zip(source.text.lines())).collect();
+    let lines: BTreeMap<u32, &str> =
+        sources().flat_map(|source| (source.start_line..).zip(source.text.lines())).collect();
     if let Some(source) = first.source.as_ref().filter(|_| !lines.is_empty()) {
         let skips = |number: &u32| lines.keys().next() != Some(number) && !lines.contains_key(&(number - 1));
         let indent = |line: &str| line[..line.len() - line.trim_start().len()].to_owned();
-        let code: String = lines.iter().map(|(number, line)| if skips(number) { format!("{}…\n{line}\n", indent(line)) } else { format!("{line}\n") }).collect();
+        let code: String =
+            lines
+                .iter()
+                .map(|(number, line)| {
+                    if skips(number) { format!("{}…\n{line}\n", indent(line)) } else { format!("{line}\n") }
+                })
+                .collect();
         let fence = ticks(&code, 3);
         text += &format!("\n\n{fence}{}\n{}{fence}", source.language, textwrap::dedent(&code));
-    } else if !first.quote.is_empty() && quoted_commit(reply, first).is_none_or(|commit| subject(commit) != first.quote) {
+    } else if !first.quote.is_empty()
+        && quoted_commit(reply, first).is_none_or(|commit| subject(commit) != first.quote)
+    {
         text += &format!("\n\n> {}", literal(&first.quote));
     }
     text
@@ -64,13 +91,19 @@ fn citation(reply: &Reply, group: &[Claim], title: &str, links: &Links) -> Strin
 
 fn location(source: &Source, start: u32, end: u32, links: &Links) -> String {
     let url = links.get(&source.repo_name).and_then(|links| links.file(&source.file_path, start, end));
-    let name = if source.chunk_name.is_empty() { String::new() } else { format!(" {}", code(&source.chunk_name)) };
+    let name =
+        if source.chunk_name.is_empty() { String::new() } else { format!(" {}", code(&source.chunk_name)) };
     link(&code(&place(&source.file_path, start, end)), url) + &name
 }
 
 fn headline(commit: &Commit, links: &Links) -> String {
     let url = links.get(&commit.repo_name).map(|links| links.commit(&commit.hash));
-    format!("{} ({:.10}) {}", link(&code(&format!("{:.7}", commit.hash)), url), commit.timestamp, literal(subject(commit)))
+    format!(
+        "{} ({:.10}) {}",
+        link(&code(&format!("{:.7}", commit.hash)), url),
+        commit.timestamp,
+        literal(subject(commit))
+    )
 }
 
 fn link(text: &str, url: Option<String>) -> String {
@@ -105,7 +138,11 @@ fn prose(text: &str) -> String {
     let line = |line: &str| {
         let parts: Vec<&str> = line.split('`').collect();
         let is_code = |place: usize| place % 2 == 1 && place + 1 < parts.len();
-        if parts.iter().enumerate().any(|(place, part)| part.is_empty() && place > 0 && place + 1 < parts.len()) {
+        if parts
+            .iter()
+            .enumerate()
+            .any(|(place, part)| part.is_empty() && place > 0 && place + 1 < parts.len())
+        {
             return escape(line, "\\[]<`");
         }
         let part = |(place, part): (usize, &&str)| match (is_code(place), place % 2) {

@@ -52,8 +52,12 @@ impl Rows {
 
 /// Lines of source behind their numbers, without the indentation that they all share.
 pub fn listing(lines: &[(u32, &str)], columns: usize) -> Vec<String> {
-    let lines: Vec<(u32, String)> = lines.iter().map(|(number, text)| (*number, terminal::clean(text.trim_end()))).collect();
-    let indents = lines.iter().filter(|(_, text)| !text.is_empty()).map(|(_, text)| text.len() - text.trim_start_matches(' ').len());
+    let lines: Vec<(u32, String)> =
+        lines.iter().map(|(number, text)| (*number, terminal::clean(text.trim_end()))).collect();
+    let indents = lines
+        .iter()
+        .filter(|(_, text)| !text.is_empty())
+        .map(|(_, text)| text.len() - text.trim_start_matches(' ').len());
     let shared = indents.min().unwrap_or(0);
     let digits = lines.iter().map(|(number, _)| number.to_string().len()).max().unwrap_or(1);
     let numbered = |(number, text): &(u32, String)| {
@@ -84,7 +88,8 @@ fn subject(commit: &Commit) -> &str {
 /// How the answer came about: `3 of 3 quotes verified · no model used`.
 fn basis(reply: &Reply) -> String {
     let verified = reply.claims.iter().filter(|claim| claim.verified).count();
-    let quotes = (!reply.claims.is_empty()).then(|| format!("{verified} of {} verified", terminal::count(reply.claims.len(), "quote")));
+    let quotes = (!reply.claims.is_empty())
+        .then(|| format!("{verified} of {} verified", terminal::count(reply.claims.len(), "quote")));
     let models = if reply.models.is_empty() { "no model used".to_owned() } else { reply.models.join(", ") };
     quotes.into_iter().chain([models]).collect::<Vec<_>>().join(" · ")
 }
@@ -95,10 +100,16 @@ fn caveats(reply: &Reply) -> Vec<(&'static str, String)> {
     let scope = if reply.repositories.len() > 1 { "these repositories" } else { "this repository" };
     if !reply.absent_words.is_empty() && (reply.found || !reply.extractive) {
         let verb = if reply.absent_words.len() == 1 { "appears" } else { "appear" };
-        caveats.push(("Not found", format!("\"{}\" {verb} nowhere in {scope}", reply.absent_words.join("\", \""))));
+        caveats.push((
+            "Not found",
+            format!("\"{}\" {verb} nowhere in {scope}", reply.absent_words.join("\", \"")),
+        ));
     }
     if !reply.unknown_names.is_empty() {
-        caveats.push(("Doubtful", format!("The answer names `{}`, not found in {scope}", reply.unknown_names.join("`, `"))));
+        caveats.push((
+            "Doubtful",
+            format!("The answer names `{}`, not found in {scope}", reply.unknown_names.join("`, `")),
+        ));
     }
     if reply.found || !reply.extractive {
         caveats.extend(reply.known_gaps.iter().map(|gap| ("Gaps", gap.clone())));

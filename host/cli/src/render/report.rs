@@ -6,7 +6,8 @@ use inquest_eval::{Metrics, Report};
 use crate::terminal::{BAD, FAINT, GOOD, PLACE, PLAIN, STRONG, clip, paint, table};
 
 /// The figures that are also given for each repository.
-const BY_REPOSITORY: [&str; 7] = ["questions", "recall", "ndcg", "mrr", "cited_recall", "hit_rate", "mean_confidence"];
+const BY_REPOSITORY: [&str; 7] =
+    ["questions", "recall", "ndcg", "mrr", "cited_recall", "hit_rate", "mean_confidence"];
 const PLOT_WIDTH: usize = 40;
 const MOST_CHANGES: usize = 8;
 
@@ -25,27 +26,41 @@ fn cell(metrics: &Metrics, name: &str) -> String {
 pub fn report(report: &Report) -> String {
     let mut rows = vec![vec![clip(&report.question_set, 60), clip(&report.mode, 40)]];
     let measured = Report::METRICS.into_iter().filter(|(name, _)| report.metrics.contains_key(*name));
-    rows.extend(measured.map(|(name, title)| vec![title.to_owned(), paint(STRONG, &cell(&report.metrics, name))]));
+    rows.extend(
+        measured.map(|(name, title)| vec![title.to_owned(), paint(STRONG, &cell(&report.metrics, name))]),
+    );
     let mut parts = vec![table(&rows)];
     if report.by_repository.len() > 1 {
         let names = || BY_REPOSITORY.into_iter().filter(|name| report.metrics.contains_key(*name));
         let mut rows = vec![["repository"].into_iter().chain(names()).map(String::from).collect()];
         for (repository, metrics) in &report.by_repository {
-            rows.push([paint(PLAIN, repository)].into_iter().chain(names().map(|name| cell(metrics, name))).collect());
+            rows.push(
+                [paint(PLAIN, repository)]
+                    .into_iter()
+                    .chain(names().map(|name| cell(metrics, name)))
+                    .collect(),
+            );
         }
         parts.push(table(&rows));
     }
     if !report.reliability.is_empty() {
         parts.push(reliability(&report.reliability));
     }
-    let failed = report.outcomes.iter().filter_map(|outcome| Some(format!("{}: {}", outcome.question.id, outcome.error.as_ref()?)));
+    let failed = report
+        .outcomes
+        .iter()
+        .filter_map(|outcome| Some(format!("{}: {}", outcome.question.id, outcome.error.as_ref()?)));
     parts.extend(failed.take(MOST_CHANGES).map(|line| paint(BAD, &line)));
     parts.join("\n")
 }
 
 /// Confidence is calibrated where each bar ends at its mark.
 fn reliability(bins: &[Bin]) -> String {
-    let mut rows = vec![["confidence", "questions", "mean ◆", "hit rate █", "0                  0.5                 1"].map(String::from).to_vec()];
+    let mut rows = vec![
+        ["confidence", "questions", "mean ◆", "hit rate █", "0                  0.5                 1"]
+            .map(String::from)
+            .to_vec(),
+    ];
     for bin in bins {
         let column = |share: f64| (share * PLOT_WIDTH as f64).round() as usize;
         let mark = column(bin.mean_confidence).clamp(1, PLOT_WIDTH);
@@ -55,7 +70,13 @@ fn reliability(bins: &[Bin]) -> String {
             _ => paint(FAINT, "·"),
         });
         let (mean, hits) = (format!("{:.2}", bin.mean_confidence), format!("{:.2}", bin.hit_rate));
-        rows.push(vec![format!("{:.1}-{:.1}", bin.from, bin.to), bin.count.to_string(), mean, hits, plot.collect()]);
+        rows.push(vec![
+            format!("{:.1}-{:.1}", bin.from, bin.to),
+            bin.count.to_string(),
+            mean,
+            hits,
+            plot.collect(),
+        ]);
     }
     table(&rows)
 }
@@ -66,15 +87,27 @@ pub fn comparison(before: &Report, after: &Report) -> String {
     for (name, title) in Report::METRICS {
         let change = match (before.metrics.get(name), after.metrics.get(name)) {
             (None, None) => continue,
-            (Some(old), Some(new)) if old != new => format!("{}{}", if new > old { "+" } else { "" }, figure(name, new - old)),
+            (Some(old), Some(new)) if old != new => {
+                format!("{}{}", if new > old { "+" } else { "" }, figure(name, new - old))
+            }
             _ => String::new(),
         };
-        rows.push(vec![title.to_owned(), cell(&before.metrics, name), cell(&after.metrics, name), paint(STRONG, &change)]);
+        rows.push(vec![
+            title.to_owned(),
+            cell(&before.metrics, name),
+            cell(&after.metrics, name),
+            paint(STRONG, &change),
+        ]);
     }
     let changes = after.changes_since(before);
     let (worse, better) = changes.split_at(changes.partition_point(|change| change.after < change.before));
     let mut moved = vec![vec![format!("NDCG@10 fell on {} and rose on {}", worse.len(), better.len())]];
-    for (style, change) in worse.iter().take(MOST_CHANGES).map(|c| (BAD, c)).chain(better.iter().rev().take(MOST_CHANGES).map(|c| (GOOD, c))) {
+    for (style, change) in worse
+        .iter()
+        .take(MOST_CHANGES)
+        .map(|c| (BAD, c))
+        .chain(better.iter().rev().take(MOST_CHANGES).map(|c| (GOOD, c)))
+    {
         let scores = paint(style, &format!("{:.2} → {:.2}", change.before, change.after));
         moved.push(vec![format!("{scores}  {}  {}", clip(change.id, 24), clip(change.question, 60))]);
     }

@@ -1,8 +1,8 @@
 //! A trace at the terminal: what each stage was given, did and returned.
 
+use inquest_pipeline::Ledger;
 use inquest_pipeline::trace::{Change, ModelCall, StageRecord, Trace};
 use inquest_pipeline::types::Contribution;
-use inquest_pipeline::Ledger;
 
 use super::{Rows, answer::answer, place};
 use crate::terminal::{self, BAD, FAINT, GOOD, PLACE, PLAIN, STRONG, WARNING, clip, count, duration, paint};
@@ -11,7 +11,8 @@ pub fn trace(trace: &Trace, prompts: bool) -> String {
     let mut rows = Rows::default();
     rows.prose("Question", STRONG, &trace.question);
     let total = duration(trace.latency_ms.get("total").copied().unwrap_or(0));
-    let facts = [&trace.reply.repositories.join(", "), &trace.reply.preset, &trace.timestamp, &total].map(String::as_str);
+    let facts =
+        [trace.reply.repositories.join(", "), trace.reply.preset.clone(), trace.timestamp.clone(), total];
     rows.prose("Asked of", PLAIN, &facts.join(" · "));
     rows.prose("Session", FAINT, &trace.session_id);
     for record in &trace.stages {
@@ -29,7 +30,9 @@ fn stage(rows: &mut Rows, record: &StageRecord, ledger: &Ledger, prompts: bool) 
         record.stands_in.then(|| "standing in, with no model".to_owned()),
         (!record.is_built_in()).then(|| record.component.clone()),
         record.input.stage.names_only.then(|| "saw names only".to_owned()),
-        usage.model_calls.first().map(|call| format!("{}, {} tokens in and {} out", call.model, usage.input_tokens, usage.output_tokens)),
+        usage.model_calls.first().map(|call| {
+            format!("{}, {} tokens in and {} out", call.model, usage.input_tokens, usage.output_tokens)
+        }),
     ];
     rows.prose(label, FAINT, &facts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
     for call in usage.model_calls.iter().filter(|_| prompts) {
@@ -57,7 +60,9 @@ fn model_call(rows: &mut Rows, label: &str, call: &ModelCall) {
     });
     for (title, text) in prompts.into_iter().chain(replies) {
         rows.prose(label, WARNING, &title);
-        terminal::clean(text).lines().for_each(|line| rows.line(label, &format!("{} {line}", paint(FAINT, "│"))));
+        terminal::clean(text)
+            .lines()
+            .for_each(|line| rows.line(label, &format!("{} {line}", paint(FAINT, "│"))));
     }
 }
 
@@ -67,39 +72,64 @@ fn contribution(rows: &mut Rows, label: &str, output: &Contribution, ledger: &Le
         Contribution::Findings(findings) => {
             findings.gaps.iter().for_each(|gap| say(format!("gap: {gap}")));
             for selection in &findings.selections {
-                let source = ledger.evidence(&selection.id).map(|e| (e.score, place(&e.path, e.start_line, e.end_line), e.name.as_str()));
-                let commit = ledger.commit(&selection.id).map(|c| (c.score, format!("{:.7}", c.hash), c.message.lines().next().unwrap_or("")));
+                let source = ledger
+                    .evidence(&selection.id)
+                    .map(|e| (e.score, place(&e.path, e.start_line, e.end_line), e.name.as_str()));
+                let commit = ledger
+                    .commit(&selection.id)
+                    .map(|c| (c.score, format!("{:.7}", c.hash), c.message.lines().next().unwrap_or("")));
                 let (score, place, name) = source.or(commit).unwrap_or_default();
-                let lead = format!("{:<4}{:<11}{}", selection.id, selection.reason, if score > 0.0 { format!("{score:.2}") } else { " ".repeat(4) });
+                let lead = format!(
+                    "{:<4}{:<11}{}",
+                    selection.id,
+                    selection.reason,
+                    if score > 0.0 { format!("{score:.2}") } else { " ".repeat(4) }
+                );
                 let name = clip(name, Rows::room().saturating_sub(place.len() + 22).max(20));
                 rows.line(label, &format!("{} {}  {name}", paint(FAINT, &lead), paint(PLACE, &place)));
             }
         }
         Contribution::Analysis(analysis) => {
             say(format!("{} {}", analysis.hypothesis, analysis.reasoning));
-            (1..).zip(&analysis.claims).for_each(|(number, claim)| say(format!("{number}. {} ({})", claim.text, claim.evidence)));
+            (1..)
+                .zip(&analysis.claims)
+                .for_each(|(number, claim)| say(format!("{number}. {} ({})", claim.text, claim.evidence)));
             analysis.gaps.iter().for_each(|gap| say(format!("gap: {gap}")));
             say(format!("hint {:.2}. {}", analysis.confidence_hint, analysis.uncertainty));
         }
         Contribution::Critique(critique) => {
-            critique.challenges.iter().for_each(|c| say(format!("{:?}: {} {}", c.severity, c.description, c.checkable_by)));
+            critique
+                .challenges
+                .iter()
+                .for_each(|c| say(format!("{:?}: {} {}", c.severity, c.description, c.checkable_by)));
             critique.missing_files.iter().for_each(|file| say(format!("missing: {file}")));
-            critique.unchecked_assumptions.iter().for_each(|assumption| say(format!("assumed: {assumption}")));
+            critique
+                .unchecked_assumptions
+                .iter()
+                .for_each(|assumption| say(format!("assumed: {assumption}")));
             say(format!("adjustment {:+.2}. {}", critique.confidence_adjustment, critique.summary));
         }
         Contribution::Verdicts(verdicts) => {
             let word = |supported| if supported { "supported" } else { "rejected" };
-            verdicts.iter().for_each(|v| say(format!("claim {} is {}: {}", v.claim, word(v.supported), v.reason)));
+            verdicts
+                .iter()
+                .for_each(|v| say(format!("claim {} is {}: {}", v.claim, word(v.supported), v.reason)));
         }
         Contribution::Synthesis(synthesis) => {
-            say(format!("cites claims {:?} and addresses challenges {:?}", synthesis.citations, synthesis.addressed));
+            say(format!(
+                "cites claims {:?} and addresses challenges {:?}",
+                synthesis.citations, synthesis.addressed
+            ));
         }
     }
 }
 
 pub fn replay(replayed: &Trace, changes: &[Change]) -> String {
     if changes.is_empty() {
-        return format!("{}: the same stages, prompts, evidence, answer, citations and confidence.", paint(GOOD, "Nothing changed"));
+        return format!(
+            "{}: the same stages, prompts, evidence, answer, citations and confidence.",
+            paint(GOOD, "Nothing changed")
+        );
     }
     let mut rows = Rows::default();
     for change in changes {

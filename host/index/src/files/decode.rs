@@ -64,5 +64,6 @@ fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     let (_, rest) = head.lines().take(2).find_map(|line| line.split_once("coding"))?;
     let label = rest.strip_prefix([':', '='])?.trim_start_matches([' ', '"', '\'']);
     let label = label.split([' ', '"', '\'', ';']).next()?;
-    Encoding::for_label(label.as_bytes()).filter(|found| found.is_ascii_compatible() && *found != encoding_rs::UTF_8)
+    Encoding::for_label(label.as_bytes())
+        .filter(|found| found.is_ascii_compatible() && *found != encoding_rs::UTF_8)
 }

@@ -139,7 +139,9 @@ fn by_name(name: &str) -> Option<&'static str> {
         "jenkinsfile" => "groovy",
         "pipfile" => "toml",
         ".bashrc" | ".bash_profile" | ".zshrc" | ".profile" | "pkgbuild" | "bash_completion" => "bash",
-        _ if name.starts_with("dockerfile.") && by_extension(stem_and_extension(name).1).is_none() => "dockerfile",
+        _ if name.starts_with("dockerfile.") && by_extension(stem_and_extension(name).1).is_none() => {
+            "dockerfile"
+        }
         _ => return None,
     })
 }
@@ -150,7 +152,8 @@ fn by_shebang(text: &str) -> Option<&'static str> {
         .split_whitespace()
         .map(file_name)
         .find(|word| *word != "env" && !word.starts_with('-') && !word.contains('='))?;
-    named(program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')).filter(|found| *found != NOTEBOOK)
+    named(program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
+        .filter(|found| *found != NOTEBOOK)
 }
 
 /// C and C++ share `.h`, and the grammar of C makes nonsense of a class.

@@ -33,7 +33,8 @@ pub fn script(json: &str) -> Result<(String, &'static str), Skip> {
         .iter()
         .find_map(|pointer| notebook.metadata.pointer(pointer)?.as_str())
         .map_or("python", |name| language::named(name).unwrap_or("text"));
-    let marker = if matches!(language, "python" | "r" | "julia" | "ruby" | "bash" | "text") { "# " } else { "// " };
+    let marker =
+        if matches!(language, "python" | "r" | "julia" | "ruby" | "bash" | "text") { "# " } else { "// " };
     let starts = Some(source_lines(json)).filter(|starts| starts.len() == notebook.cells.len());
 
     let mut lines = Vec::new();

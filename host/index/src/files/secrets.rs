@@ -24,12 +24,46 @@ const SECRET_NAMES: &str = ".netrc _netrc .npmrc .pypirc .pgpass .htpasswd .git-
 const SECRET_EXTENSIONS: &str = "pem key p12 pfx p8 ppk jks keystore kdbx tfstate tfvars";
 /// How the tokens of well-known services start.
 const TOKEN_PREFIXES: &[&str] = &[
-    "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "sk-", "sk_live_", "sk_test_", "rk_live_",
-    "whsec_", "gsk_", "xai-", "hf_", "xoxb-", "xoxp-", "xoxa-", "xoxs-", "xapp-", "AIza", "GOCSPX-", "npm_",
-    "pypi-", "dop_v1_", "shpat_", "dckr_pat_",
+    "ghp_",
+    "gho_",
+    "ghu_",
+    "ghs_",
+    "ghr_",
+    "github_pat_",
+    "glpat-",
+    "sk-",
+    "sk_live_",
+    "sk_test_",
+    "rk_live_",
+    "whsec_",
+    "gsk_",
+    "xai-",
+    "hf_",
+    "xoxb-",
+    "xoxp-",
+    "xoxa-",
+    "xoxs-",
+    "xapp-",
+    "AIza",
+    "GOCSPX-",
+    "npm_",
+    "pypi-",
+    "dop_v1_",
+    "shpat_",
+    "dckr_pat_",
 ];
-const SECRET_WORDS: &[&str] =
-    &["secret", "token", "password", "passwd", "pwd", "apikey", "accesskey", "privatekey", "secretkey", "accountkey"];
+const SECRET_WORDS: &[&str] = &[
+    "secret",
+    "token",
+    "password",
+    "passwd",
+    "pwd",
+    "apikey",
+    "accesskey",
+    "privatekey",
+    "secretkey",
+    "accountkey",
+];
 
 /// Whether a lowercased file name is one that credentials are kept under.
 pub fn is_secret_name(name: &str) -> bool {
@@ -37,7 +71,8 @@ pub fn is_secret_name(name: &str) -> bool {
     let template = ["example", "sample", "template", "dist"].iter().any(|word| name.contains(word));
     let dotenv = name == ".env" || name.starts_with(".env.") || extension == "env";
     let store = matches!(stem, "secrets" | ".secrets" | "credentials")
-        && language::by_extension(extension).is_some_and(|found| matches!(found, "json" | "yaml" | "toml" | "ini"));
+        && language::by_extension(extension)
+            .is_some_and(|found| matches!(found, "json" | "yaml" | "toml" | "ini"));
     ((dotenv || store) && !template)
         || SECRET_NAMES.split(' ').any(|known| known == name)
         || SECRET_EXTENSIONS.split(' ').any(|known| known == extension)
@@ -70,7 +105,11 @@ pub fn mask_secrets(text: &str) -> String {
 }
 
 /// The longest runs of the ASCII bytes that `belongs` accepts.
-fn runs(text: &str, within: Range<usize>, belongs: impl Fn(u8) -> bool) -> impl Iterator<Item = Range<usize>> {
+fn runs(
+    text: &str,
+    within: Range<usize>,
+    belongs: impl Fn(u8) -> bool,
+) -> impl Iterator<Item = Range<usize>> {
     let bytes = &text.as_bytes()[..within.end];
     let mut at = within.start;
     std::iter::from_fn(move || {
@@ -102,7 +141,9 @@ fn private_keys(text: &str, secrets: &mut Vec<Range<usize>>) {
         }
         let window = &text[body..text.floor_char_boundary(body + 16_000)];
         let end = body + window.find("-----END").unwrap_or(window.len());
-        let long = |run: &Range<usize>| run.len() >= 16 && !text[run.clone()].bytes().all(|b| b.is_ascii_lowercase());
+        let long = |run: &Range<usize>| {
+            run.len() >= 16 && !text[run.clone()].bytes().all(|b| b.is_ascii_lowercase())
+        };
         // Code that merely names the header is followed by no encoded data.
         let encoded = runs(text, body..end, is_base64).filter(|run| run.len() >= 4);
         if runs(text, body..end.min(body + 200), is_base64).any(|run| run.len() >= 24 && long(&run)) {
@@ -137,7 +178,8 @@ fn known_token(text: &str, run: &Range<usize>) -> Option<Range<usize>> {
     let word = &text[run.clone()];
     let dotted = || {
         let in_token = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);
-        run.start..run.start + text.as_bytes()[run.start..].iter().take(8000).take_while(|b| in_token(b)).count()
+        run.start
+            ..run.start + text.as_bytes()[run.start..].iter().take(8000).take_while(|b| in_token(b)).count()
     };
     if (word.starts_with("eyJ") && text[run.end..].starts_with(".eyJ")) || matches!(word, "SG" | "ya29") {
         return Some(dotted()).filter(|token| token.len() >= 40 && looks_random(&text[token.clone()]));
@@ -149,9 +191,10 @@ fn known_token(text: &str, run: &Range<usize>) -> Option<Range<usize>> {
         && (word.starts_with("AKIA") || word.starts_with("ASIA"))
         && word.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
     // `npm_config_registry_url` starts like a token too, but is made of short words.
-    let prefixed = TOKEN_PREFIXES.iter().filter_map(|prefix| word.strip_prefix(prefix)).any(|rest| {
-        looks_random(rest) || rest.split(['_', '-']).any(|part| part.len() >= 20)
-    });
+    let prefixed = TOKEN_PREFIXES
+        .iter()
+        .filter_map(|prefix| word.strip_prefix(prefix))
+        .any(|rest| looks_random(rest) || rest.split(['_', '-']).any(|part| part.len() >= 20));
     let bearer = text[..run.start].ends_with("Bearer ") && looks_random(word);
     (amazon || prefixed || bearer).then(|| run.clone())
 }
@@ -211,7 +254,9 @@ mod tests {
 
     #[test]
     fn a_private_key_in_source_is_masked_line_by_line() {
-        let key = |body: &str| format!("k = '''-----BEGIN RSA PRIVATE KEY-----\n{body}\n-----END RSA PRIVATE KEY-----'''\nnext");
+        let key = |body: &str| {
+            format!("k = '''-----BEGIN RSA PRIVATE KEY-----\n{body}\n-----END RSA PRIVATE KEY-----'''\nnext")
+        };
         assert_eq!(mask_secrets(&key(&format!("{RANDOM}\nAb3d=="))), key("[masked]\n[masked]"));
     }
 

@@ -69,7 +69,9 @@ pub fn file(path: &str, size: u64, secrets: Secrets) -> Option<Skip> {
         Some(Skip::TooLarge(size_limit(path)))
     } else if BINARY_EXTENSIONS.split(' ').any(|known| known == extension) {
         Some(Skip::Binary)
-    } else if matches!(extension, "lock" | "lockb" | "lockfile") || LOCK_FILES.split(' ').any(|known| known == name) {
+    } else if matches!(extension, "lock" | "lockb" | "lockfile")
+        || LOCK_FILES.split(' ').any(|known| known == name)
+    {
         Some(Skip::LockFile)
     } else if stem.ends_with(".min") || (extension == "map" && stem.contains('.')) {
         Some(Skip::Minified)

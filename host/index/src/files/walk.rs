@@ -123,5 +123,6 @@ fn settled_stamp(metadata: &Metadata, started: Duration) -> Option<Stamp> {
 
     let tick = Duration::from_millis(if changed.subsec_nanos() == 0 { 2100 } else { 30 });
     let parts = [metadata.len(), inode, modified.as_nanos() as u64, changed.as_nanos() as u64];
-    (changed + tick < started).then(|| Stamp(xxhash_rust::xxh3::xxh3_64(parts.map(u64::to_le_bytes).as_flattened())))
+    (changed + tick < started)
+        .then(|| Stamp(xxhash_rust::xxh3::xxh3_64(parts.map(u64::to_le_bytes).as_flattened())))
 }

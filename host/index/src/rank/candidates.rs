@@ -52,9 +52,15 @@ impl Candidate {
     /// A rough rank that owes nothing to the fitted weights, so that tuning cannot leak through it.
     pub fn promise(&self) -> f32 {
         let cues = &self.cues;
-        let words = cues[Cue::Chunk] + 0.7 * cues[Cue::File] + 0.3 * (cues[Cue::Stem] + cues[Cue::Name]) + 0.5 * cues[Cue::Defines];
-        let kind = 1.0 - 0.3 * cues[Cue::Test] - 0.4 * (cues[Cue::Docs] + cues[Cue::Aside]) + 0.3 * cues[Cue::Wanted];
-        (words + 0.7 * cues[Cue::Meaning]) * kind + 10.0 * cues[Cue::Place] + 2.0 * (cues[Cue::Symbol] + cues[Cue::Quotation])
+        let words = cues[Cue::Chunk]
+            + 0.7 * cues[Cue::File]
+            + 0.3 * (cues[Cue::Stem] + cues[Cue::Name])
+            + 0.5 * cues[Cue::Defines];
+        let kind = 1.0 - 0.3 * cues[Cue::Test] - 0.4 * (cues[Cue::Docs] + cues[Cue::Aside])
+            + 0.3 * cues[Cue::Wanted];
+        (words + 0.7 * cues[Cue::Meaning]) * kind
+            + 10.0 * cues[Cue::Place]
+            + 2.0 * (cues[Cue::Symbol] + cues[Cue::Quotation])
     }
 }
 
@@ -74,11 +80,13 @@ impl<'a> Candidates<'a> {
         let mut shortlist = all.most_promising(SHORTLIST.max(query.limit));
         shortlist.sort_unstable();
         all.files.retain(|file, found| {
-            !found.chunks.is_empty() && (shortlist.binary_search(file).is_ok() || found.cues[Cue::Called] > 0.0)
+            !found.chunks.is_empty()
+                && (shortlist.binary_search(file).is_ok() || found.cues[Cue::Called] > 0.0)
         });
         for found in all.files.values_mut() {
             found.sort_chunks();
-            found.cues[Cue::Popular] = (snapshot.likely_importers(found.file)?.len() as f32).ln_1p() / (snapshot.files().len() as f32).ln_1p();
+            found.cues[Cue::Popular] = (snapshot.likely_importers(found.file)?.len() as f32).ln_1p()
+                / (snapshot.files().len() as f32).ln_1p();
         }
         Ok(all)
     }
@@ -94,7 +102,12 @@ impl<'a> Candidates<'a> {
                 cues[Cue::Wanted] = f32::from(wanted);
                 let penalty = if wanted { self.question.wordiness * 0.5 } else { 1.0 };
                 match indexed.purpose {
-                    Purpose::Source if indexed.path.ends_with(".pyi") || stem_and_extension(&indexed.path).0.ends_with(".d") => cues[Cue::Aside] = 0.5,
+                    Purpose::Source
+                        if indexed.path.ends_with(".pyi")
+                            || stem_and_extension(&indexed.path).0.ends_with(".d") =>
+                    {
+                        cues[Cue::Aside] = 0.5
+                    }
                     Purpose::Source => {}
                     Purpose::Test => cues[Cue::Test] = penalty,
                     Purpose::Docs => cues[Cue::Docs] = penalty,
@@ -108,7 +121,12 @@ impl<'a> Candidates<'a> {
     }
 
     pub fn most_promising(&self, count: usize) -> Vec<FileId> {
-        let mut ranked: Vec<_> = self.files.values().filter(|found| !found.chunks.is_empty()).map(|found| (found.promise(), found.file)).collect();
+        let mut ranked: Vec<_> = self
+            .files
+            .values()
+            .filter(|found| !found.chunks.is_empty())
+            .map(|found| (found.promise(), found.file))
+            .collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         ranked.into_iter().take(count).map(|(_, file)| file).collect()
     }
@@ -180,7 +198,8 @@ impl<'a> Candidates<'a> {
 
     /// Makes a signal's highest value 1, or less if it is below `floor`.
     fn scale_to_best(&mut self, cue: Cue, floor: f32) {
-        let best = self.files.values().map(|found| found.cues[cue]).fold(floor.max(f32::MIN_POSITIVE), f32::max);
+        let best =
+            self.files.values().map(|found| found.cues[cue]).fold(floor.max(f32::MIN_POSITIVE), f32::max);
         self.files.values_mut().for_each(|found| found.cues[cue] /= best);
     }
 
@@ -209,11 +228,24 @@ impl<'a> Candidates<'a> {
                     continue;
                 }
                 homes.push(file);
-                let rivals = definitions.iter().filter(|other| snapshot.file_of(other.chunk) != file && other.substantial >= definition.substantial && snapshot.purpose(other.chunk) <= snapshot.purpose(definition.chunk)).count();
+                let rivals = definitions
+                    .iter()
+                    .filter(|other| {
+                        snapshot.file_of(other.chunk) != file
+                            && other.substantial >= definition.substantial
+                            && snapshot.purpose(other.chunk) <= snapshot.purpose(definition.chunk)
+                    })
+                    .count();
                 let doubts = [!definition.owner_fits, !definition.same_case, !definition.substantial];
                 let sureness = 0.5f32.powi(doubts.iter().filter(|doubt| **doubt).count() as i32);
-                let plain = symbol.chars().skip(1).all(char::is_lowercase) || symbol.chars().all(char::is_uppercase);
-                let sureness = sureness * if plain && !question.is_symbol && !question.text.contains(&format!("`{symbol}")) { k("plain", 0.5) } else { 1.0 };
+                let plain =
+                    symbol.chars().skip(1).all(char::is_lowercase) || symbol.chars().all(char::is_uppercase);
+                let sureness = sureness
+                    * if plain && !question.is_symbol && !question.text.contains(&format!("`{symbol}")) {
+                        k("plain", 0.5)
+                    } else {
+                        1.0
+                    };
                 let Some(found) = self.entry(file) else { continue };
                 found.cues[Cue::Defines] += sureness / (1.0 + rivals as f32).sqrt();
                 found.favour(definition.chunk, sureness * if question.is_symbol { 4.0 } else { 0.6 });
@@ -221,7 +253,8 @@ impl<'a> Candidates<'a> {
                     found.cues.raise(Cue::Symbol, sureness * if place == 0 { 1.0 } else { 0.9 });
                 }
             }
-            let users = snapshot.chunks_with(Field::Uses, symbol.rsplit(['.', ':']).next().unwrap_or(symbol))?;
+            let users =
+                snapshot.chunks_with(Field::Uses, symbol.rsplit(['.', ':']).next().unwrap_or(symbol))?;
             let mut files: Vec<_> = users.iter().map(|&chunk| snapshot.file_of(chunk)).collect();
             files.dedup();
             for &file in &files {
@@ -237,8 +270,10 @@ impl<'a> Candidates<'a> {
     /// Fuses by score. While vectors are partial they count for that share only, and a file with no
     /// near vector, which may just not have one yet, is credited with what its words suggest.
     fn add_similar(&mut self, query: &Query) {
-        let coverage = if query.vector_coverage.is_finite() { query.vector_coverage.clamp(0.0, 1.0) } else { 0.0 };
-        let cosines: FxHashMap<u64, f32> = query.similar.iter().copied().filter(|(_, cosine)| cosine.is_finite()).collect();
+        let coverage =
+            if query.vector_coverage.is_finite() { query.vector_coverage.clamp(0.0, 1.0) } else { 0.0 };
+        let cosines: FxHashMap<u64, f32> =
+            query.similar.iter().copied().filter(|(_, cosine)| cosine.is_finite()).collect();
         if cosines.is_empty() || coverage == 0.0 {
             return;
         }
@@ -247,7 +282,8 @@ impl<'a> Candidates<'a> {
         for chunk in 0..self.snapshot.chunk_count() {
             let Some(&cosine) = cosines.get(&self.snapshot.key(chunk)) else { continue };
             let file = self.snapshot.file_of(chunk);
-            let nearness = coverage * self.readability(chunk).min(1.0) * (cosine - farthest) / (nearest - farthest);
+            let nearness =
+                coverage * self.readability(chunk).min(1.0) * (cosine - farthest) / (nearest - farthest);
             if (cosine >= UNRELATED || self.files.contains_key(&file))
                 && let Some(found) = self.entry(file)
             {
@@ -264,10 +300,17 @@ impl<'a> Candidates<'a> {
         if self.question.is_symbol {
             return Ok(());
         }
-        let mut chunks: Vec<ChunkId> = shortlist.iter().flat_map(|file| self.files[file].chunks.iter().take(2)).map(|best| best.0).collect();
+        let mut chunks: Vec<ChunkId> = shortlist
+            .iter()
+            .flat_map(|file| self.files[file].chunks.iter().take(2))
+            .map(|best| best.0)
+            .collect();
         // A quoted message may be all common words, in a long chunk that scores low.
-        let mut fullest: Vec<ChunkId> = self.files.values().flat_map(|found| &found.chunks).map(|chunk| chunk.0).collect();
-        let order = |a: &ChunkId, b: &ChunkId| self.matches.chunks[*b].covered.total_cmp(&self.matches.chunks[*a].covered).then(a.cmp(b));
+        let mut fullest: Vec<ChunkId> =
+            self.files.values().flat_map(|found| &found.chunks).map(|chunk| chunk.0).collect();
+        let order = |a: &ChunkId, b: &ChunkId| {
+            self.matches.chunks[*b].covered.total_cmp(&self.matches.chunks[*a].covered).then(a.cmp(b))
+        };
         if fullest.len() > SHORTLIST {
             fullest.select_nth_unstable_by(SHORTLIST, order);
         }

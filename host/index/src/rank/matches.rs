@@ -63,7 +63,8 @@ impl Matches {
             files: vec![FileMatch::default(); snapshot.files().len()],
             weights: Vec::new(),
         };
-        let length: f32 = snapshot.files().iter().map(|file| u64::from(file.length)).sum::<u64>().max(1) as f32;
+        let length: f32 =
+            snapshot.files().iter().map(|file| u64::from(file.length)).sum::<u64>().max(1) as f32;
         for concept in &question.concepts {
             let holders = occurrences(snapshot, concept)?;
             matches.add(snapshot, concept, &holders, length);
@@ -71,15 +72,30 @@ impl Matches {
         Ok(matches)
     }
 
-    fn add(&mut self, snapshot: &Snapshot, concept: &Concept, holders: &[(ChunkId, Counts)], total_length: f32) {
+    fn add(
+        &mut self,
+        snapshot: &Snapshot,
+        concept: &Concept,
+        holders: &[(ChunkId, Counts)],
+        total_length: f32,
+    ) {
         let by_file = || holders.chunk_by(|a, b| snapshot.file_of(a.0) == snapshot.file_of(b.0));
         let file_weight = concept.emphasis * rarity(by_file().count(), self.files.len());
         let mix = k("idfmix", 0.0);
-        let weight = (1.0 - mix) * concept.emphasis * rarity(holders.len(), self.chunks.len()) + mix * file_weight;
+        let weight =
+            (1.0 - mix) * concept.emphasis * rarity(holders.len(), self.chunks.len()) + mix * file_weight;
         self.weights.push(if holders.is_empty() { 0.0 } else { weight });
         let usual_chunk = total_length / self.chunks.len() as f32;
         let usual_file = total_length / self.files.len() as f32;
-        let (k1, b, wn, wo, wd, fk1, fb) = (k("k1", 1.2), k("b", 0.6), k("wn", 3.0), k("wo", 1.0), k("wd", 0.5), k("fk1", 2.0), k("fb", 0.6));
+        let (k1, b, wn, wo, wd, fk1, fb) = (
+            k("k1", 1.2),
+            k("b", 0.6),
+            k("wn", 3.0),
+            k("wo", 1.0),
+            k("wd", 0.5),
+            k("fk1", 2.0),
+            k("fb", 0.6),
+        );
         let (wp, fwn) = (k("wp", 1.0), k("fwn", 2.0));
         for group in by_file() {
             let file: FileId = snapshot.file_of(group[0].0);
@@ -90,7 +106,8 @@ impl Matches {
                 let body = counts.body / (1.0 - b + b * lengths.body as f32 / usual_chunk);
                 let doc = counts.doc / (0.5 + 0.5 * lengths.doc as f32 / 20.0);
                 let name = counts.name.min(1.0);
-                let count = body + wn * name + wo * counts.owner.min(1.0) + wd * doc + wp * path.stem.min(1.0);
+                let count =
+                    body + wn * name + wo * counts.owner.min(1.0) + wd * doc + wp * path.stem.min(1.0);
                 let found = &mut self.chunks[chunk];
                 found.score += weight * saturated(count, k1);
                 if !concept.joined {
@@ -104,7 +121,8 @@ impl Matches {
             }
             let length = snapshot.files()[file].length as f32;
             let found = &mut self.files[file];
-            found.score += file_weight * saturated((in_file + fwn * in_names) / (1.0 - fb + fb * length / usual_file), fk1);
+            found.score += file_weight
+                * saturated((in_file + fwn * in_names) / (1.0 - fb + fb * length / usual_file), fk1);
             found.covered += file_weight * in_file.min(1.0);
             found.names += file_weight * saturated(in_names, 1.0);
             found.stem += weight * path.stem.min(1.0);
@@ -129,7 +147,9 @@ fn occurrences(snapshot: &Snapshot, concept: &Concept) -> Result<Vec<(ChunkId, C
     let mut postings = Vec::new();
     for (term, sureness) in [(&concept.term, 1.0)].into_iter().chain(variants) {
         for (place, (field, _)) in fields.iter().enumerate() {
-            snapshot.postings(*field, term, |chunk, count| postings.push((chunk as u32, place as u8, count as f32 * sureness)))?;
+            snapshot.postings(*field, term, |chunk, count| {
+                postings.push((chunk as u32, place as u8, count as f32 * sureness))
+            })?;
         }
     }
     // Stable, so that sums are made in one order whatever the segments are.

@@ -20,7 +20,12 @@ use crate::{Chunk, Error, Snapshot};
 
 pub(crate) fn k(name: &str, default: f32) -> f32 {
     static KNOBS: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        std::env::var("KNOBS").unwrap_or_default().split(',').filter_map(|p| p.split_once('=')).map(|(a, b)| (a.to_owned(), b.parse().unwrap())).collect()
+        std::env::var("KNOBS")
+            .unwrap_or_default()
+            .split(',')
+            .filter_map(|p| p.split_once('='))
+            .map(|(a, b)| (a.to_owned(), b.parse().unwrap()))
+            .collect()
     });
     KNOBS.iter().find(|knob| knob.0 == name).map_or(default, |knob| knob.1)
 }
@@ -82,9 +87,13 @@ impl Snapshot {
             let points = file.cues.score(question.wordiness);
             let most = query.per_file.unwrap_or(usize::MAX).min(query.limit);
             // What the question points at is one chunk, and the file's other chunks do not share in it.
-            let pointed: f32 = [Cue::Symbol, Cue::Quotation].map(|cue| file.cues[cue] * CUES[cue as usize].short).iter().sum();
+            let pointed: f32 = [Cue::Symbol, Cue::Quotation]
+                .map(|cue| file.cues[cue] * CUES[cue as usize].short)
+                .iter()
+                .sum();
             for (place, &(chunk, worth)) in file.chunks.iter().take(most).enumerate() {
-                let weaker = if place == 0 { 0.0 } else { 1.0 - worth / file.chunks[0].1.max(f32::MIN_POSITIVE) };
+                let weaker =
+                    if place == 0 { 0.0 } else { 1.0 - worth / file.chunks[0].1.max(f32::MIN_POSITIVE) };
                 let behind = (2.0 * WEAKER_CHUNK + pointed) * weaker + LATER_CHUNK * place as f32;
                 ranked.push(Ranked { file, chunk, points: points - behind, behind });
             }
@@ -94,7 +103,11 @@ impl Snapshot {
         let strength = strength(&candidates, query, first);
         let hit = |found: &Ranked| {
             let score = strength * ((found.points - first.points) / SCORE_SCALE).exp();
-            Ok(Hit { chunk: self.chunk(found.chunk)?, score: score.into(), signals: signals(found, &question) })
+            Ok(Hit {
+                chunk: self.chunk(found.chunk)?,
+                score: score.into(),
+                signals: signals(found, &question),
+            })
         };
         ranked.iter().take(query.limit).map(hit).collect()
     }
@@ -112,14 +125,22 @@ fn strength(candidates: &Candidates, query: &Query, first: &Ranked) -> f32 {
     let share = (covered / (asked * (1.0 - 0.5 * question.wordiness)).max(f32::MIN_POSITIVE)).min(1.0);
     let words = share * (0.7 + 0.2 * chunk.named.min(1.0));
     let key = snapshot.key(first.chunk);
-    let cosine = query.similar.iter().find(|(other, _)| *other == key).map_or(0.0, |(_, cosine)| cosine.min(0.7));
+    let cosine =
+        query.similar.iter().find(|(other, _)| *other == key).map_or(0.0, |(_, cosine)| cosine.min(0.7));
     let pointed = cues[Cue::Place].max(cues[Cue::Symbol]).max(cues[Cue::Quotation]);
-    let doubts = [words, 0.9 * pointed, 0.4 * cues[Cue::Defines], (cosine - 0.25).max(0.0)].map(|sure| 1.0 - sure);
+    let doubts =
+        [words, 0.9 * pointed, 0.4 * cues[Cue::Defines], (cosine - 0.25).max(0.0)].map(|sure| 1.0 - sure);
     (1.0 - doubts.iter().product::<f32>()).clamp(0.01, 1.0)
 }
 
 fn signals(found: &Ranked, question: &Question) -> Vec<Signal> {
-    let of_file = found.file.cues.0.iter().zip(CUES).map(|(value, cue)| (cue.name, value * cue.weight(question.wordiness), cue.detail));
+    let of_file = found
+        .file
+        .cues
+        .0
+        .iter()
+        .zip(CUES)
+        .map(|(value, cue)| (cue.name, value * cue.weight(question.wordiness), cue.detail));
     let mut signals: Vec<Signal> = of_file
         .chain([("lesser-chunk", -found.behind, "another chunk of the file matches better")])
         .filter(|(_, points, _)| *points != 0.0)

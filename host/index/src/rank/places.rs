@@ -47,13 +47,17 @@ pub fn named_places(snapshot: &Snapshot, question: &str) -> Result<Vec<Place>, E
 fn mentions(question: &str) -> Vec<Mention> {
     // The whole question, and what it quotes, may be a path with spaces in it.
     let quoted = ['"', '`'].into_iter().flat_map(|quote| question.split(quote).skip(1).step_by(2));
-    let spaced = quoted.chain([question]).filter(|text| text.contains([' ', ':']) && text.len() < 300 && has_extension(text));
+    let spaced = quoted
+        .chain([question])
+        .filter(|text| text.contains([' ', ':']) && text.len() < 300 && has_extension(text));
     let mut found: Vec<Mention> = spaced.map(|text| Mention { path: text.to_owned(), line: None }).collect();
 
-    let in_path = |c: char| (c.is_alphanumeric() && !inquest_words::is_ideograph(c)) || "_-./\\+@~".contains(c);
+    let in_path =
+        |c: char| (c.is_alphanumeric() && !inquest_words::is_ideograph(c)) || "_-./\\+@~".contains(c);
     let mut rest = question;
     while let Some(start) = rest.find(in_path) {
-        let (run, after) = rest[start..].split_at(rest[start..].find(|c| !in_path(c)).unwrap_or(rest.len() - start));
+        let (run, after) =
+            rest[start..].split_at(rest[start..].find(|c| !in_path(c)).unwrap_or(rest.len() - start));
         let path = run.trim_end_matches('.').replace('\\', "/");
         let by_name_alone = path.ends_with("file") && language::detect(&path, "") != "text";
         if path.contains(['/', '.']) || by_name_alone || run.len() == question.len() {
@@ -71,7 +75,9 @@ fn has_extension(path: &str) -> bool {
 /// The line in what follows a path: `:12`, `", line 12`, `(12,5)`, `:line 12`, ` on line 12` or `#L12`.
 fn line_number(after: &str) -> Option<u32> {
     let markers = ["\", line ", ":line ", " on line ", ", line ", " line ", ": line ", "#L", ":", "("];
-    markers.iter().find_map(|marker| after.strip_prefix(marker)?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok())
+    markers.iter().find_map(|marker| {
+        after.strip_prefix(marker)?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    })
 }
 
 /// The files that share the most trailing parts with a path, which may be from another machine.
@@ -84,11 +90,17 @@ fn files_ending_like(snapshot: &Snapshot, path: &str) -> Vec<FileId> {
         if !ends_alike {
             continue;
         }
-        let shared = file.path.rsplit('/').zip(path.rsplit('/')).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
+        let shared = file
+            .path
+            .rsplit('/')
+            .zip(path.rsplit('/'))
+            .take_while(|(a, b)| a.eq_ignore_ascii_case(b))
+            .count();
         let whole = shared == file.path.split('/').count();
         let fit = 2 * shared + usize::from(whole && path.contains('/'));
         // A frame in an installed library must not be taken for a namesake here.
-        let foreign = ["site-packages/", "node_modules/", "/lib/python", "/rustc/", "/.cargo/", "/gems/", "/go/src/"];
+        let foreign =
+            ["site-packages/", "node_modules/", "/lib/python", "/rustc/", "/.cargo/", "/gems/", "/go/src/"];
         if shared == 0 || (shared == 1 && foreign.iter().any(|mark| path.contains(mark))) {
             continue;
         }

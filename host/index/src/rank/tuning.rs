@@ -15,6 +15,9 @@ pub struct Measured {
 pub fn measure(snapshot: &Snapshot, query: &Query) -> Result<Measured, Error> {
     let question = Question::new(&query.text);
     let candidates = Candidates::gather(snapshot, query, &question)?;
-    let files = candidates.files.values().map(|found| (snapshot.files()[found.file].path.clone(), found.cues.0.to_vec()));
+    let files = candidates
+        .files
+        .values()
+        .map(|found| (snapshot.files()[found.file].path.clone(), found.cues.0.to_vec()));
     Ok(Measured { wordiness: question.wordiness, files: files.collect() })
 }

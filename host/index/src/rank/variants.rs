@@ -45,7 +45,10 @@ pub fn of(word: &str, stem: &str) -> Vec<(String, f32)> {
     match stem.strip_suffix("er").or_else(|| stem.strip_suffix("or")) {
         Some(root) if root.len() >= 4 => found.extend([(term(&format!("{root}ing")), weight)]),
         None if stem.len() >= 3 => {
-            let root = word.strip_suffix("ing").or_else(|| word.strip_suffix("ed")).unwrap_or(stem.trim_end_matches('e'));
+            let root = word
+                .strip_suffix("ing")
+                .or_else(|| word.strip_suffix("ed"))
+                .unwrap_or(stem.trim_end_matches('e'));
             found.extend(["er", "or"].map(|ending| (term(&format!("{root}{ending}")), weight)));
         }
         _ => {}

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::question::{Question, simple_words};
 use super::k;
+use super::question::{Question, simple_words};
 
 /// Fewer words in a row than this are a coincidence, not a quotation.
 const SHORTEST_QUOTATION: usize = 4;
@@ -40,14 +40,24 @@ impl<'a> Wording<'a> {
         for (place, passage) in question.text.split(['"', '`', '“', '”', '「', '」']).enumerate() {
             let length = tokens(passage).len();
             seen += length;
-            if place % 2 == 1 && length >= 2 && passage.contains(|c| c == ' ' || inquest_words::is_ideograph(c)) {
+            if place % 2 == 1
+                && length >= 2
+                && passage.contains(|c| c == ' ' || inquest_words::is_ideograph(c))
+            {
                 quoted.push((seen - 1, length));
             }
         }
-        let concepts = question.concepts.iter().zip(weights).filter(|(concept, weight)| !concept.compound && **weight > 0.0);
+        let concepts = question
+            .concepts
+            .iter()
+            .zip(weights)
+            .filter(|(concept, weight)| !concept.compound && **weight > 0.0);
         let roots = concepts.map(|(concept, weight)| {
             let shared = concept.word.char_indices().zip(concept.term.chars()).find(|((_, a), b)| a != b);
-            (&concept.word[..shared.map_or(concept.term.len().min(concept.word.len()), |((at, _), _)| at)], *weight)
+            (
+                &concept.word[..shared.map_or(concept.term.len().min(concept.word.len()), |((at, _), _)| at)],
+                *weight,
+            )
         });
         Wording { places, length: words.len(), quoted, roots: roots.take(64).collect() }
     }
@@ -57,7 +67,11 @@ impl<'a> Wording<'a> {
         let mut likeness = Likeness { quotation: self.quotation(text), ..Likeness::default() };
         let mut hits = Vec::new();
         for (place, word) in simple_words(text).into_iter().enumerate() {
-            let fits = |root: &str| word.len() >= root.len() && word.len() <= root.len() + if root.len() > 3 { 5 } else { 1 } && word.as_bytes()[..root.len()].eq_ignore_ascii_case(root.as_bytes());
+            let fits = |root: &str| {
+                word.len() >= root.len()
+                    && word.len() <= root.len() + if root.len() > 3 { 5 } else { 1 }
+                    && word.as_bytes()[..root.len()].eq_ignore_ascii_case(root.as_bytes())
+            };
             hits.extend(self.roots.iter().position(|(root, _)| fits(root)).map(|keyword| (place, keyword)));
         }
         let mut paired = 0u64;

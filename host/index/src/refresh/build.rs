@@ -61,7 +61,11 @@ pub(super) fn build(job: &Job, plan: &Plan, earlier: Option<&Snapshot>) -> Resul
     Ok(manifest)
 }
 
-fn read_all(job: &Job, files: &[Found], mut each: impl FnMut(Outcome) -> Result<(), Error>) -> Result<(), Error> {
+fn read_all(
+    job: &Job,
+    files: &[Found],
+    mut each: impl FnMut(Outcome) -> Result<(), Error>,
+) -> Result<(), Error> {
     if files.is_empty() {
         return Ok(());
     }
@@ -104,7 +108,8 @@ impl Worker<'_> {
             Err(reason) => return Ok(Outcome::Skipped(SkippedFile { path, version: None, reason })),
         };
         let version = Version { stamp: found.stamp, hash: xxh3_64(&bytes) };
-        let skipped = |path, reason| Ok(Outcome::Skipped(SkippedFile { path, version: Some(version), reason }));
+        let skipped =
+            |path, reason| Ok(Outcome::Skipped(SkippedFile { path, version: Some(version), reason }));
         let source = match files::source_file(&path, &bytes, self.job.secrets) {
             Ok(source) => source,
             Err(reason) => return skipped(path, reason),

@@ -10,7 +10,8 @@ pub fn retiring(kept: &Manifest) -> Vec<u64> {
     let mut retiring = Vec::new();
     let mut partial = Vec::new();
     for segment in &kept.segments {
-        let live: u32 = kept.files.iter().filter(|file| file.segment == segment.id).map(|file| file.chunks).sum();
+        let live: u32 =
+            kept.files.iter().filter(|file| file.segment == segment.id).map(|file| file.chunks).sum();
         if live <= segment.documents / 2 {
             retiring.push(segment.id);
         } else if !segment.full {

@@ -86,14 +86,20 @@ pub fn refresh_with(
     conclude(state, updated, index_dir)
 }
 
-fn conclude(state: State, updated: Result<Option<Refreshed>, Error>, index_dir: &Path) -> Result<Refreshed, Error> {
+fn conclude(
+    state: State,
+    updated: Result<Option<Refreshed>, Error>,
+    index_dir: &Path,
+) -> Result<Refreshed, Error> {
     let behind = match (updated, state.snapshot) {
         (Ok(Some(refreshed)), _) => return Ok(refreshed),
         (Ok(None), Some(snapshot)) if state.plan.is_current() => {
             return Ok(Refreshed { snapshot, changed: 0, stale: false, notes: Vec::new() });
         }
         (Ok(None), Some(snapshot)) => (snapshot, "another process is refreshing the index".to_owned()),
-        (Err(error @ Error::Io { .. }), Some(snapshot)) => (snapshot, format!("the index was not refreshed: {error}")),
+        (Err(error @ Error::Io { .. }), Some(snapshot)) => {
+            (snapshot, format!("the index was not refreshed: {error}"))
+        }
         (Err(error), _) => return Err(error),
         (Ok(None), None) => return Err(Error::io("lock", index_dir)(std::io::ErrorKind::WouldBlock.into())),
     };
@@ -169,7 +175,10 @@ impl Job<'_> {
     fn build_and_publish(&self, plan: &Plan, earlier: Option<&Snapshot>) -> Result<(Manifest, usize), Error> {
         let manifest = build::build(self, plan, earlier)?;
         if manifest.files.is_empty() {
-            return Err(Error::NothingToIndex { root: self.root.to_owned(), why: why_nothing(&manifest.skipped) });
+            return Err(Error::NothingToIndex {
+                root: self.root.to_owned(),
+                why: why_nothing(&manifest.skipped),
+            });
         }
         manifest.publish(self.index_dir)?;
         let changed = plan::changed_files(earlier.map(|earlier| &earlier.manifest), &manifest);
@@ -200,7 +209,8 @@ fn why_nothing(skipped: &[SkippedFile]) -> String {
     if skipped.is_empty() {
         return "it has no files, or git ignores them all".to_owned();
     }
-    let examples: Vec<String> = skipped.iter().take(3).map(|file| format!("{}: {}", file.path, file.reason)).collect();
+    let examples: Vec<String> =
+        skipped.iter().take(3).map(|file| format!("{}: {}", file.path, file.reason)).collect();
     let more = if skipped.len() > 3 { format!("; and {} more", skipped.len() - 3) } else { String::new() };
     format!("every file was skipped ({}{more})", examples.join("; "))
 }

@@ -35,7 +35,8 @@ impl Plan {
             let passed_over = skipped.next_if(|file| file.path == found.path);
             plan.place(root, found, indexed, passed_over);
         }
-        plan.differs |= plan.kept.files.len() != earlier.files.len() || plan.kept.skipped.len() != earlier.skipped.len();
+        plan.differs |=
+            plan.kept.files.len() != earlier.files.len() || plan.kept.skipped.len() != earlier.skipped.len();
         plan
     }
 
@@ -43,7 +44,13 @@ impl Plan {
         !self.differs && self.to_read.is_empty()
     }
 
-    fn place(&mut self, root: &Path, found: Found, indexed: Option<&IndexedFile>, skipped: Option<&SkippedFile>) {
+    fn place(
+        &mut self,
+        root: &Path,
+        found: Found,
+        indexed: Option<&IndexedFile>,
+        skipped: Option<&SkippedFile>,
+    ) {
         let known = indexed.map(|file| file.version).or(skipped.and_then(|file| file.version));
         let version = match (&found.skip, known) {
             (Some(reason), _) => Err(reason.clone()),
@@ -56,14 +63,23 @@ impl Plan {
                 self.differs |= skipped.is_none_or(|file| file.reason != reason);
                 self.kept.skipped.push(SkippedFile { path: found.path, version: None, reason });
             }
-            (Ok(Some(version)), Some(file), _) => self.kept.files.push(IndexedFile { version, ..file.clone() }),
-            (Ok(version @ Some(_)), _, Some(file)) => self.kept.skipped.push(SkippedFile { version, ..file.clone() }),
+            (Ok(Some(version)), Some(file), _) => {
+                self.kept.files.push(IndexedFile { version, ..file.clone() })
+            }
+            (Ok(version @ Some(_)), _, Some(file)) => {
+                self.kept.skipped.push(SkippedFile { version, ..file.clone() })
+            }
             (Ok(_), ..) => self.to_read.push(found),
         }
     }
 
     /// The file's version now, if its content is what it was.
-    fn reread(&mut self, root: &Path, found: &Found, known: Option<Version>) -> Result<Option<Version>, Skip> {
+    fn reread(
+        &mut self,
+        root: &Path,
+        found: &Found,
+        known: Option<Version>,
+    ) -> Result<Option<Version>, Skip> {
         let hash = xxh3_64(&files::read(root, &found.path)?);
         let same = known.is_some_and(|known| known.hash == hash);
         self.restamped |= same && found.stamp.is_some();

@@ -93,7 +93,9 @@ impl Manifest {
         let live: Vec<String> = self.segments.iter().map(|info| segment::file_name(info.id)).collect();
         for entry in fs::read_dir(index_dir).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
-            if name.starts_with(TEMPORARY_PREFIX) || (name.ends_with(segment::EXTENSION) && !live.contains(&name)) {
+            if name.starts_with(TEMPORARY_PREFIX)
+                || (name.ends_with(segment::EXTENSION) && !live.contains(&name))
+            {
                 fs::remove_file(entry.path()).ok();
             }
         }

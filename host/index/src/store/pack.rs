@@ -19,7 +19,8 @@ pub fn pack(directory: &RamDirectory, names: impl IntoIterator<Item = PathBuf>) 
     let mut bytes = Vec::with_capacity(directory.total_mem_usage() + 1024);
     let mut contents = Contents::new();
     for name in names {
-        let file = directory.open_read(&name).map_err(Error::damaged)?.read_bytes().map_err(Error::damaged)?;
+        let file =
+            directory.open_read(&name).map_err(Error::damaged)?.read_bytes().map_err(Error::damaged)?;
         contents.insert(name, bytes.len()..bytes.len() + file.len());
         bytes.extend_from_slice(&file);
     }
@@ -36,8 +37,10 @@ pub struct Pack(Arc<BTreeMap<PathBuf, OwnedBytes>>);
 impl Pack {
     pub fn open(bytes: &OwnedBytes) -> Option<Pack> {
         let (rest, table) = bytes.split_last_chunk()?;
-        let contents: Contents = postcard::from_bytes(rest.get(u64::from_le_bytes(*table) as usize..)?).ok()?;
-        let file = |(name, range): (_, Range<usize>)| rest.get(range.clone()).map(|_| (name, bytes.slice(range)));
+        let contents: Contents =
+            postcard::from_bytes(rest.get(u64::from_le_bytes(*table) as usize..)?).ok()?;
+        let file =
+            |(name, range): (_, Range<usize>)| rest.get(range.clone()).map(|_| (name, bytes.slice(range)));
         Some(Pack(Arc::new(contents.into_iter().map(file).collect::<Option<_>>()?)))
     }
 

@@ -88,7 +88,8 @@ impl Analyser {
             let mut document = self.document(path, record)?;
             document.add_text(Field::Body.id(), body);
             if documents.chunks.is_empty() {
-                document.add_text(Field::Stem.id(), self.spaced_terms(stem_and_extension(path).0, |_| true).0);
+                document
+                    .add_text(Field::Stem.id(), self.spaced_terms(stem_and_extension(path).0, |_| true).0);
                 document.add_text(Field::Folder.id(), self.spaced_terms(folder(path), |_| true).0);
                 document.add_text(Field::Imports.id(), imports::module_names(&record.imports).join(" "));
             }

@@ -91,8 +91,9 @@ impl Segment {
     pub fn postings(&self, field: Field, term: &str, mut each: impl FnMut(u32, u32)) -> Result<(), Error> {
         let inverted = self.reader.inverted_index(field.id()).map_err(Error::damaged)?;
         let Some(info) = inverted.terms().get(term).map_err(Error::damaged)? else { return Ok(()) };
-        let mut block =
-            inverted.read_block_postings_from_terminfo(&info, IndexRecordOption::WithFreqs).map_err(Error::damaged)?;
+        let mut block = inverted
+            .read_block_postings_from_terminfo(&info, IndexRecordOption::WithFreqs)
+            .map_err(Error::damaged)?;
         while !block.docs().is_empty() {
             block.docs().iter().zip(block.freqs()).for_each(|(&document, &count)| each(document, count));
             block.advance();

@@ -44,7 +44,12 @@ impl<'a> Writer<'a> {
             none => none.insert(OpenSegment::new()?),
         };
         let chunks = documents.chunks.len() as u32;
-        open.files.push(IndexedFile { first_document: open.documents, chunks, length: documents.length, ..file });
+        open.files.push(IndexedFile {
+            first_document: open.documents,
+            chunks,
+            length: documents.length,
+            ..file
+        });
         open.documents += chunks;
         for document in documents.chunks {
             open.writer.add_document(document).map_err(Error::damaged)?;
@@ -77,7 +82,8 @@ impl<'a> Writer<'a> {
 impl OpenSegment {
     fn new() -> Result<OpenSegment, Error> {
         let directory = RamDirectory::create();
-        let settings = IndexSettings { docstore_compress_dedicated_thread: false, ..IndexSettings::default() };
+        let settings =
+            IndexSettings { docstore_compress_dedicated_thread: false, ..IndexSettings::default() };
         let writer = Index::builder()
             .schema(SCHEMA.clone())
             .settings(settings)

@@ -158,10 +158,14 @@ impl Trace {
             cited_files: reply.cited_files.clone(),
             known_gaps: reply.known_gaps.clone(),
         });
-        let (mut analyst_output, mut critic_output) = (analyst_output(&run, &ledger), critic_output(&run.stages));
+        let (mut analyst_output, mut critic_output) =
+            (analyst_output(&run, &ledger), critic_output(&run.stages));
         // A stand-in's figures do not count in `classic`, whose formula must hold on these two fields.
-        if let (Formula::Classic, [hint, adjustment]) = (run.preset.formula, reply.confidence_terms.as_slice()) {
-            (analyst_output.confidence_hint, critic_output.confidence_adjustment) = (hint.value, adjustment.value);
+        if let (Formula::Classic, [hint, adjustment]) =
+            (run.preset.formula, reply.confidence_terms.as_slice())
+        {
+            (analyst_output.confidence_hint, critic_output.confidence_adjustment) =
+                (hint.value, adjustment.value);
         }
         Self {
             trace_id: heading.trace_id,
@@ -183,4 +187,3 @@ impl Trace {
         }
     }
 }
-

@@ -31,7 +31,9 @@ pub async fn run(arguments: Eval) -> Result<()> {
         (None, false) => terminal::print(&render::report::report(&report))?,
         (Some(before), true) => {
             let changes = report.changes_since(before);
-            terminal::print_json(&json!({ "before": before.metrics, "after": report.metrics, "changes": changes }))?;
+            terminal::print_json(
+                &json!({ "before": before.metrics, "after": report.metrics, "changes": changes }),
+            )?;
         }
         (Some(before), false) => terminal::print(&render::report::comparison(before, &report))?,
     }
@@ -47,12 +49,23 @@ fn read_report(path: &Path) -> Result<Report> {
 }
 
 async fn measure(path: &Path, arguments: &Eval) -> Result<Report> {
-    let questions = parse_questions(&read_text(path)?).with_context(|| format!("cannot use {}", path.display()))?;
-    let mut plan: Vec<(Question, Option<String>)> = questions.iter().map(|question| (question.clone(), None)).collect();
+    let questions =
+        parse_questions(&read_text(path)?).with_context(|| format!("cannot use {}", path.display()))?;
+    let mut plan: Vec<(Question, Option<String>)> =
+        questions.iter().map(|question| (question.clone(), None)).collect();
     if !arguments.unrelated.is_empty() {
-        ensure!(arguments.preset.is_some() || arguments.server.is_some(), "--unrelated measures confidence; add --preset offline");
-        let others = unrelated_repositories(&questions, &arguments.unrelated, arguments.seed).map_err(|why| anyhow!("--unrelated: {why}"))?;
-        let unanswerable = |question| Question { expected_files: Vec::new(), expected_keywords: Vec::new(), min_confidence: None, ..question };
+        ensure!(
+            arguments.preset.is_some() || arguments.server.is_some(),
+            "--unrelated measures confidence; add --preset offline"
+        );
+        let others = unrelated_repositories(&questions, &arguments.unrelated, arguments.seed)
+            .map_err(|why| anyhow!("--unrelated: {why}"))?;
+        let unanswerable = |question| Question {
+            expected_files: Vec::new(),
+            expected_keywords: Vec::new(),
+            min_confidence: None,
+            ..question
+        };
         plan.extend(questions.into_iter().map(unanswerable).zip(others.into_iter().map(Some)));
     }
     let engine = super::engine(arguments.model.clone()).await?;
@@ -69,14 +82,22 @@ async fn measure(path: &Path, arguments: &Eval) -> Result<Report> {
             Err(error) if outcomes.is_empty() => return Err(error),
             Err(error) => {
                 let answer = subject.answers().then(Answer::default);
-                Outcome { error: Some(format!("{error:#}")), ..Outcome::new(question, Vec::new(), "", answer) }
+                Outcome {
+                    error: Some(format!("{error:#}")),
+                    ..Outcome::new(question, Vec::new(), "", answer)
+                }
             }
         };
         outcomes.push(Outcome { asked_of, latency_ms: started.elapsed().as_secs_f64() * 1e3, ..outcome });
     }
     drop(progress);
     subject.notes().iter().for_each(|note| super::warn(note));
-    let report = Report::new(format!("{:.3}", jiff::Timestamp::now()), path.display().to_string(), subject.mode(), outcomes);
+    let report = Report::new(
+        format!("{:.3}", jiff::Timestamp::now()),
+        path.display().to_string(),
+        subject.mode(),
+        outcomes,
+    );
     // A long run's figures are still worth printing when they cannot be saved.
     match save(&report, &engine, arguments.out.clone()) {
         Ok(path) => terminal::tell(&terminal::clean(&format!("The report is in {}", path.display()))),
@@ -91,7 +112,8 @@ fn save(report: &Report, engine: &Engine, out: Option<PathBuf>) -> Result<PathBu
         path.push(format!("eval-{}.json", report.timestamp.replace([':', '-'], "")));
     }
     let json = serde_json::to_vec_pretty(report)?;
-    let written = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(&path, json));
+    let written =
+        path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(&path, json));
     written.with_context(|| format!("cannot write the report to {}", path.display()))?;
     Ok(path)
 }

@@ -37,18 +37,25 @@ impl Server {
         if let Ok(mut path) = url.path_segments_mut() {
             path.pop_if_empty().push("api").extend(route);
         }
-        let mut request = self.client.request(method, url).header("content-type", "application/json").body(body);
+        let mut request =
+            self.client.request(method, url).header("content-type", "application/json").body(body);
         if let Ok(token) = std::env::var("INQUEST_TOKEN") {
             request = request.bearer_auth(token);
         }
         let origin = self.base.origin().ascii_serialization();
         let response = request.send().await.map_err(reqwest::Error::without_url);
-        let response = response.with_context(|| format!("cannot reach {origin}; check that the server is running"))?;
+        let response =
+            response.with_context(|| format!("cannot reach {origin}; check that the server is running"))?;
         let status = response.status();
         match serde_json::from_slice::<Value>(&response.bytes().await?) {
             Ok(reply) if status.is_success() => Ok(reply),
-            Ok(reply) => bail!("{origin} answered {status}: {}", reply["detail"]["error"].as_str().unwrap_or("no reason given")),
-            Err(_) => bail!("{origin} answered {status}, and not in JSON; check that --server is an Inquest server"),
+            Ok(reply) => bail!(
+                "{origin} answered {status}: {}",
+                reply["detail"]["error"].as_str().unwrap_or("no reason given")
+            ),
+            Err(_) => {
+                bail!("{origin} answered {status}, and not in JSON; check that --server is an Inquest server")
+            }
         }
     }
 }

@@ -40,7 +40,9 @@ impl<'a> Subject<'a> {
     ) -> Result<Self> {
         let kind = match (&arguments.server, &arguments.preset) {
             (Some(url), _) => Kind::Server(Server::new(url)?),
-            (None, Some(preset)) => Kind::Preset(Box::new(engine.load_preset(&engine.find_preset(Some(preset))?).await?)),
+            (None, Some(preset)) => {
+                Kind::Preset(Box::new(engine.load_preset(&engine.find_preset(Some(preset))?).await?))
+            }
             (None, None) => Kind::Search,
         };
         let mut subject = Self { kind, engine, arguments, corpora: HashMap::new(), notes: Vec::new() };
@@ -51,11 +53,15 @@ impl<'a> Subject<'a> {
             let name = subject.repository(question, asked_of.as_deref());
             if !subject.corpora.contains_key(&name) {
                 let corpus = engine.corpus(name.as_slice(), &progress.events()).await;
-                let corpus = corpus.with_context(|| format!("question `{}` has no repository (see --repo and --corpora)", question.id))?;
+                let corpus = corpus.with_context(|| {
+                    format!("question `{}` has no repository (see --repo and --corpora)", question.id)
+                })?;
                 subject.corpora.insert(name.clone(), corpus);
             }
             for path in question.resolve_paths(&subject.corpora[&name].paths().collect::<Vec<_>>()) {
-                subject.notes.push(format!("question `{}` expects {path}, which is not in the index", question.id));
+                subject
+                    .notes
+                    .push(format!("question `{}` expects {path}, which is not in the index", question.id));
             }
         }
         Ok(subject)
@@ -63,7 +69,12 @@ impl<'a> Subject<'a> {
 
     fn repository(&self, question: &Question, asked_of: Option<&str>) -> Option<String> {
         let name = self.arguments.repo.as_deref().or(asked_of).or(question.repo.as_deref())?;
-        Some(self.arguments.corpora.as_ref().map_or(name.to_owned(), |folder| folder.join(name).display().to_string()))
+        Some(
+            self.arguments
+                .corpora
+                .as_ref()
+                .map_or(name.to_owned(), |folder| folder.join(name).display().to_string()),
+        )
     }
 
     pub fn answers(&self) -> bool {
@@ -74,7 +85,9 @@ impl<'a> Subject<'a> {
         match &self.kind {
             Kind::Search => "search".to_owned(),
             Kind::Preset(ready) => ready.preset.name.clone(),
-            Kind::Server(_) => self.arguments.preset.clone().unwrap_or("the server's default preset".to_owned()),
+            Kind::Server(_) => {
+                self.arguments.preset.clone().unwrap_or("the server's default preset".to_owned())
+            }
         }
     }
 
@@ -87,21 +100,37 @@ impl<'a> Subject<'a> {
         let corpus = || self.corpora.get(&name).context("its repository was not opened");
         match &self.kind {
             Kind::Search => {
-                let query = Query { text: text.to_owned(), limit: FILES, per_file: Some(1), ..Query::default() };
-                let hits = corpus()?.search(query).await?.into_iter().map(|found| (found.hit.chunk.path, found.hit.chunk.content));
+                let query =
+                    Query { text: text.to_owned(), limit: FILES, per_file: Some(1), ..Query::default() };
+                let hits = corpus()?
+                    .search(query)
+                    .await?
+                    .into_iter()
+                    .map(|found| (found.hit.chunk.path, found.hit.chunk.content));
                 let (files, contents): (Vec<String>, Vec<String>) = hits.unzip();
                 Ok(Outcome::new(question.clone(), files, &contents.join("\n"), None))
             }
             Kind::Preset(preset) => {
-                let (asked, quiet): (_, Events) = (inquest_engine::Question { text, corpus: corpus()?, preset, session_id: None }, Arc::new(|_| {}));
+                let (asked, quiet): (_, Events) = (
+                    inquest_engine::Question { text, corpus: corpus()?, preset, session_id: None },
+                    Arc::new(|_| {}),
+                );
                 let trace = self.engine.ask_unrecorded(&asked, &quiet).await?;
-                score(question, &serde_json::to_value(&trace.reply)?, trace.navigator_output.retrieved_file_paths)
+                score(
+                    question,
+                    &serde_json::to_value(&trace.reply)?,
+                    trace.navigator_output.retrieved_file_paths,
+                )
             }
             Kind::Server(server) => {
                 let name = name.as_deref().context("name the server's repository with --repo")?;
                 let (reply, trace) = server.ask(text, name, self.arguments.preset.as_deref()).await?;
                 let files = serde_json::from_value(trace["navigator_output"]["retrieved_file_paths"].clone());
-                score(question, &reply, files.context("the server's trace does not list the files that it retrieved")?)
+                score(
+                    question,
+                    &reply,
+                    files.context("the server's trace does not list the files that it retrieved")?,
+                )
             }
         }
     }
@@ -115,7 +144,8 @@ fn score(question: &Question, reply: &Value, retrieved: Vec<String>) -> Result<O
         confidence: reply["confidence"].as_f64().context("the reply has no confidence")?,
         found: reply["found"] != false,
         degraded: reply["degraded"] == true,
-        evidence_inputs: serde_json::from_value(reply["confidence_terms"][0]["inputs"].clone()).unwrap_or_default(),
+        evidence_inputs: serde_json::from_value(reply["confidence_terms"][0]["inputs"].clone())
+            .unwrap_or_default(),
     };
     Ok(Outcome::new(question.clone(), retrieved, reply["answer"].as_str().unwrap_or_default(), Some(answer)))
 }

@@ -78,7 +78,8 @@ impl Engine {
                 None => self.runtime()?.built_in_agent(task.stage.role)?,
             };
             let stage_started = Instant::now();
-            let (outcome, broker) = agent.run(&task, Broker::new(&task, ledger), services).await;
+            let (outcome, broker) =
+                agent.run(&task, Broker::new(task.permit.clone(), ledger), services).await;
             let usage;
             (ledger, usage) = broker.close();
             announce(run.report(task, outcome, usage, elapsed_ms(stage_started), &ledger), &ledger, events);

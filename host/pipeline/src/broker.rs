@@ -1,10 +1,12 @@
 //! Stands between one stage and its capabilities: grants, limits, ids and the view.
 
+use serde::{Deserialize, Serialize};
+
+use crate::Ledger;
 use crate::preset::{Capability, Limits};
 use crate::trace::{LogLine, ModelCall, Usage};
 use crate::types::{Evidence, LogLevel, Provenance};
 use crate::view::Redactor;
-use crate::{Ledger, Task};
 
 /// The most results that one call returns.
 const MOST_RESULTS: u32 = 100;
@@ -30,6 +32,15 @@ pub enum Stop {
     Time(u32),
 }
 
+/// What a broker needs to know of its stage. It can be sent to a broker in another component.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Permit {
+    pub(crate) capabilities: Vec<Capability>,
+    pub(crate) limits: Limits,
+    /// The analyst's quotes, if the stage has a names-only view.
+    pub(crate) hidden_quotes: Option<Vec<String>>,
+}
+
 /// Lives for one run of one stage, and holds the ledger meanwhile.
 pub struct Broker {
     ledger: Ledger,
@@ -40,14 +51,9 @@ pub struct Broker {
 }
 
 impl Broker {
-    pub fn new(task: &Task, ledger: Ledger) -> Self {
-        Self {
-            redactor: task.case.stage.names_only.then(|| Redactor::new(&ledger, task.hidden_quotes.clone())),
-            ledger,
-            capabilities: task.stage.capabilities.clone(),
-            limits: task.stage.limits,
-            usage: Usage::default(),
-        }
+    pub fn new(Permit { capabilities, limits, hidden_quotes }: Permit, ledger: Ledger) -> Self {
+        let redactor = hidden_quotes.map(|quotes| Redactor::new(&ledger, quotes));
+        Self { ledger, capabilities, limits, redactor, usage: Usage::default() }
     }
 
     /// Counts a call, or says why it may not be made.

@@ -18,7 +18,7 @@ mod survey;
 pub mod trace;
 mod view;
 
-pub use broker::{Broker, Stop};
+pub use broker::{Broker, Permit, Stop};
 pub use inquest_contract::{chunking, types};
 pub use ledger::Ledger;
 pub use preset::Preset;

@@ -7,7 +7,7 @@ use crate::preset::{Preset, Role, Stage, View};
 use crate::trace::{StageRecord, Usage};
 use crate::types::{self, CaseFile, Contribution, Turn};
 use crate::view::Redactor;
-use crate::{Ledger, Stop, Survey};
+use crate::{Ledger, Permit, Stop, Survey};
 
 /// One run of one stage.
 pub struct Task {
@@ -16,7 +16,7 @@ pub struct Task {
     pub case: CaseFile,
     /// Whether this is the built-in agent taking the place of a stage that failed.
     pub stands_in: bool,
-    pub(crate) hidden_quotes: Vec<String>,
+    pub permit: Permit,
     /// Whether the loop may start once it is over.
     ends_round: bool,
 }
@@ -96,11 +96,13 @@ impl Run {
             self.again.pop_front().or_else(|| self.plan.pop_front())?;
         let mut case = self.case_file(&stage, round, ledger);
         let claims = self.state.case.analysis.iter().flat_map(|analysis| &analysis.claims);
-        let hidden_quotes: Vec<String> = claims.map(|claim| claim.quote.clone()).collect();
-        if case.stage.names_only {
-            Redactor::new(ledger, hidden_quotes.clone()).case(&mut case);
+        let hidden_quotes =
+            case.stage.names_only.then(|| Vec::from_iter(claims.map(|claim| claim.quote.clone())));
+        if let Some(quotes) = &hidden_quotes {
+            Redactor::new(ledger, quotes.clone()).case(&mut case);
         }
-        Some(Task { stage, case, stands_in, hidden_quotes, ends_round })
+        let permit = Permit { capabilities: stage.capabilities.clone(), limits: stage.limits, hidden_quotes };
+        Some(Task { stage, case, stands_in, permit, ends_round })
     }
 
     /// Takes the outcome of a task, and returns its record.

@@ -21,6 +21,13 @@ pub(crate) fn load(engine: &Engine, dir: &Path, digest: &str, bytes: &[u8]) -> w
     if let Ok(component) = read(engine, &path) {
         return Ok(component);
     }
+    // Processes that start together would each compile it. All but one wait, and read its result.
+    let lock = fs::create_dir_all(dir).and_then(|()| File::create(path.with_extension("lock")));
+    if lock.as_ref().is_ok_and(|lock| lock.lock().is_ok())
+        && let Ok(component) = read(engine, &path)
+    {
+        return Ok(component);
+    }
     let component = Component::from_binary(engine, bytes)?;
     let _ = write(dir, &path, &component.serialize()?);
     Ok(component)
@@ -38,7 +45,6 @@ fn read(engine: &Engine, path: &Path) -> wasmtime::Result<Component> {
 }
 
 fn write(dir: &Path, path: &Path, code: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(dir)?;
     for old in fs::read_dir(dir)?.flatten() {
         if old
             .metadata()

@@ -167,7 +167,7 @@ impl Role {
 }
 
 /// What one run of a stage may use. The names are the keys of `[stage.limits]`.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
     /// Time spent computing, which leaves out time spent waiting on a capability.

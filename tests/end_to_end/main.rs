@@ -1,0 +1,17 @@
+//! Tests of the real binary, each with a home and a repository of its own.
+
+mod answers;
+mod bad_input;
+mod composition;
+mod evaluation;
+mod failures;
+mod indexing;
+mod model;
+mod offline;
+mod presets;
+mod real_world;
+mod sandbox;
+mod shop;
+mod traces;
+mod user;
+mod vectors;

@@ -46,7 +46,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let cases = load(Path::new(questions), indexes)?;
     if repositories(&cases).len() < 2 {
-        return Err("the questions must be about two repositories or more, so that one can be left out".into());
+        return Err(
+            "the questions must be about two repositories or more, so that one can be left out".into()
+        );
     }
 
     let held_out = leave_one_out(&cases, None);
@@ -63,13 +65,19 @@ fn main() -> Result<(), Box<dyn Error>> {
     let weights = fit(&cases.iter().collect::<Vec<_>>(), None);
     for (cue, weight) in weights.iter().enumerate().skip(FIRST_FITTED) {
         let without = mean(&leave_one_out(&cases, Some(cue)));
-        println!("{:<16}{weight:>8.1}   {:+.3} {:+.3}", CUES[cue].name, without[0] - ndcg, without[1] - recall);
+        println!(
+            "{:<16}{weight:>8.1}   {:+.3} {:+.3}",
+            CUES[cue].name,
+            without[0] - ndcg,
+            without[1] - recall
+        );
     }
     Ok(())
 }
 
 fn load(questions: &Path, indexes: &[String]) -> Result<Vec<Case>, Box<dyn Error>> {
-    let text = std::fs::read_to_string(questions).map_err(|error| format!("{}: {error}", questions.display()))?;
+    let text =
+        std::fs::read_to_string(questions).map_err(|error| format!("{}: {error}", questions.display()))?;
     let mut snapshots = BTreeMap::new();
     let mut cases = Vec::new();
     for line in text.lines().filter(|line| !line.trim().is_empty()) {
@@ -81,7 +89,8 @@ fn load(questions: &Path, indexes: &[String]) -> Result<Vec<Case>, Box<dyn Error
             let snapshot = index_of(&repo, indexes).map(|dir| Snapshot::open(&dir)).transpose()?.flatten();
             snapshots.insert(repo.clone(), snapshot.ok_or(format!("no index was given for {repo}"))?);
         }
-        let measured = measure(&snapshots[&repo], &Query { text: question, limit: RANKS, ..Query::default() })?;
+        let measured =
+            measure(&snapshots[&repo], &Query { text: question, limit: RANKS, ..Query::default() })?;
         let files = measured.into_iter().map(|(path, row)| (row, expected_files.contains(&path))).collect();
         cases.push(Case { repo, files, expected: expected_files.len() });
     }
@@ -117,14 +126,19 @@ fn ideal_gain(case: &Case) -> f32 {
 
 /// NDCG and recall, with binary gains.
 fn judge(case: &Case, weights: &Row) -> [f32; 2] {
-    let mut ranked: Vec<_> = case.files.iter().map(|(row, expected)| (points(row, weights), *expected)).collect();
+    let mut ranked: Vec<_> =
+        case.files.iter().map(|(row, expected)| (points(row, weights), *expected)).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let found: Vec<usize> = (0..RANKS.min(ranked.len())).filter(|&rank| ranked[rank].1).collect();
-    [found.iter().copied().map(gain).sum::<f32>() / ideal_gain(case), found.len() as f32 / case.expected as f32]
+    [
+        found.iter().copied().map(gain).sum::<f32>() / ideal_gain(case),
+        found.len() as f32 / case.expected as f32,
+    ]
 }
 
 fn leave_one_out(cases: &[Case], without: Option<usize>) -> Vec<[f32; 2]> {
-    let fit_others = |repo| (repo, fit(&cases.iter().filter(|case| case.repo != repo).collect::<Vec<_>>(), without));
+    let fit_others =
+        |repo| (repo, fit(&cases.iter().filter(|case| case.repo != repo).collect::<Vec<_>>(), without));
     let fitted: BTreeMap<&str, Row> = repositories(cases).into_iter().map(fit_others).collect();
     cases.iter().map(|case| judge(case, &fitted[case.repo.as_str()])).collect()
 }
@@ -153,7 +167,9 @@ fn add_gradient(case: &Case, weights: &Row, tolerance: f32, gradient: &mut Row) 
     let mut odds: Vec<f32> = case.files.iter().map(|(row, _)| points(row, weights)).collect();
     let highest = odds.iter().copied().fold(f32::MIN, f32::max);
     odds.iter_mut().for_each(|points| *points = (*points - highest).max(-60.0).exp());
-    let of = |wanted: bool| odds.iter().zip(&case.files).filter(move |(_, file)| file.1 == wanted).map(|(odds, _)| *odds);
+    let of = |wanted: bool| {
+        odds.iter().zip(&case.files).filter(move |(_, file)| file.1 == wanted).map(|(odds, _)| *odds)
+    };
     let wrong: f32 = of(false).sum();
     let scale = 1.0 / ideal_gain(case);
     let pull = |odds: f32| scale * (odds / (odds + wrong)).powf(tolerance) / (odds + wrong);

@@ -17,8 +17,8 @@ pub enum Error {
     #[error("cannot {action} {}: {reason}. Check the free space and the permissions there", path.display())]
     Io { action: &'static str, path: PathBuf, reason: io::Error },
     #[error("another process is refreshing the index. Ask again when it has finished")]
-Busy,
-#[error("the index is damaged ({0}). Run `inquest index` to rebuild it")]
+    Busy,
+    #[error("the index is damaged ({0}). Run `inquest index` to rebuild it")]
     Damaged(String),
     #[error(
         "the index has format {found}, which this version no longer reads. Run `inquest index` to rebuild it"

@@ -6,7 +6,7 @@
 use inquest_contract::chunking::Dependency;
 use rustc_hash::FxHashMap;
 
-use crate::files::{folder, folded, language, stands_for_folder, stem_and_extension};
+use crate::files::{folded, folder, language, stands_for_folder, stem_and_extension};
 use crate::snapshot::FileId;
 use crate::store::manifest::IndexedFile;
 use crate::store::schema::Field;
@@ -14,9 +14,6 @@ use crate::{Error, Snapshot};
 
 /// The files of code that go by each module name.
 pub struct Modules(FxHashMap<String, Vec<FileId>>);
-
-
-    
 
 /// The parts of the path by which a file is imported, the last first.
 fn module_path(file: &IndexedFile) -> impl Iterator<Item = &str> {

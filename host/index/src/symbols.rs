@@ -17,7 +17,7 @@ const MOST_READ: usize = 200;
 pub(crate) struct Defined {
     pub chunk: ChunkId,
     /// Whether its class, module or folder is the one that the symbol names, if it names one.
-pub owner: Owner,
+    pub owner: Owner,
     pub same_case: bool,
     pub substantial: bool,
     /// Whether the chunk is the definition, and does not just hold it among others.
@@ -26,7 +26,11 @@ pub owner: Owner,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Owner { Other, Alike, Same }
+pub(crate) enum Owner {
+    Other,
+    Alike,
+    Same,
+}
 
 /// The last part of `Cart.total`, `Cart::total`, `Cart#total` or `cart->total()`, and the one before.
 fn name_and_owner(symbol: &str) -> (&str, Option<&str>) {
@@ -79,7 +83,8 @@ impl Snapshot {
                 record.definitions.iter().filter(|definition| definition.name.to_lowercase() == lower);
             let fits = namesakes.map(|definition| Defined {
                 chunk,
-                owner: owner.map_or(Owner::Same, |owner| compare_owner(owner, &definition.qualified_name, path)),
+                owner: owner
+                    .map_or(Owner::Same, |owner| compare_owner(owner, &definition.qualified_name, path)),
                 same_case: definition.name == name,
                 substantial: is_substantial(definition),
                 whole_chunk: definition.qualified_name == record.name,
@@ -176,11 +181,11 @@ fn compare_owner(owner: &str, qualified_name: &str, path: &str) -> Owner {
     let around = qualified_name.rsplit('.').skip(1);
     let modules = [stem_and_extension(path).0].into_iter().chain(folder(path).split('/'));
     let compare = |part: &str| match part.trim_start_matches('_') {
-_ if part == owner => Owner::Same,
-part if part.eq_ignore_ascii_case(owner) => Owner::Alike,
-_ => Owner::Other,
-};
-around.chain(modules).map(compare).max().unwrap_or(Owner::Other)
+        _ if part == owner => Owner::Same,
+        part if part.eq_ignore_ascii_case(owner) => Owner::Alike,
+        _ => Owner::Other,
+    };
+    around.chain(modules).map(compare).max().unwrap_or(Owner::Other)
 }
 
 fn in_identifier(c: char) -> bool {

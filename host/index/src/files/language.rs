@@ -116,7 +116,7 @@ pub fn named(name: &str) -> Option<&'static str> {
 
 pub fn by_extension(extension: &str) -> Option<&'static str> {
     let extension = extension.to_ascii_lowercase();
-find(|(_, extensions, _)| listed(extensions, &extension))
+    find(|(_, extensions, _)| listed(extensions, &extension))
 }
 
 pub fn detect(path: &str, text: &str) -> &'static str {

@@ -44,9 +44,9 @@ pub fn module_stem(path: &str) -> &str {
 
 /// A name's letters and digits in lowercase, which is what its spellings have in common.
 pub fn folded(name: &str) -> String {
-let mut letters = name.to_lowercase();
-letters.retain(char::is_alphanumeric);
-letters
+    let mut letters = name.to_lowercase();
+    letters.retain(char::is_alphanumeric);
+    letters
 }
 
 pub fn stands_for_folder(stem: &str) -> bool {
@@ -56,7 +56,7 @@ pub fn stands_for_folder(stem: &str) -> bool {
 /// Whether a word is in a list of words with single spaces between them.
 fn listed(list: &str, word: &str) -> bool {
     // The first test is much the faster, and nearly always settles it.
-list.contains(word) && list.as_bytes().split(|byte| *byte == b' ').any(|known| known == word.as_bytes())
+    list.contains(word) && list.as_bytes().split(|byte| *byte == b' ').any(|known| known == word.as_bytes())
 }
 
 /// The longest runs of the bytes that `belongs` accepts. It must treat all bytes beyond ASCII alike.

@@ -35,7 +35,7 @@ const VENDORED_FOLDERS: &str = "vendor vendored third_party third-party thirdpar
     generated autogen single_include bower_components";
 const VENDORED_AT_TOP: &str = "dist deps extern external";
 const TEST_FOLDERS: &str = "test tests testdata test_data testsuite test-suite unittest unittests e2e mocks \
-    snapshots cypress testfixtures selftests fuzz fuzzing";
+     cypress testfixtures selftests fuzz fuzzing";
 const TEST_AT_TOP: &str = "testing spec specs t fixtures integration";
 const EXAMPLE_FOLDERS: &str = "example examples sample samples demo demos tutorial tutorials bench benches \
     benchmark benchmarks playground cookbook docs_src";
@@ -99,7 +99,9 @@ fn is_test_name(path: &str) -> bool {
     let (stem, extension) = stem_and_extension(path);
     let lower = stem.to_ascii_lowercase();
     let suffixes = ["_test", "_tests", "-test", ".test", ".spec", ".test-d", ".cy", "_unittest", "_suite"];
-    listed("test tests conftest", &lower)
+    // Deep in a package, `test.py` is more often a command or an adapter than a test.
+    listed("tests conftest", &lower)
+        || (lower == "test" && (extension == "rs" || path.matches('/').count() < 2))
         || lower.starts_with("test_")
         || suffixes.iter().any(|suffix| lower.ends_with(suffix))
         || (lower.ends_with("_spec") && listed("rb lua cr sh", extension))
@@ -142,7 +144,10 @@ mod tests {
                 Purpose::Source,
                 "src/main/java/com/example/Cart.java lib/shop/testing.py src/Latest.cs cart.go",
             ),
-            (Purpose::Source, "lib/shop/api_spec.ex include/shop/cart.hpp Sources/Shop/Cart.swift"),
+            (
+                Purpose::Source,
+                "lib/shop/test.rb lib/shop/api_spec.ex include/shop/cart.hpp Sources/Shop/Cart.swift",
+            ),
             (
                 Purpose::Test,
                 "cart_test.go src/test/java/A.java Shop.Tests/Cart.cs spec/cart_spec.rb t/cart.t",

@@ -73,9 +73,7 @@ pub fn is_secret_name(name: &str) -> bool {
     let store = matches!(stem, "secrets" | ".secrets" | "credentials")
         && language::by_extension(extension)
             .is_some_and(|found| matches!(found, "json" | "yaml" | "toml" | "ini"));
-    ((dotenv || store) && !template)
-        || listed(SECRET_NAMES, name)
-        || listed(SECRET_EXTENSIONS, extension)
+    ((dotenv || store) && !template) || listed(SECRET_NAMES, name) || listed(SECRET_EXTENSIONS, extension)
 }
 
 pub fn is_private_key(text: &str) -> bool {
@@ -188,8 +186,10 @@ fn known_token(text: &str, run: &Range<usize>) -> Option<Range<usize>> {
 
 /// The value in `api_key = "…"`, `"password": "…"` or `TOKEN=…`, where `name` is the key.
 fn assigned_secret(text: &str, name: &Range<usize>) -> Option<Range<usize>> {
-    if !names_a_secret(&text[name.clone()]) { return None; }
-let after = text[name.end..].trim_start_matches(['"', '\'', ']', ' ', '\t']);
+    if !names_a_secret(&text[name.clone()]) {
+        return None;
+    }
+    let after = text[name.end..].trim_start_matches(['"', '\'', ']', ' ', '\t']);
     if !after.starts_with([':', '=']) {
         return None;
     }
@@ -208,7 +208,12 @@ let after = text[name.end..].trim_start_matches(['"', '\'', ']', ' ', '\t']);
         Some(_) if is_password => value.len() >= 6 && has_digit,
         Some(_) => value.len() >= 12 && (looks_random(value) || (value.len() >= 24 && has_digit)),
         // Without quotes it is a value only in a file of settings. In code it is a name.
-None => value.len() >= 12 && !value.contains(['.', '[', ':', ')']) && !from[value.len()..].starts_with(',') && looks_random(value),
+        None => {
+            value.len() >= 12
+                && !value.contains(['.', '[', ':', ')'])
+                && !from[value.len()..].starts_with(',')
+                && looks_random(value)
+        }
     };
     (secret && !is_placeholder(value) && !value.contains("://")).then_some(start..start + value.len())
 }
@@ -216,9 +221,11 @@ None => value.len() >= 12 && !value.contains(['.', '[', ':', ')']) && !from[valu
 fn names_a_secret(name: &str) -> bool {
     let letters = || name.bytes().rev().filter(u8::is_ascii_alphabetic).map(|byte| byte.to_ascii_lowercase());
     // The last two letters rule out nearly every word of a file at once.
-let mut ending = letters();
-matches!((ending.next(), ending.next()), (Some(b't' | b'n' | b'y'), Some(b'e')) | (Some(b'd'), Some(b'r' | b'w')))
-&& SECRET_WORDS.iter().any(|word| letters().take(word.len()).eq(word.bytes().rev()))
+    let mut ending = letters();
+    matches!(
+        (ending.next(), ending.next()),
+        (Some(b't' | b'n' | b'y'), Some(b'e')) | (Some(b'd'), Some(b'r' | b'w'))
+    ) && SECRET_WORDS.iter().any(|word| letters().take(word.len()).eq(word.bytes().rev()))
 }
 
 #[cfg(test)]

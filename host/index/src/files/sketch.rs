@@ -7,7 +7,8 @@ use inquest_contract::chunking::{Definition, Dependency, Outline, Reference};
 
 use super::listed;
 
-const MODIFIERS: &str = "pub export local static inline extern public private protected async abstract final sealed";
+const MODIFIERS: &str =
+    "pub export local static inline extern public private protected async abstract final sealed";
 const FUNCTIONS: &str = "def defp defmacro defmacrop defguard defdelegate defn defun fn fun func function sub proc \
     subroutine macro rpc";
 const TYPES: &str = "defmodule defprotocol class struct enum data newtype type interface trait module message \
@@ -32,7 +33,13 @@ pub fn fill(outline: &mut Outline, text: &str) {
         let defined = defined(code, code.len() == source.len()).map(|(path, kind)| {
             let name = path.rsplit(['.', ':']).next().unwrap_or(path);
             let qualified_name = path.replace(':', ".");
-            outline.definitions.push(Definition { name: name.into(), qualified_name, kind: kind.into(), line, end_line: line });
+            outline.definitions.push(Definition {
+                name: name.into(),
+                qualified_name,
+                kind: kind.into(),
+                line,
+                end_line: line,
+            });
             name
         });
         for piece in code.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_') {
@@ -73,7 +80,12 @@ fn defined(code: &str, at_top: bool) -> Option<(&str, &'static str)> {
 
 fn imported(code: &str) -> Option<&str> {
     let call = ["require", "import"].iter().find_map(|word| {
-        code.split_once(word)?.1.trim_start_matches([' ', '(']).strip_prefix(['"', '\''])?.split(['"', '\'']).next()
+        code.split_once(word)?
+            .1
+            .trim_start_matches([' ', '('])
+            .strip_prefix(['"', '\''])?
+            .split(['"', '\''])
+            .next()
     });
     let (word, rest) = name_and_rest(code);
     let statement = listed(IMPORTS, word).then(|| name_and_rest(rest.trim_start_matches("qualified ")).0);
@@ -89,7 +101,10 @@ fn the_usual_ways_to_define_and_import_are_recognised() {
     let mut outline = Outline::default();
     fill(&mut outline, text);
     let defined: Vec<_> = outline.definitions.iter().map(|found| found.qualified_name.as_str()).collect();
-    assert_eq!(defined, ["Shop.Cart", "total", "open", "M.close", "M.reset", "Order", "pay", "Price", "discount"]);
+    assert_eq!(
+        defined,
+        ["Shop.Cart", "total", "open", "M.close", "M.reset", "Order", "pay", "Price", "discount"]
+    );
     let imported: Vec<_> = outline.imports.iter().map(|found| found.module.as_str()).collect();
     assert_eq!(imported, ["Shop.Tax", "shop.tax", "std", "Data.Map"]);
     assert!(outline.references.iter().any(|found| (found.name.as_str(), found.line) == ("round", 3)));

@@ -69,9 +69,7 @@ pub fn file(path: &str, size: u64, secrets: Secrets) -> Option<Skip> {
         Some(Skip::TooLarge(size_limit(path)))
     } else if listed(BINARY_EXTENSIONS, extension) {
         Some(Skip::Binary)
-    } else if matches!(extension, "lock" | "lockb" | "lockfile")
-        || listed(LOCK_FILES, &name)
-    {
+    } else if matches!(extension, "lock" | "lockb" | "lockfile") || listed(LOCK_FILES, &name) {
         Some(Skip::LockFile)
     } else if stem.ends_with(".min") || (extension == "map" && stem.contains('.')) {
         Some(Skip::Minified)

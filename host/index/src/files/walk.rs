@@ -23,7 +23,7 @@ pub struct Found {
     /// Absent if the file changed so lately that another change could leave the stamp the same.
     pub stamp: Option<Stamp>,
     pub size: u64,
-/// Why it is not a file to read, whatever its name and content.
+    /// Why it is not a file to read, whatever its name and content.
     pub skip: Option<Skip>,
 }
 
@@ -85,7 +85,7 @@ fn examine(root: &Path, entry: &DirEntry, started: Duration) -> Option<Found> {
         Some(_) => match entry.metadata() {
             Ok(metadata) => {
                 (stamp, size) = (settled_stamp(&metadata, started), metadata.len());
-None
+                None
             }
             Err(error) => return unreadable(root, &error),
         },

@@ -47,7 +47,8 @@ impl Candidate {
     fn promise(&self) -> f32 {
         use Cue::*;
         let cues = &self.cues;
-        let matched = cues[Chunk] + 0.7 * (cues[File] + cues[Meaning]) + 0.5 * (cues[FileName] + cues[Defines]);
+        let matched =
+            cues[Chunk] + 0.7 * (cues[File] + cues[Meaning]) + 0.5 * (cues[FileName] + cues[Defines]);
         let kind = 1.0 - 0.3 * cues[Test] - 0.4 * cues[Aside] + 0.3 * cues[Wanted];
         matched * kind + 10.0 * cues[Place] + 2.0 * (cues[Symbol] + cues[Quotation])
     }
@@ -75,13 +76,15 @@ impl<'a> Candidates<'a> {
 
     /// A file's entry, unless the query's filters leave the file out. The caller gives it a chunk.
     pub fn entry(&mut self, file: FileId) -> Option<&mut Candidate> {
-        let new = || Candidate { file, cues: kind_of_file(self.snapshot, self.question, file), chunks: Vec::new() };
+        let new =
+            || Candidate { file, cues: kind_of_file(self.snapshot, self.question, file), chunks: Vec::new() };
         self.filter.keeps(&self.snapshot.files()[file]).then(|| self.files.entry(file).or_insert_with(new))
     }
 
     /// Makes a signal's highest value 1, or less if that value is below `floor`.
     pub fn scale_to_best(&mut self, cue: Cue, floor: f32) -> f32 {
-        let best = self.files.values().map(|found| found.cues[cue]).fold(floor.max(f32::MIN_POSITIVE), f32::max);
+        let best =
+            self.files.values().map(|found| found.cues[cue]).fold(floor.max(f32::MIN_POSITIVE), f32::max);
         self.files.values_mut().for_each(|found| found.cues[cue] /= best);
         best
     }
@@ -112,10 +115,13 @@ fn kind_of_file(snapshot: &Snapshot, question: &Question, file: FileId) -> Cues 
     cues[Cue::Wanted] = (2.0 * wish - 1.0).max(0.0);
     match (indexed.purpose, stem_and_extension(&indexed.path)) {
         // Declarations repeat a source file's names and docs without saying how anything is done.
-        (Purpose::Source, (stem, extension)) if extension == "pyi" || stem.ends_with(".d") => cues[Cue::Aside] = 0.5,
+        (Purpose::Source, (stem, extension)) if extension == "pyi" || stem.ends_with(".d") => {
+            cues[Cue::Aside] = 0.5
+        }
         (Purpose::Source, (_, extension @ ("h" | "hpp" | "hh"))) if !question.is_symbol => {
             let start = &indexed.path[..indexed.path.len() - extension.len()];
-            let implemented = ["c", "cc", "cpp"].iter().any(|source| snapshot.file_at(&[start, source].concat()).is_some());
+            let implemented =
+                ["c", "cc", "cpp"].iter().any(|source| snapshot.file_at(&[start, source].concat()).is_some());
             cues[Cue::Aside] = 0.15 * f32::from(implemented);
         }
         (Purpose::Source, _) => {}

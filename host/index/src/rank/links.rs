@@ -52,7 +52,8 @@ fn called(
     imports: &[FileId],
 ) -> Result<BTreeMap<FileId, (f32, ChunkId)>, Error> {
     let mut called = BTreeMap::new();
-    let in_reach = |home: &ChunkId| snapshot.file_of(*home) == seed || imports.contains(&snapshot.file_of(*home));
+    let in_reach =
+        |home: &ChunkId| snapshot.file_of(*home) == seed || imports.contains(&snapshot.file_of(*home));
     for &(chunk, worth) in chunks.iter().filter(|chunk| chunk.1 > 0.0) {
         let references = snapshot.record(chunk)?.references;
         let mut names: Vec<&str> = references.split_whitespace().collect();

@@ -37,8 +37,8 @@ pub struct ChunkMatch {
 #[derive(Clone, Copy, Default)]
 pub struct FileMatch {
     pub any: bool,
-/// The weight of the question's words that it has.
-pub covered: f32,
+    /// The weight of the question's words that it has.
+    pub covered: f32,
     pub score: f32,
     /// The log of how much likelier the question is under this file than under the repository.
     pub topic: f32,
@@ -99,8 +99,10 @@ impl Matches {
         let weight = concept.emphasis * self.weight(holders.len(), files);
         let file_weight = concept.emphasis * rarity(files, self.files.len());
         self.weights.push(if holders.is_empty() { 0.0 } else { weight });
-        let by_chance = SMOOTHING * (1.0 + holders.iter().map(|(_, [body, ..])| body).sum::<f32>()) / self.length;
-        let [usual_chunk, usual_file] = [self.chunks.len(), self.files.len()].map(|count| self.length / count as f32);
+        let by_chance =
+            SMOOTHING * (1.0 + holders.iter().map(|(_, [body, ..])| body).sum::<f32>()) / self.length;
+        let [usual_chunk, usual_file] =
+            [self.chunks.len(), self.files.len()].map(|count| self.length / count as f32);
 
         for group in by_file() {
             let [.., stem, folder] = group[0].1.map(|count| count.min(1.0));
@@ -114,16 +116,21 @@ impl Matches {
                     + stem;
                 let found = &mut self.chunks[chunk];
                 found.score += weight * saturated(count, CHUNK_SATURATION);
-                found.covered += weight * (body + owner + stem + folder).min(1.0) * f32::from(!concept.joined);
+                found.covered +=
+                    weight * (body + owner + stem + folder).min(1.0) * f32::from(!concept.joined);
                 found.named += name / lengths.name.max(1) as f32;
                 in_text += body;
                 in_names += name;
             }
             let file = snapshot.file_of(group[0].0);
-            let count = for_length(in_text + NAME_WORTH_TO_FILE * in_names, snapshot.files()[file].length, usual_file);
+            let count = for_length(
+                in_text + NAME_WORTH_TO_FILE * in_names,
+                snapshot.files()[file].length,
+                usual_file,
+            );
             let found = &mut self.files[file];
             found.any = true;
-found.covered += weight * (in_text + stem + folder).min(1.0) * f32::from(!concept.joined);
+            found.covered += weight * (in_text + stem + folder).min(1.0) * f32::from(!concept.joined);
             found.score += file_weight * saturated(count, FILE_SATURATION);
             found.topic += concept.emphasis * (in_text / by_chance).ln_1p();
             found.folder += weight * folder;

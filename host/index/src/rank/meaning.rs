@@ -15,7 +15,8 @@ const NEAREST: f32 = 0.5;
 /// may just not have one yet, is credited with what its words suggest.
 pub fn add(all: &mut Candidates, query: &Query) {
     let coverage = if query.vector_coverage > 0.0 { query.vector_coverage.min(1.0) } else { return };
-    let cosines: FxHashMap<u64, f32> = query.similar.iter().copied().filter(|near| near.1.is_finite()).collect();
+    let cosines: FxHashMap<u64, f32> =
+        query.similar.iter().copied().filter(|near| near.1.is_finite()).collect();
     if cosines.is_empty() {
         return;
     }
@@ -24,7 +25,8 @@ pub fn add(all: &mut Candidates, query: &Query) {
     for chunk in 0..all.snapshot.chunk_count() {
         let Some(&cosine) = cosines.get(&all.snapshot.key(chunk)) else { continue };
         let file = all.snapshot.file_of(chunk);
-        let nearness = coverage * all.readability(chunk).min(1.0) * (cosine - farthest) / (nearest - farthest);
+        let nearness =
+            coverage * all.readability(chunk).min(1.0) * (cosine - farthest) / (nearest - farthest);
         if (cosine >= UNRELATED || all.files.contains_key(&file))
             && let Some(found) = all.entry(file)
         {

@@ -9,9 +9,9 @@ mod model;
 mod named_symbols;
 mod places;
 mod question;
-pub mod tuning;
 mod quotations;
 mod strength;
+pub mod tuning;
 mod vocabulary;
 mod wishes;
 mod wording;
@@ -79,16 +79,17 @@ impl Snapshot {
         let question = Question::new(&query.text);
         let candidates = Candidates::gather(self, query, &question)?;
         let per_file = query.per_file.unwrap_or(usize::MAX).min(query.limit);
-        let mut ranked: Vec<Ranked> = candidates.files.values().flat_map(|file| chunks(file).take(per_file)).collect();
+        let mut ranked: Vec<Ranked> =
+            candidates.files.values().flat_map(|file| chunks(file).take(per_file)).collect();
         ranked.sort_by(|a, b| b.points.total_cmp(&a.points).then(a.chunk.cmp(&b.chunk)));
 
         let Some(first) = ranked.first() else { return Ok(Vec::new()) };
         let strength = |found: &Ranked| strength::strength(&candidates, query, found.file, found.chunk);
-let (best, mut score) = (strength(first), 1.0f32);
+        let (best, mut score) = (strength(first), 1.0f32);
         let mut hits = Vec::new();
         for found in ranked.iter().take(query.limit) {
             let by_rank = best * ((found.merit() - first.merit()) / SCORE_SCALE).exp();
-score = score.min(by_rank).min(by_rank.midpoint(strength(found)));
+            score = score.min(by_rank).min(by_rank.midpoint(strength(found)));
             hits.push(Hit { chunk: self.chunk(found.chunk)?, score: score.into(), signals: found.signals() });
         }
         Ok(hits)
@@ -108,13 +109,14 @@ fn chunks(file: &Candidate) -> impl Iterator<Item = Ranked<'_>> {
 impl Ranked<'_> {
     /// Its points, with the decisive signals brought down to the size of the others.
     fn merit(&self) -> f32 {
-        self.points - 0.85 * self.file.cues.points_for(&DECISIVE) * (1.0 - self.weaker)
+        self.points - 0.9 * self.file.cues.points_for(&DECISIVE) * (1.0 - self.weaker)
     }
 
     fn signals(&self) -> Vec<Signal> {
         let cues = &self.file.cues;
         let of_file = cues.0.iter().zip(CUES).map(|(value, cue)| (cue.name, value * cue.weight, cue.detail));
-        let of_chunk = ("lesser-chunk", self.points - cues.points(), "another chunk of the file matches better");
+        let of_chunk =
+            ("lesser-chunk", self.points - cues.points(), "another chunk of the file matches better");
         let mut signals: Vec<Signal> = of_file
             .chain([of_chunk])
             .filter(|(_, points, _)| *points != 0.0)

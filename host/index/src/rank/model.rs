@@ -19,7 +19,7 @@ pub struct Weighted {
 }
 
 cues! {
-    Place "named-place" 60.0 "the question names this file, or a line of it",
+    Place "named-place" 100.0 "the question names this file, or a line of it",
     Symbol "exact-symbol" 24.0 "it defines the symbol that was asked for",
     Quotation "quotation" 20.0 "the question quotes it",
     Wanted "wanted-kind" 4.0 "the question asks for this kind of file",

@@ -12,7 +12,8 @@ const MOST_NAMESAKES: usize = 8;
 /// Among a file's chunks, the worth of holding the line that is named.
 const AT_THE_LINE: f32 = 8.0;
 /// A frame in an installed library must not be taken for a namesake here.
-const INSTALLED: [&str; 7] = ["site-packages/", "node_modules/", "/lib/python", "/rustc/", "/.cargo/", "/gems/", "/go/src/"];
+const INSTALLED: [&str; 7] =
+    ["site-packages/", "node_modules/", "/lib/python", "/rustc/", "/.cargo/", "/gems/", "/go/src/"];
 
 struct Mention {
     path: String,
@@ -33,10 +34,10 @@ pub fn add(all: &mut Candidates) -> Result<(), Error> {
             continue;
         }
         let sureness = match mention.line {
-            Some(_) => 0.3 + 0.7 * 0.6f32.powi(frames),
+            Some(_) => 0.2 + 0.8 * 0.65f32.powi(frames),
             None if files.len() == 1 => 1.0,
             // In a long question, a name that several files share is more likely a kind of file.
-            None => 1.0 - 0.8 * question.wordiness,
+            None => 1.0 - 0.9 * question.wordiness,
         } / files.len() as f32;
         frames += i32::from(mention.line.is_some());
         for file in files {

@@ -51,7 +51,8 @@ impl Question {
         join_neighbours(&words, &mut concepts);
 
         let bare = text.trim_matches(['`', '"', '\'']).trim_end_matches("()");
-        let spaceless = !bare.contains(|c: char| c.is_whitespace() || c == '/' || inquest_words::is_ideograph(c));
+        let spaceless =
+            !bare.contains(|c: char| c.is_whitespace() || c == '/' || inquest_words::is_ideograph(c));
         let is_symbol = spaceless && !bare.is_empty();
         let symbols = if is_symbol { vec![bare.to_owned()] } else { symbols(&text) };
         let wishes = wishes::wishes(&text, &words, wordiness);
@@ -89,7 +90,13 @@ fn join_neighbours(words: &[&str], concepts: &mut Vec<Concept>) {
         }
         let term = vocabulary::term(&word);
         if concepts.iter().all(|concept| concept.term != term) {
-            concepts.push(Concept { word, term, variants: Vec::new(), joined: true, emphasis: JOINED_EMPHASIS });
+            concepts.push(Concept {
+                word,
+                term,
+                variants: Vec::new(),
+                joined: true,
+                emphasis: JOINED_EMPHASIS,
+            });
         }
     }
 }

@@ -41,7 +41,8 @@ pub fn add(all: &mut Candidates) -> Result<(), Error> {
     let wording = Wording::new(&all.question.text);
     let mut chunks = Vec::new();
     if wording.length >= SHORTEST {
-        chunks = fullest(all, all.files.values().flat_map(|found| &found.chunks).map(|chunk| chunk.0).collect());
+        chunks =
+            fullest(all, all.files.values().flat_map(|found| &found.chunks).map(|chunk| chunk.0).collect());
     }
     for passage in wording.passages.iter().take(MOST_PASSAGES) {
         chunks.extend(fullest(all, with_every_word(snapshot, passage.text)?));
@@ -116,18 +117,38 @@ impl<'a> Wording<'a> {
         let mut best = 0.0f32;
         for line in text.to_lowercase().lines() {
             let in_string = !is_prose && line.contains(['"', '\'', '`']);
-            let setting = if in_string { 1.0 } else if is_prose { IN_PROSE } else { OUTSIDE_A_STRING };
+            let setting = if in_string {
+                1.0
+            } else if is_prose {
+                IN_PROSE
+            } else {
+                OUTSIDE_A_STRING
+            };
             let mut rest = line;
             while !rest.is_empty() {
-                let (literal, after) = in_string.then(|| around_placeholder(rest)).flatten().unwrap_or((rest, ""));
+                let (literal, after) =
+                    in_string.then(|| around_placeholder(rest)).flatten().unwrap_or((rest, ""));
                 for word in tokens(literal) {
-                    let Some(places) = self.places.get(word) else { runs.clear(); continue; };
-                    let before = |place: usize| runs.iter().filter(|run| run.0 + 1 == place).map(|run| run.1).max();
-                    runs = places.iter().take(16).map(|&place| (place, before(place).unwrap_or(0) + 1)).collect();
-                    best = runs.iter().map(|&(end, length)| self.sureness(end, length, setting)).fold(best, f32::max);
+                    let Some(places) = self.places.get(word) else {
+                        runs.clear();
+                        continue;
+                    };
+                    let before =
+                        |place: usize| runs.iter().filter(|run| run.0 + 1 == place).map(|run| run.1).max();
+                    runs = places
+                        .iter()
+                        .take(16)
+                        .map(|&place| (place, before(place).unwrap_or(0) + 1))
+                        .collect();
+                    best = runs
+                        .iter()
+                        .map(|&(end, length)| self.sureness(end, length, setting))
+                        .fold(best, f32::max);
                 }
                 if !after.is_empty() {
-                    let filled = |&(end, length): &(usize, usize)| (1..=LONGEST_VALUE).map(move |words| (end + words, length + 1));
+                    let filled = |&(end, length): &(usize, usize)| {
+                        (1..=LONGEST_VALUE).map(move |words| (end + words, length + 1))
+                    };
                     runs = runs.iter().take(16).flat_map(filled).collect();
                 }
                 rest = after;
@@ -152,7 +173,14 @@ fn around_placeholder(line: &str) -> Option<(&str, &str)> {
         let rest = &line[at + 1..];
         let after = match opening {
             "%" => rest.strip_prefix(['s', 'd', 'r', 'v', 'q', 'w'])?,
-            _ => &rest[rest.bytes().take(60).take_while(|byte| !b"\" ".contains(byte)).position(|byte| byte == b'}')? + 1..],
+            _ => {
+                &rest[rest
+                    .bytes()
+                    .take(60)
+                    .take_while(|byte| !b"\" ".contains(byte))
+                    .position(|byte| byte == b'}')?
+                    + 1..]
+            }
         };
         Some((&line[..at], after))
     })
@@ -161,12 +189,12 @@ fn around_placeholder(line: &str) -> Option<(&str, &str)> {
 /// Words and whole identifiers. Each ideograph is a word.
 fn tokens(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
-let in_word = |c: char| c == '_' || c.is_alphanumeric();
-std::iter::from_fn(move || {
-    rest = &rest[rest.find(in_word)?..];
-    let end = rest.find(|c| !in_word(c) || is_ideograph(c)).unwrap_or(rest.len());
-    let (word, after) = rest.split_at(end.max(rest.ceil_char_boundary(1)));
-    rest = after;
-    Some(word)
-})
+    let in_word = |c: char| c == '_' || c.is_alphanumeric();
+    std::iter::from_fn(move || {
+        rest = &rest[rest.find(in_word)?..];
+        let end = rest.find(|c| !in_word(c) || is_ideograph(c)).unwrap_or(rest.len());
+        let (word, after) = rest.split_at(end.max(rest.ceil_char_boundary(1)));
+        rest = after;
+        Some(word)
+    })
 }

@@ -15,17 +15,19 @@ pub fn strength(all: &Candidates, query: &Query, file: &Candidate, chunk: ChunkI
     // A word that the repository lacks counts against the hit as the rarest word would count for it.
     let unheard_of = all.matches.weight(1, 1);
     let concepts = question.concepts.iter().zip(&all.matches.weights).filter(|(concept, _)| !concept.joined);
-    let weights = concepts.map(|(concept, &weight)| if weight > 0.0 { weight } else { concept.emphasis * unheard_of });
+    let weights =
+        concepts.map(|(concept, &weight)| if weight > 0.0 { weight } else { concept.emphasis * unheard_of });
     // No one chunk has all the words of a long question.
     let expected = weights.sum::<f32>() * (1.0 - 0.5 * question.wordiness);
     let covered = found.covered + ELSEWHERE_IN_FILE * (all.matches.files[file.file].covered - found.covered);
-let share = (covered / expected.max(f32::MIN_POSITIVE)).min(1.0);
+    let share = (covered / expected.max(f32::MIN_POSITIVE)).min(1.0);
 
     let key = all.snapshot.key(chunk);
-    let cosine = query.similar.iter().find(|near| near.0 == key && near.1.is_finite()).map_or(0.0, |near| near.1);
+    let cosine =
+        query.similar.iter().find(|near| near.0 == key && near.1.is_finite()).map_or(0.0, |near| near.1);
     // What the question points at is the file's best chunk.
-let pointed = f32::from(file.chunks[0].0 == chunk);
-let evidence = [
+    let pointed = f32::from(file.chunks[0].0 == chunk);
+    let evidence = [
         share * (0.7 + 0.2 * found.named.min(1.0)),
         0.9 * pointed * cues[Cue::Place].max(cues[Cue::Symbol]).max(cues[Cue::Quotation]),
         0.4 * pointed * cues[Cue::Defines] * share.sqrt(),

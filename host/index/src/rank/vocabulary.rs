@@ -37,7 +37,8 @@ const ABBREVIATIONS: &str = "address:addr allocate:alloc allocator:alloc applica
     synchronous:sync synchronize:sync system:sys temporary:temp,tmp transaction:tx,txn utility:util value:val \
     variable:var vector:vec";
 
-const BRITISH_AND_AMERICAN: [(&str, &str); 4] = [("ise", "ize"), ("isi", "izi"), ("isat", "izat"), ("our", "or")];
+const BRITISH_AND_AMERICAN: [(&str, &str); 4] =
+    [("ise", "ize"), ("isi", "izi"), ("isat", "izat"), ("our", "or")];
 const SPELLING: f32 = 0.9;
 const ABBREVIATION: f32 = 0.6;
 const DOER: f32 = 0.5;
@@ -88,7 +89,13 @@ pub fn variants(word: &str, stem: &str) -> Vec<(String, f32)> {
 
 #[test]
 fn words_reach_their_other_spellings() {
-    for (word, other) in [("tokenizer", "tokeniser"), ("colours", "color"), ("routing", "router"), ("parser", "parse"), ("ctx", "context")] {
+    for (word, other) in [
+        ("tokenizer", "tokeniser"),
+        ("colours", "color"),
+        ("routing", "router"),
+        ("parser", "parse"),
+        ("ctx", "context"),
+    ] {
         assert!(variants(word, &term(word)).iter().any(|variant| variant.0 == term(other)), "{word}");
     }
 }

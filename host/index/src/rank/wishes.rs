@@ -39,11 +39,14 @@ const HINT: f32 = 0.4;
 /// From 0 to 1, how much each kind of file is asked for. `words` are those of `text`.
 pub fn wishes(text: &str, words: &[&str], wordiness: f32) -> Vec<(Purpose, f32)> {
     let spaced = format!(" {} ", words.join(" ").to_lowercase());
-    let said = |phrase: &str| if phrase.is_ascii() { spaced.contains(&format!(" {phrase} ")) } else { text.contains(phrase) };
+    let said = |phrase: &str| {
+        if phrase.is_ascii() { spaced.contains(&format!(" {phrase} ")) } else { text.contains(phrase) }
+    };
     // A long question touches on many things that it is not about.
     let focus = 1.0 - 0.4 * wordiness;
     let wish = |&(purpose, asks, hints): &(Purpose, &str, &str)| {
-        let level = if asks.split('|').any(said) { 1.0 } else { HINT * f32::from(hints.split('|').any(said)) };
+        let level =
+            if asks.split('|').any(said) { 1.0 } else { HINT * f32::from(hints.split('|').any(said)) };
         (purpose, level * focus)
     };
     PHRASES.iter().map(wish).collect()

@@ -68,10 +68,13 @@ fn alphabet(text: &str) -> u64 {
 }
 
 fn spellings<'a>(question: &'a Question, weights: &[f32]) -> Vec<Vec<Spelling<'a>>> {
-    let concepts = question.concepts.iter().zip(weights).filter(|(concept, weight)| !concept.joined || **weight > 0.0);
+    let concepts =
+        question.concepts.iter().zip(weights).filter(|(concept, weight)| !concept.joined || **weight > 0.0);
     let of_concept = concepts.map(|(concept, weight)| {
         let forms = [(concept.word.as_str(), 1.0)].into_iter().chain(concept.terms());
-        forms.map(|(text, sureness)| Spelling { text, weight: sureness * weight, alphabet: alphabet(text) }).collect()
+        forms
+            .map(|(text, sureness)| Spelling { text, weight: sureness * weight, alphabet: alphabet(text) })
+            .collect()
     });
     of_concept.collect()
 }
@@ -82,7 +85,8 @@ fn spelt(name: &str, spellings: &[Vec<Spelling>]) -> (f32, f32) {
     let mut name = folded(name);
     name.truncate(name.floor_char_boundary(u64::BITS as usize - 1));
     let lacking = !alphabet(&name);
-    let possible = |form: &&Spelling| form.alphabet & lacking == 0 && (form.text.len() >= 3 || form.text == name);
+    let possible =
+        |form: &&Spelling| form.alphabet & lacking == 0 && (form.text.len() >= 3 || form.text == name);
     let (mut letters, mut total) = (0u64, 0.0);
     for forms in spellings {
         let found = forms.iter().filter(possible).find_map(|form| Some((name.find(form.text)?, form)));

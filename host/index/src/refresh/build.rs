@@ -30,8 +30,7 @@ enum Outcome {
 
 /// Writes the segments that the plan needs, and returns the manifest that would publish them.
 pub(super) fn build(job: &Job, plan: &Plan, earlier: Option<&Snapshot>) -> Result<Manifest, Error> {
-    let mut manifest =
-        Manifest { chunker_id: job.options.chunker_id.to_owned(), ..plan.kept.clone() };
+    let mut manifest = Manifest { chunker_id: job.options.chunker_id.to_owned(), ..plan.kept.clone() };
     let mut writer = Writer::new(job.index_dir);
     read_all(job, &plan.to_read, |outcome| match outcome {
         Outcome::Indexed(file, documents) => writer.add(file, documents),
@@ -141,11 +140,13 @@ impl Worker<'_> {
 /// Cuts a file along its definitions, or into windows of lines if that goes wrong.
 fn cut(chunker: &mut dyn Chunker, source: &SourceFile) -> Result<Vec<Record>, String> {
     let mut attempt = |file: &SourceFile| {
-let mut outline = chunker.split(file)?;
-if language::is_programming(&source.language) && outline.chunks.iter().all(|chunk| chunk.kind == "window") {
-    sketch::fill(&mut outline, &file.text);
-}
-Record::cut(&file.text, outline)
-};
+        let mut outline = chunker.split(file)?;
+        if language::is_programming(&source.language)
+            && outline.chunks.iter().all(|chunk| chunk.kind == "window")
+        {
+            sketch::fill(&mut outline, &file.text);
+        }
+        Record::cut(&file.text, outline)
+    };
     attempt(source).or_else(|_| attempt(&SourceFile { language: "text".to_owned(), ..source.clone() }))
 }

@@ -130,13 +130,14 @@ impl Job<'_> {
             Err(error) => return Err(error),
         };
         let found = crate::files::walk::walk(self.root, self.index_dir)?;
-let plan = Plan::new(self.root, self.secrets, snapshot.as_ref().map(|snapshot| &snapshot.manifest), found);
+        let plan =
+            Plan::new(self.root, self.secrets, snapshot.as_ref().map(|snapshot| &snapshot.manifest), found);
         Ok(State { published, snapshot, plan, note })
     }
 
     fn restamp(&self, plan: Plan, published: Option<Vec<u8>>) -> Result<(), Error> {
         let _held = lock(self.index_dir, Some(Duration::ZERO))?;
-if  Manifest::read(self.index_dir)? == published {
+        if Manifest::read(self.index_dir)? == published {
             plan.kept.publish(self.index_dir)?;
         }
         Ok(())

@@ -55,14 +55,16 @@ impl Plan {
     ) {
         let known = indexed.map(|file| file.version).or(skipped.and_then(|file| file.version));
         let version = if found.stamp.is_some() && known.is_some_and(|known| known.stamp == found.stamp) {
-Ok(known)
-} else if let Some(reason) = found.skip.clone().or_else(|| skip::file(&found.path, found.size, self.kept.secrets)) {
-Err(reason)
-} else if indexed.is_none() && skipped.is_none() {
-Ok(None)
-} else {
-self.reread(root, &found, known)
-};
+            Ok(known)
+        } else if let Some(reason) =
+            found.skip.clone().or_else(|| skip::file(&found.path, found.size, self.kept.secrets))
+        {
+            Err(reason)
+        } else if indexed.is_none() && skipped.is_none() {
+            Ok(None)
+        } else {
+            self.reread(root, &found, known)
+        };
         match (version, indexed, skipped) {
             (Err(reason), ..) => {
                 self.differs |= skipped.is_none_or(|file| file.reason != reason);

@@ -18,7 +18,7 @@ use std::path::Path;
 use crate::Error;
 
 /// Raise this with any change to what is stored, terms and purposes included.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const TEMPORARY_PREFIX: &str = "unfinished-";
 
 /// Gives `path` the whole of `bytes`, on the disk, or leaves it as it was.

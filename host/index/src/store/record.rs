@@ -17,7 +17,7 @@ pub struct Record {
     /// With its last line end, so that a file is its chunks joined. It has a stored field of its own,
     /// since tantivy copies text at once and bytes one by one.
     #[serde(skip)]
-pub text: String,
+    pub text: String,
     pub definitions: Vec<Definition>,
     /// The names that it uses, with a space after each.
     pub references: String,

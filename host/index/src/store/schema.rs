@@ -121,4 +121,3 @@ impl Analyser {
         Ok(document)
     }
 }
-

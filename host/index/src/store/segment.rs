@@ -105,7 +105,7 @@ impl Segment {
         let stored: TantivyDocument = self.store.get(document).map_err(Error::damaged)?;
         let bytes = stored.get_first(RECORD).and_then(|value| value.as_bytes()).unwrap_or_default();
         let text = stored.get_first(TEXT).and_then(|value| value.as_str()).unwrap_or_default();
-Ok(Record { text: text.to_owned(), ..postcard::from_bytes(bytes).map_err(Error::damaged)? })
+        Ok(Record { text: text.to_owned(), ..postcard::from_bytes(bytes).map_err(Error::damaged)? })
     }
 
     pub fn key(&self, document: u32) -> u64 {

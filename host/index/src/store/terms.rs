@@ -54,7 +54,9 @@ impl TermCache {
             if word.compound || !word.text.is_ascii() {
                 spaced.push_str(&inquest_words::term(word));
             } else {
-                spaced.push_str(self.parts.entry(word.text.into()).or_insert_with(|| inquest_words::term(word).into()));
+                spaced.push_str(
+                    self.parts.entry(word.text.into()).or_insert_with(|| inquest_words::term(word).into()),
+                );
             }
             spaced.push(' ');
         });

@@ -85,8 +85,11 @@ impl<'a> Writer<'a> {
 impl OpenSegment {
     fn new() -> Result<OpenSegment, Error> {
         let directory = RamDirectory::create();
-        let settings =
-            IndexSettings { docstore_compress_dedicated_thread: false, docstore_blocksize: BLOCK_BYTES, ..IndexSettings::default() };
+        let settings = IndexSettings {
+            docstore_compress_dedicated_thread: false,
+            docstore_blocksize: BLOCK_BYTES,
+            ..IndexSettings::default()
+        };
         let writer = Index::builder()
             .schema(SCHEMA.clone())
             .settings(settings)

@@ -72,7 +72,7 @@ TypeError: bad operand"#;
 fn an_error_message_finds_the_line_that_raises_it_even_in_common_words() {
     assert_first(&[
         ("no cart is at /srv/shop now", "shop/db.py open_conn"),
-("this one is not for you any more", "shop/pricing.py apply_discount"),
+        ("this one is not for you any more", "shop/pricing.py apply_discount"),
         ("why does the cart total say \"not for you\"?", "shop/pricing.py apply_discount"),
         ("ValueError: this one is not for you any more: CART10", "shop/pricing.py apply_discount"),
     ]);

@@ -137,7 +137,10 @@ def place_order(cart):
     return charge(cart.total())
 "#,
         ),
-        ("shop/db.py", "def open_conn(cfg):\n    return Conn(cfg) or fail(f\"no {cfg.kind} is at %s now\")\n"),
+        (
+            "shop/db.py",
+            "def open_conn(cfg):\n    return Conn(cfg) or fail(f\"no {cfg.kind} is at %s now\")\n",
+        ),
         ("admin/report.py", "def summarise(rows):\n    return total_with_tax(rows, None)\n"),
         (
             "tests/test_pricing.py",

@@ -50,10 +50,11 @@ fn an_older_format_is_rebuilt_and_a_newer_one_is_refused() {
     assert_eq!(repository.segments().len(), 1);
 }
 
-/// If this fails, what is stored has changed: raise the format's number, so that indexes are rebuilt.
+/// If this fails, what is stored has changed: raise the format's number, so that indexes are rebuilt,
+/// and replace the fixture with an index of `shop()`.
 #[test]
-fn an_index_of_format_1_still_opens() {
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1");
+fn an_index_of_format_2_still_opens() {
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-2");
     let stored = Snapshot::open(&fixture).unwrap().unwrap();
     for question in ["how is sales tax added?", "Cart.total", "税率"] {
         assert_eq!(stored.search(&query(question)).unwrap(), shop().search(question));

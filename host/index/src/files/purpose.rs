@@ -35,7 +35,7 @@ const VENDORED_FOLDERS: &str = "vendor vendored third_party third-party thirdpar
     generated autogen single_include bower_components";
 const VENDORED_AT_TOP: &str = "dist deps extern external";
 const TEST_FOLDERS: &str = "test tests testdata test_data testsuite test-suite unittest unittests e2e mocks \
-     cypress testfixtures selftests fuzz fuzzing";
+    cypress testfixtures selftests fuzz fuzzing";
 const TEST_AT_TOP: &str = "testing spec specs t fixtures integration";
 const EXAMPLE_FOLDERS: &str = "example examples sample samples demo demos tutorial tutorials bench benches \
     benchmark benchmarks playground cookbook docs_src";

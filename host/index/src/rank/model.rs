@@ -25,16 +25,16 @@ cues! {
     Wanted "wanted-kind" 4.0 "the question asks for this kind of file",
     Meaning "meaning" 6.0 "its vector is near the question's",
     Chunk "chunk" 7.1 "its best chunk has the question's words",
-    More "more-chunks" 2.7 "other chunks of the file have them too",
+    More "more-chunks" 2.6 "other chunks of the file have them too",
     File "file" 4.4 "the file as a whole has the question's words",
     Topic "topic" 3.6 "the file uses them more than the repository does",
     FileName "file-name" 5.0 "the file's name is made of the question's words",
-    Folder "folder" 4.8 "a folder's name has the question's words",
+    Folder "folder" 4.9 "a folder's name has the question's words",
     Defines "defines" 2.5 "it defines a symbol that the question names",
     Called "called" 5.1 "it defines what the best matches use",
     Imported "imported" 2.5 "the best matches import it",
-    Test "test" -5.1 "it is a test",
-    Aside "aside" -8.4 "it is prose, an example, settings, declarations, generated or vendored",
+    Test "test" -5.2 "it is a test",
+    Aside "aside" -8.3 "it is prose, an example, settings, declarations, generated or vendored",
 }
 
 /// The signals before this one are rules with set weights. The tuner fits the rest.

@@ -84,8 +84,13 @@ pub fn is_private_key(text: &str) -> bool {
 /// Replaces each token, password and private key with `[masked]`. Lines keep their numbers.
 pub fn mask_secrets(text: &str) -> String {
     let mut secrets = Vec::new();
-    private_keys(text, &mut secrets);
-    url_passwords(text, &mut secrets);
+    // `contains` is several times faster than the searches that it saves.
+    if text.contains("PRIVATE KEY") {
+        private_keys(text, &mut secrets);
+    }
+    if text.contains("://") {
+        url_passwords(text, &mut secrets);
+    }
     for run in runs(text, 0..text.len(), |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')) {
         secrets.extend(known_token(text, &run).or_else(|| assigned_secret(text, &run)));
     }

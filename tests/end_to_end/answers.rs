@@ -53,7 +53,7 @@ fn the_critic_gets_no_source_text_even_when_the_analyst_pastes_it() {
             "{prompt}"
         );
         assert_says(&prompt, "shop/pricing.py total_with_tax");
-        assert_says(&prompt, "Look: [source removed]");
+        assert_says(&prompt, "See [source removed]");
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::model::Model;
 use crate::shop::{QUESTION, TAX_LINE, shopkeeper};
-use crate::user::{assert_says, column, verified_citations};
+use crate::user::{assert_says, column};
 
 fn refusal() -> Reply {
     Reply::json(403, json!({ "error": { "message": "not today" } }))
@@ -38,7 +38,11 @@ fn any_one_stage_may_fail_and_the_answer_still_has_verified_citations() {
         let reply = user.json(&["ask", QUESTION]);
         assert_eq!(column(&reply["failures"], "stage"), [stage]);
         assert_says(&reply["failures"][0]["cause"], "not today");
-        assert!(verified_citations(&reply, &user.cwd) > 0, "{reply}");
+        assert_eq!(
+            (&reply["claims"][0]["verified"], &reply["degraded"]),
+            (&true.into(), &true.into()),
+            "{reply}"
+        );
     }
 }
 

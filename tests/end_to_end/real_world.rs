@@ -14,11 +14,13 @@ fn answers_from(root: &Path, question: &str, file: &str) {
 
 #[test]
 fn the_readmes_question_is_answered_from_this_repository() {
-    answers_from(
-        Path::new(env!("CARGO_MANIFEST_DIR")),
-        "How are citations verified?",
-        "host/pipeline/src/citation.rs",
-    );
+    let question = include_str!("../../README.md")
+        .split("cargo run --release -- ask \"")
+        .nth(1)
+        .unwrap()
+        .split('"')
+        .next();
+    answers_from(Path::new(env!("CARGO_MANIFEST_DIR")), question.unwrap(), "host/pipeline/src/citation.rs");
 }
 
 #[test]

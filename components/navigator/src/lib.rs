@@ -169,17 +169,15 @@ impl<H: Host> Search<'_, H> {
         if relative.is_empty() {
             return Ok(());
         }
-        let start = self.host.read(relative, 1)?;
-        let paths = vec![if start.is_some() { relative.to_owned() } else { format!("**/{relative}") }];
-        // A model wrote the path, so it may be no valid pattern; then there is nothing to fetch.
-        let found = self
-            .host
-            .find(&Query { text: self.text.clone(), limit, paths, ..Query::default() })
-            .unwrap_or_default();
-        if found.is_empty() {
-            self.choose(&start, reason, path);
-        }
-        self.choose(&found, reason, path);
+        let within = |text: &str, pattern: String, limit| {
+            let query = Query { text: text.to_owned(), limit, paths: vec![pattern], ..Query::default() };
+            // A model wrote the path, so it may be no valid pattern; then there is nothing to fetch.
+            self.host.find(&query).unwrap_or_default()
+        };
+        let by_suffix = || within(relative, format!("**/{relative}"), 1).pop();
+        let Some(start) = self.host.read(relative, 1)?.or_else(by_suffix) else { return Ok(()) };
+        let found = within(&self.text, start.path.clone(), limit);
+        self.choose(if found.is_empty() { std::slice::from_ref(&start) } else { &found }, reason, path);
         Ok(())
     }
 }

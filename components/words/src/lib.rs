@@ -95,7 +95,7 @@ mod tests {
 
     #[test]
     fn keywords_leave_out_stop_words_unless_nothing_else_is_left() {
-        assert_eq!(keyword_terms("How are the citations verified?"), ["citat", "verifi"]);
+        assert_eq!(keyword_terms("How are the parcels weighed?"), ["parcel", "weigh"]);
         assert_eq!(keyword_terms("where"), ["where"]);
     }
 

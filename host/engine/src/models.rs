@@ -46,15 +46,8 @@ impl StageModel {
 
     pub async fn complete(&self, prompt: Prompt) -> ModelCall {
         let failed = |model: String, prompt, reason: String| ModelCall {
-            model,
-            budget: self.budget(),
-            prompt,
-            reply: None,
             error: Some(ModelError::Unavailable(reason)),
-            attempts: Vec::new(),
-            input_tokens: 0,
-            output_tokens: 0,
-            latency_ms: 0,
+            ..ModelCall::new(model, self.budget(), prompt)
         };
         let (endpoint, http, unreachable) = match self {
             Self::Live { endpoint, http, unreachable } => (endpoint, http, unreachable),

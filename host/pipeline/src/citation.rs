@@ -1,4 +1,4 @@
-//! Finds a quote in its evidence and derives its lines.
+//! The citation check: finds a quote in its evidence and derives its lines.
 
 use std::ops::Range;
 
@@ -16,7 +16,8 @@ pub struct Located<'a> {
     pub lines_before: u32,
 }
 
-/// Finds `quote` in `text`. Only white space may differ, since models re-indent and join lines.
+/// A citation is verified when its quote is found in the text that it cites.
+/// Only white space may differ, since models re-indent and join lines.
 pub fn locate<'a>(text: &'a str, quote: &str) -> Option<Located<'a>> {
     let quote = quote.trim();
     quote.chars().filter(|c| c.is_alphanumeric()).nth(SHORTEST - 1)?;

@@ -10,23 +10,41 @@ use crate::types::Evidence;
 /// The measurements that the models take, in the order of their weights.
 pub const INPUTS: [&str; 6] = ["score", "margin", "coverage", "absent", "absent_names", "length"];
 
+pub type Inputs = [f64; INPUTS.len()];
+
 /// An intercept, then a weight for each input.
 pub type Weights = [f64; INPUTS.len() + 1];
 
-const ANSWERABLE: Weights = [-2.0, 6.0, 0.0, 4.0, -8.0, -2.0, 0.3];
-const CITED: Weights = [0.5, 1.0, 3.0, 1.0, 0.0, 0.0, 0.0];
+pub struct Model {
+    pub answerable: Weights,
+    pub cited: Weights,
+}
+
+const FITTED: Model =
+    Model { answerable: [-2.0, 6.0, 0.0, 4.0, -8.0, -2.0, 0.3], cited: [0.5, 1.0, 3.0, 1.0, 0.0, 0.0, 0.0] };
 
 /// Below this chance that the question is answerable, the reply is "not found here".
-pub const NOT_FOUND_BELOW: f64 = 0.2;
+const NOT_FOUND_BELOW: f64 = 0.2;
 
-pub fn logistic(weights: &Weights, inputs: &[f64; INPUTS.len()]) -> f64 {
+impl Model {
+    /// To two places, as it is shown, and never a certainty.
+    pub fn chance(&self, inputs: &Inputs) -> f64 {
+        (logistic(&self.answerable, inputs) * logistic(&self.cited, inputs) * 100.0).round().min(99.0) / 100.0
+    }
+
+    pub fn finds(&self, inputs: &Inputs) -> bool {
+        logistic(&self.answerable, inputs) >= NOT_FOUND_BELOW
+    }
+}
+
+pub fn logistic(weights: &Weights, inputs: &Inputs) -> f64 {
     let sum = weights[0] + weights[1..].iter().zip(inputs).map(|(weight, input)| weight * input).sum::<f64>();
     1.0 / (1.0 + (-sum).exp())
 }
 
 /// How well the evidence fits the question.
 pub(crate) struct Strength {
-    inputs: [f64; INPUTS.len()],
+    inputs: Inputs,
     has_evidence: bool,
 }
 
@@ -79,18 +97,17 @@ impl Strength {
     }
 
     pub fn is_enough(&self) -> bool {
-        self.has_evidence && logistic(&ANSWERABLE, &self.inputs) >= NOT_FOUND_BELOW
+        self.has_evidence && FITTED.finds(&self.inputs)
     }
 
     pub fn term(&self) -> Term {
         let [score, _, coverage, ..] = self.inputs;
-        let chance = logistic(&ANSWERABLE, &self.inputs) * logistic(&CITED, &self.inputs);
         let (value, detail) = if self.has_evidence {
             let detail = format!(
                 "the best match scores {score:.2} and covers {:.0}% of the question",
                 coverage * 100.0
             );
-            ((chance * 100.0).round() / 100.0, detail)
+            (FITTED.chance(&self.inputs), detail)
         } else {
             (0.0, "nothing matched".to_owned())
         };

@@ -133,6 +133,24 @@ pub struct ModelCall {
     pub latency_ms: u64,
 }
 
+impl ModelCall {
+    /// A call that has not been made yet.
+    pub fn new(model: String, budget: TokenBudget, prompt: Prompt) -> Self {
+        let attempts = Vec::new();
+        Self {
+            model,
+            budget,
+            prompt,
+            reply: None,
+            error: None,
+            attempts,
+            input_tokens: 0,
+            output_tokens: 0,
+            latency_ms: 0,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Attempt {
     pub status: Option<u16>,

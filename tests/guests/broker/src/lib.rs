@@ -6,6 +6,7 @@ use std::cell::RefCell;
 use exports::inquest::plugin::{history, log, model, search};
 use exports::test::composition::control;
 use inquest_pipeline::preset::Capability;
+use inquest_pipeline::trace::ModelCall;
 use inquest_pipeline::types::{Evidence, LogLevel, ModelError, Prompt, Provenance, Query, TokenBudget};
 use inquest_pipeline::{Broker, Ledger};
 use serde_json::json;
@@ -103,7 +104,7 @@ impl model::Guest for Scripted {
     }
 
     fn complete(prompt: Prompt) -> Result<String, ModelError> {
-        let schema = prompt.schema.unwrap_or_default();
+        let schema = prompt.schema.as_deref().unwrap_or_default();
         let reply = if schema.contains("hypothesis") {
             let mut claims = vec![
                 json!({ "evidence": "E1", "quote": "def total(subtotal, rate):", "text": "It totals." }),
@@ -117,6 +118,13 @@ impl model::Guest for Scripted {
         } else {
             json!({ "answer": "It rounds to cents [2] when it totals [1]." })
         };
-        Ok(through(Capability::Model, |broker| broker.show_text(reply.to_string())))
+        let call = ModelCall {
+            reply: Some(reply.to_string()),
+            ..ModelCall::new("scripted".to_owned(), Self::budget(), prompt)
+        };
+        Ok(through(Capability::Model, |broker| {
+            broker.record_model_call(call);
+            broker.show_text(reply.to_string())
+        }))
     }
 }

@@ -1,0 +1,93 @@
+//! Times whole processes of Inquest and of semble, turn by turn, on a copy of one tree.
+//!
+//! `speed INQUEST SEMBLE TREE FILE QUESTION [HOME]`: FILE is the one to edit, and HOME is an
+//! `INQUEST_HOME` in which TREE has been indexed with vectors.
+
+use std::fs::OpenOptions;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
+
+const COLD_RUNS: usize = 3;
+const WARM_RUNS: usize = 7;
+
+/// The user and system time of a command and its children, in seconds.
+fn cpu(command: &mut Command) -> Result<f64> {
+    let spent = || {
+        getrusage(UsageWho::RUSAGE_CHILDREN)
+            .map(|usage| (usage.user_time() + usage.system_time()).num_microseconds())
+    };
+    let before = spent()?;
+    let output = command.stdin(Stdio::null()).output()?;
+    ensure!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+    Ok((spent()? - before) as f64 / 1e6)
+}
+
+/// Prints the medians of `runs` pairs of times, ours and the peer's, and their ratio.
+fn compare(what: &str, runs: usize, pair: impl FnMut(usize) -> Result<(f64, f64)>) -> Result<()> {
+    let (ours, peers): (Vec<f64>, Vec<f64>) = (0..runs).map(pair).collect::<Result<_>>()?;
+    let [ours, peer] = [ours, peers].map(|mut times| {
+        times.sort_by(f64::total_cmp);
+        times[runs / 2]
+    });
+    println!("{what:<44}{ours:>9.3}{peer:>9.3}{:>8.3}", ours / peer);
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let [inquest, semble, original, file, question, with_vectors @ ..] = arguments.as_slice() else {
+        bail!("usage: speed INQUEST SEMBLE TREE FILE QUESTION [HOME]");
+    };
+    let scratch = tempfile::tempdir()?;
+    let (tree, folder) = (scratch.path().join("tree"), |name: &str| scratch.path().join(name));
+    cpu(Command::new("cp").arg("-R").arg(original).arg(&tree))?;
+    // A file that has only just been written is read again at each check, in case it is written twice.
+    let settle = || std::thread::sleep(Duration::from_secs(3));
+    settle();
+
+    let ours = |verb: &str, home: &Path, tree: &Path| {
+        let mut command = Command::new(inquest);
+        command.args([verb, question, "--json", "--repo"]).arg(tree).env_remove("INQUEST_PROVIDER");
+        cpu(command.env("INQUEST_HOME", home).env("INQUEST_CACHE", folder("components")))
+    };
+    let peer = |cache: &str| {
+        cpu(Command::new(semble)
+            .args(["search", question])
+            .arg(&tree)
+            .args(["-k", "10"])
+            .env("SEMBLE_CACHE_LOCATION", folder(cache)))
+    };
+    let ready = folder("ready");
+    // The peer's very first run also fills the page cache and Python's own.
+    peer("peer")?;
+
+    println!("{:<44}{:>9}{:>9}{:>8}", "CPU seconds", "inquest", "semble", "ratio");
+    compare("First run: compile components, index, ask", 1, |_| {
+        Ok((ours("ask", &ready, &tree)?, peer("peer-first")?))
+    })?;
+    compare("Cold index and first result", COLD_RUNS, |run| {
+        Ok((ours("search", &folder(&format!("cold-{run}")), &tree)?, peer(&format!("peer-{run}"))?))
+    })?;
+    compare("Search, index ready", WARM_RUNS, |_| Ok((ours("search", &ready, &tree)?, peer("peer")?)))?;
+    compare("Offline ask, against semble's search", WARM_RUNS, |_| {
+        Ok((ours("ask", &ready, &tree)?, peer("peer")?))
+    })?;
+    for home in with_vectors {
+        for verb in ["search", "ask"] {
+            let what = format!("With vectors: {verb}");
+            compare(&what, COLD_RUNS, |_| {
+                Ok((ours(verb, Path::new(home), Path::new(original))?, peer("peer")?))
+            })?;
+        }
+    }
+    compare("Search after a one-file edit", WARM_RUNS, |run| {
+        writeln!(OpenOptions::new().append(true).open(tree.join(file))?, "# edit {run}")?;
+        Ok((ours("search", &ready, &tree)?, peer("peer")?))
+    })
+}

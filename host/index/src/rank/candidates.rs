@@ -1,0 +1,132 @@
+//! Gathers the files that may answer a question, with what is known of each.
+
+use std::collections::BTreeMap;
+
+use super::filter::Filter;
+use super::matches::Matches;
+use super::model::{Cue, Cues};
+use super::question::Question;
+use super::{links, meaning, named_symbols, places, quotations, wording};
+use crate::files::stem_and_extension;
+use crate::snapshot::{ChunkId, FileId};
+use crate::store::record::Role;
+use crate::{Error, Purpose, Query, Snapshot};
+
+/// How many files are ranked, unless more hits than that are asked for.
+const SHORTLIST: usize = 40;
+
+pub struct Candidate {
+    pub file: FileId,
+    pub cues: Cues,
+    /// Its chunks that matter, each with how much: about 1 for the best match in the repository.
+    pub chunks: Vec<(ChunkId, f32)>,
+}
+
+pub struct Candidates<'a> {
+    pub snapshot: &'a Snapshot,
+    pub question: &'a Question,
+    pub matches: Matches,
+    pub files: BTreeMap<FileId, Candidate>,
+    filter: Filter<'a>,
+}
+
+impl Candidate {
+    pub fn favour(&mut self, chunk: ChunkId, by: f32) {
+        match self.chunks.iter_mut().find(|(other, _)| *other == chunk) {
+            Some((_, worth)) => *worth += by,
+            None => self.chunks.push((chunk, by)),
+        }
+    }
+
+    /// Puts the best chunk first.
+    pub fn sort_chunks(&mut self) {
+        self.chunks.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+    }
+
+    /// A rough rank that owes nothing to the fitted weights, so that tuning cannot leak through it.
+    fn promise(&self) -> f32 {
+        use Cue::*;
+        let cues = &self.cues;
+        let matched =
+            cues[Chunk] + 0.7 * (cues[File] + cues[Meaning]) + 0.5 * (cues[FileName] + cues[Defines]);
+        let kind = 1.0 - 0.3 * cues[Test] - 0.4 * cues[Aside] + 0.3 * cues[Wanted];
+        matched * kind + 10.0 * cues[Place] + 2.0 * (cues[Symbol] + cues[Quotation])
+    }
+}
+
+impl<'a> Candidates<'a> {
+    pub fn gather(snapshot: &'a Snapshot, query: &'a Query, question: &'a Question) -> Result<Self, Error> {
+        let filter = Filter::new(query)?;
+        let matches = Matches::new(snapshot, question)?;
+        let mut all = Candidates { snapshot, question, matches, filter, files: BTreeMap::new() };
+        wording::add(&mut all);
+        places::add(&mut all)?;
+        named_symbols::add(&mut all)?;
+        quotations::add(&mut all)?;
+        meaning::add(&mut all, query);
+
+        let shortlist = all.most_promising(SHORTLIST.max(query.limit));
+        links::add(&mut all, &shortlist)?;
+        let mut kept: Vec<FileId> = shortlist.into_iter().map(|(file, _)| file).collect();
+        kept.sort_unstable();
+        all.files.retain(|file, found| kept.binary_search(file).is_ok() || found.cues[Cue::Called] > 0.0);
+        all.files.values_mut().for_each(Candidate::sort_chunks);
+        Ok(all)
+    }
+
+    /// A file's entry, unless the query's filters leave the file out. The caller gives it a chunk.
+    pub fn entry(&mut self, file: FileId) -> Option<&mut Candidate> {
+        let new =
+            || Candidate { file, cues: kind_of_file(self.snapshot, self.question, file), chunks: Vec::new() };
+        self.filter.keeps(&self.snapshot.files()[file]).then(|| self.files.entry(file).or_insert_with(new))
+    }
+
+    /// Makes a signal's highest value 1, or less if that value is below `floor`.
+    pub fn scale_to_best(&mut self, cue: Cue, floor: f32) -> f32 {
+        let best =
+            self.files.values().map(|found| found.cues[cue]).fold(floor.max(f32::MIN_POSITIVE), f32::max);
+        self.files.values_mut().for_each(|found| found.cues[cue] /= best);
+        best
+    }
+
+    /// What a chunk is worth against what its words say: a reader starts at a definition.
+    pub fn readability(&self, chunk: ChunkId) -> f32 {
+        let in_source = || self.snapshot.files()[self.snapshot.file_of(chunk)].purpose == Purpose::Source;
+        match self.snapshot.role(chunk) {
+            Role::Preamble => 0.7,
+            Role::Test if in_source() => 0.6 + 0.9 * self.question.wish_for(Purpose::Test),
+            _ => 1.0,
+        }
+    }
+
+    fn most_promising(&self, count: usize) -> Vec<(FileId, f32)> {
+        let mut ranked: Vec<_> = self.files.values().map(|found| (found.file, found.promise())).collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        ranked.truncate(count);
+        ranked
+    }
+}
+
+/// The signals that come from what a file is for.
+fn kind_of_file(snapshot: &Snapshot, question: &Question, file: FileId) -> Cues {
+    let indexed = &snapshot.files()[file];
+    let wish = question.wish_for(indexed.purpose);
+    let mut cues = Cues::default();
+    cues[Cue::Wanted] = (2.0 * wish - 1.0).max(0.0);
+    match (indexed.purpose, stem_and_extension(&indexed.path)) {
+        // Declarations repeat a source file's names and docs without saying how anything is done.
+        (Purpose::Source, (stem, extension)) if extension == "pyi" || stem.ends_with(".d") => {
+            cues[Cue::Aside] = 0.5
+        }
+        (Purpose::Source, (_, extension @ ("h" | "hpp" | "hh"))) if !question.is_symbol => {
+            let start = &indexed.path[..indexed.path.len() - extension.len()];
+            let implemented =
+                ["c", "cc", "cpp"].iter().any(|source| snapshot.file_at(&[start, source].concat()).is_some());
+            cues[Cue::Aside] = 0.15 * f32::from(implemented);
+        }
+        (Purpose::Source, _) => {}
+        (Purpose::Test, _) => cues[Cue::Test] = 1.0 - wish,
+        _ => cues[Cue::Aside] = 1.0 - wish,
+    }
+    cues
+}

@@ -1,0 +1,121 @@
+//! Finds the files and lines that a question names, by themselves or in a pasted stack trace.
+
+use super::candidates::Candidates;
+use super::model::Cue;
+use crate::files::{file_name, language, stem_and_extension};
+use crate::snapshot::FileId;
+use crate::{Error, Snapshot};
+
+const MOST_MENTIONS: usize = 60;
+/// A name that more files than this share, such as `index.js`, points nowhere.
+const MOST_NAMESAKES: usize = 8;
+/// Among a file's chunks, the worth of holding the line that is named.
+const AT_THE_LINE: f32 = 8.0;
+/// A frame in an installed library must not be taken for a namesake here.
+const INSTALLED: [&str; 7] =
+    ["site-packages/", "node_modules/", "/lib/python", "/rustc/", "/.cargo/", "/gems/", "/go/src/"];
+
+struct Mention {
+    path: String,
+    line: Option<u32>,
+}
+
+pub fn add(all: &mut Candidates) -> Result<(), Error> {
+    let (snapshot, question) = (all.snapshot, all.question);
+    let mut mentions = mentions(&question.text);
+    // Python prints the innermost frame last, and nearly everything else prints it first.
+    if question.text.contains("\", line ") {
+        mentions.reverse();
+    }
+    let mut frames = 0;
+    for mention in mentions.iter().take(MOST_MENTIONS) {
+        let files = files_ending_like(snapshot, &mention.path);
+        if files.is_empty() || files.len() > MOST_NAMESAKES {
+            continue;
+        }
+        let sureness = match mention.line {
+            Some(_) => 0.2 + 0.8 * 0.65f32.powi(frames),
+            None if files.len() == 1 => 1.0,
+            // In a long question, a name that several files share is more likely a kind of file.
+            None => 1.0 - 0.9 * question.wordiness,
+        } / files.len() as f32;
+        frames += i32::from(mention.line.is_some());
+        for file in files {
+            let chunk = mention.line.map(|line| snapshot.chunk_at(file, line)).transpose()?.flatten();
+            let Some(found) = all.entry(file) else { continue };
+            match chunk {
+                Some(chunk) => found.favour(chunk, AT_THE_LINE * sureness.powi(2)),
+                None => found.favour(snapshot.chunks_of(file).start, 0.0),
+            }
+            found.cues.raise(Cue::Place, sureness);
+        }
+    }
+    Ok(())
+}
+
+fn mentions(question: &str) -> Vec<Mention> {
+    // The whole question, and what it quotes, may be a path with spaces in it.
+    let quoted = ['"', '`'].into_iter().flat_map(|quote| question.split(quote).skip(1).step_by(2));
+    let spaced = quoted
+        .chain([question])
+        .filter(|text| text.contains([' ', ':']) && text.len() < 300 && has_extension(text));
+    let mut found: Vec<Mention> = spaced.map(|text| Mention { path: text.to_owned(), line: None }).collect();
+
+    let in_path =
+        |c: char| (c.is_alphanumeric() && !inquest_words::is_ideograph(c)) || "_-./\\+@~".contains(c);
+    let mut rest = question;
+    while let Some(start) = rest.find(in_path) {
+        let (run, after) =
+            rest[start..].split_at(rest[start..].find(|c| !in_path(c)).unwrap_or(rest.len() - start));
+        let path = run.trim_end_matches('.').replace('\\', "/");
+        let by_name_alone = path.ends_with("file") && language::detect(&path, "") != "text";
+        if path.contains(['/', '.']) || by_name_alone || run.len() == question.len() {
+            found.push(Mention { path, line: line_number(after) });
+        }
+        rest = after;
+    }
+    found
+}
+
+fn has_extension(path: &str) -> bool {
+    language::by_extension(stem_and_extension(path).1).is_some()
+}
+
+/// The line in what follows a path: `:12`, `", line 12`, `(12,5)`, `:line 12`, ` on line 12` or `#L12`.
+fn line_number(after: &str) -> Option<u32> {
+    let markers = ["\", line ", ":line ", " on line ", ", line ", " line ", ": line ", "#L", ":", "("];
+    markers.iter().find_map(|marker| {
+        after.strip_prefix(marker)?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    })
+}
+
+/// The files that share the most trailing parts with a path, which may be from another machine.
+fn files_ending_like(snapshot: &Snapshot, path: &str) -> Vec<FileId> {
+    let name = file_name(path);
+    let mut best = (0, Vec::new());
+    for (id, file) in snapshot.files().iter().enumerate() {
+        let ends_alike = file.path.len() >= name.len()
+            && file.path.as_bytes()[file.path.len() - name.len()..].eq_ignore_ascii_case(name.as_bytes());
+        if !ends_alike {
+            continue;
+        }
+        let shared = file
+            .path
+            .rsplit('/')
+            .zip(path.rsplit('/'))
+            .take_while(|(a, b)| a.eq_ignore_ascii_case(b))
+            .count();
+        let whole = shared == file.path.split('/').count();
+        let fit = 2 * shared + usize::from(whole && path.contains('/'));
+        if shared == 0 || (shared == 1 && INSTALLED.iter().any(|mark| path.contains(mark))) {
+            continue;
+        }
+        if fit > best.0 {
+            best = (fit, Vec::new());
+        }
+        if fit == best.0 {
+            best.1.push(id);
+        }
+    }
+    best.1
+}

@@ -152,6 +152,16 @@ fn search_filters_limits_and_explains() {
 }
 
 #[test]
+fn a_symbol_finds_its_definition_and_caller_in_a_language_with_no_grammar() {
+    let user = shopkeeper();
+    user.write("shop/lib/coins.lua", "function M.clip_coin(x)\n  return x\nend\n");
+    user.write("shop/lib/mint.lua", "clip_coin(clip_coin(1))\nclip_coin(2)\n");
+    let text = user.text(&["ask", "who calls clip_coin?"]);
+    assert_says(&text, "Defined lib/coins.lua:1");
+    assert_says(&text, "Called by lib/mint.lua:1");
+}
+
+#[test]
 fn a_pasted_stack_trace_and_odd_punctuation_are_just_text() {
     let user = shopkeeper();
     let trace = "Traceback (most recent call last):\n  File \"/srv/app/shop/shipping.py\", line 3, in parcel_weight\nAttributeError: grams";

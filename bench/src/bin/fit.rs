@@ -1,8 +1,8 @@
 //! Fits the evidence term's weights, and measures them with each repository left out of its own fit.
 //!
-//! `fit REPORT`, where the report is from `inquest eval --preset offline --unrelated …`.
+//! `fit REPORT...`, where each report is from `inquest eval --preset offline --unrelated …`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
 use inquest_eval::{Outcome, Report};
@@ -77,25 +77,43 @@ fn fit(cases: &[&Case]) -> Model {
 }
 
 fn main() -> Result<()> {
-    let path = std::env::args().nth(1).context("usage: fit REPORT")?;
-    let report: Report = serde_json::from_slice(&std::fs::read(path)?)?;
-    let cases = report.outcomes.into_iter().map(Case::new).collect::<Result<Vec<_>>>()?;
-    let mut held_out = Vec::new();
-    for left_out in cases.iter().map(Case::asked_of).collect::<BTreeSet<_>>() {
+    let mut sets = Vec::new();
+    for path in std::env::args().skip(1) {
+        let report: Report = serde_json::from_slice(&std::fs::read(&path).context(path)?)?;
+        sets.push((
+            report.question_set,
+            report.outcomes.into_iter().map(Case::new).collect::<Result<Vec<_>>>()?,
+        ));
+    }
+    ensure!(!sets.is_empty(), "usage: fit REPORT...");
+    let cases = || sets.iter().flat_map(|(_, cases)| cases);
+    let without = |left_out| {
         let unseen =
             |case: &&Case| case.asked_of() != left_out && case.outcome.question.repo.as_ref() != left_out;
-        let model = fit(&cases.iter().filter(unseen).collect::<Vec<_>>());
-        held_out
-            .extend(cases.iter().filter(|case| case.asked_of() == left_out).map(|case| case.under(&model)));
+        (left_out, fit(&cases().filter(unseen).collect::<Vec<_>>()))
+    };
+    let models: BTreeMap<_, _> =
+        BTreeSet::from_iter(cases().map(Case::asked_of)).into_iter().map(without).collect();
+    for (name, cases) in &sets {
+        println!("{name}, each repository left out of its own fit:");
+        let held_out = cases.iter().map(|case| case.under(&models[&case.asked_of()])).collect();
+        let figures = Report::new(String::new(), String::new(), String::new(), held_out).metrics;
+        for name in [
+            "ece_answerable",
+            "ece",
+            "auroc",
+            "brier",
+            "unanswerable_low",
+            "answerable_not_found",
+            "hit_rate",
+        ] {
+            println!(
+                "  {name:<22}{:.3}",
+                figures.get(name).context("the report has no unanswerable questions")?
+            );
+        }
     }
-    println!("Each repository left out of its own fit:");
-    let figures = Report::new(report.timestamp, report.question_set, report.mode, held_out).metrics;
-    for name in
-        ["ece_answerable", "ece", "auroc", "brier", "unanswerable_low", "answerable_not_found", "hit_rate"]
-    {
-        println!("  {name:<22}{:.3}", figures.get(name).context("the report has no unanswerable questions")?);
-    }
-    let Model { answerable, cited } = fit(&cases.iter().collect::<Vec<_>>());
+    let Model { answerable, cited } = fit(&cases().collect::<Vec<_>>());
     println!(
         "Fitted on all (an intercept, then {}):\n  answerable: {answerable:.2?}\n  cited: {cited:.2?}",
         INPUTS.join(", ")

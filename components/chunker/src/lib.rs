@@ -14,6 +14,7 @@ mod layout;
 mod leads;
 mod lines;
 mod prose;
+mod sketch;
 mod walk;
 
 pub use bindings::exports::inquest::plugin::chunking::{
@@ -29,12 +30,14 @@ use walk::Walk;
 pub fn split(file: &SourceFile) -> Result<Outline, String> {
     let lines = Lines::new(&file.text);
     let Some(syntax) = languages::syntax_of(file) else {
-        return Ok(Outline {
+        let mut outline = Outline {
             chunks: prose::chunks(&file.language, &lines),
             definitions: Vec::new(),
             references: Vec::new(),
             imports: Vec::new(),
-        });
+        };
+        sketch::fill(&mut outline, &file.language, &file.text);
+        return Ok(outline);
     };
     let found = grammar::with(syntax, |table, parser| Walk::file(table, parser, &lines))
         .map_err(|reason| format!("could not parse {} as {}: {reason}", file.path, file.language))?;

@@ -65,9 +65,19 @@ impl<H: Host> Search<'_, H> {
             }
         }
         let asks_for_users = matches!(self.case.intent(), Intent::Callers | Intent::Tests);
-        let focus = named.first().filter(|_| asks_for_users).or(matches.first());
-        if let Some(focus) = focus.filter(|focus| !NOT_SYMBOLS.contains(&focus.kind.as_str())) {
-            self.users_of(focus)?;
+        let named_focus = named
+            .iter()
+            .find(|(_, found)| asks_for_users || matches.first().is_some_and(|best| best.id == found.id));
+        match (named_focus, matches.first()) {
+            // The symbol may be one of several in its chunk.
+            (Some((symbol, found)), _) if short_name(symbol) != short_name(&found.name) => {
+                self.users_of(found, &symbol.replace("::", "."))?
+            }
+            (Some((_, found)), _) => self.users_of(found, &found.name)?,
+            (None, Some(best)) if !NOT_SYMBOLS.contains(&best.kind.as_str()) => {
+                self.users_of(best, &best.name)?
+            }
+            (None, _) => {}
         }
         if self.case.granted("history") && !self.findings.selections.is_empty() {
             self.commits()?;
@@ -85,7 +95,7 @@ impl<H: Host> Search<'_, H> {
     }
 
     /// The definition of each symbol that the question names.
-    fn named_definitions(&mut self) -> Result<Vec<Evidence>, String> {
+    fn named_definitions(&mut self) -> Result<Vec<(String, Evidence)>, String> {
         let mut all = Vec::new();
         for symbol in words::symbols(&self.text.clone()).into_iter().take(3) {
             let found = self.host.definitions(symbol, 4)?;
@@ -95,14 +105,14 @@ impl<H: Host> Search<'_, H> {
             };
             let best = found.iter().min_by_key(rank).cloned();
             self.choose(&best, "definition", symbol);
-            all.extend(best);
+            all.extend(best.map(|found| (symbol.to_owned(), found)));
         }
         Ok(all)
     }
 
     /// The callers and tests of a definition.
-    fn users_of(&mut self, focus: &Evidence) -> Result<(), String> {
-        let mut parts = focus.name.rsplit('.');
+    fn users_of(&mut self, focus: &Evidence, qualified_name: &str) -> Result<(), String> {
+        let mut parts = qualified_name.rsplit('.');
         let (name, owner) = (parts.next().unwrap_or_default(), parts.next());
         // Nobody calls a constructor by its own name.
         let constructor = matches!(name, "__init__" | "constructor" | "initialize" | "init" | "__construct");
@@ -129,7 +139,7 @@ impl<H: Host> Search<'_, H> {
         };
         let mut users = self.host.references(name, 24)?;
         users.retain(|user| {
-            user.id != focus.id && user.name != focus.name && (!(shared || common) || knows(user))
+            user.id != focus.id && user.name != qualified_name && (!(shared || common) || knows(user))
         });
         let (tests, callers): (Vec<_>, Vec<_>) =
             users.iter().partition(|user| user.purpose == "test" || user.kind == "test");
@@ -138,9 +148,9 @@ impl<H: Host> Search<'_, H> {
         self.choose(
             callers.into_iter().filter(|caller| caller.purpose == "source").take(most_callers),
             "caller",
-            short_name(name),
+            name,
         );
-        self.choose(tests.into_iter().take(most_tests), "test", short_name(name));
+        self.choose(tests.into_iter().take(most_tests), "test", name);
         Ok(())
     }
 

@@ -127,8 +127,11 @@ impl Corpus {
         let mut keywords: Vec<Keyword> = Vec::new();
         for opened in self.repositories() {
             for keyword in opened.snapshot.survey(text)? {
-                match keywords.iter_mut().find(|known| known.term == keyword.term) {
+                match keywords.iter_mut().find(|known| known.text == keyword.text) {
                     Some(known) => {
+                        if known.files == 0 {
+                            known.term = keyword.term;
+                        }
                         known.weight = known.weight.min(keyword.weight);
                         known.files = known.files.saturating_add(keyword.files);
                     }

@@ -53,7 +53,14 @@ pub fn analyse(case: &CaseFile) -> Analysis {
     let quoted = claims.iter().flat_map(|claim| lines::found_in(&claim.quote, &case.keywords));
     let whole = lines::weight(0..case.keywords.len(), &case.keywords);
     let coverage = if whole > 0.0 { (lines::weight(quoted, &case.keywords) / whole).min(1.0) } else { 0.0 };
-    let unexplained = case.intent() == Intent::Why && !explained;
+    let gap = match case.intent() {
+        Intent::Why if !explained => Some("No commit or comment that was found says why."),
+        Intent::Callers if case.chosen_as("caller").is_empty() => {
+            Some("No caller was found outside the tests.")
+        }
+        Intent::Tests if case.chosen_as("test").is_empty() => Some("No test was found that uses it by name."),
+        _ => None,
+    };
     Analysis {
         hypothesis: format!("The best match is {}.", source::describe(focus)),
         reasoning: format!(
@@ -62,7 +69,7 @@ pub fn analyse(case: &CaseFile) -> Analysis {
         ),
         claims,
         uncertainty: "The quotes were picked by their words. No model has read them.".to_owned(),
-        gaps: Vec::from_iter(unexplained.then(|| "No commit or comment that was found says why.".to_owned())),
+        gaps: Vec::from_iter(gap.map(str::to_owned)),
         confidence_hint: coverage,
     }
 }

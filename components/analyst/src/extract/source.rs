@@ -5,6 +5,9 @@ use inquest_sdk::{CaseFile, Claim, Evidence, Selection, short_name};
 use super::{claim, quote};
 use crate::lines::{self, Line};
 
+/// A definition with no more lines of code than this is shown whole.
+const WHOLE_BODY: usize = 5;
+
 const CALLED_BY: &str = "Called by";
 const USED_BY: &str = "Used by";
 const TESTED_BY: &str = "Tested by";
@@ -44,6 +47,15 @@ pub fn main(case: &CaseFile, evidence: &Evidence, symbol: Option<&str>) -> Vec<C
             &quote(&lines[range.clone()]),
         ));
         taken.extend(range);
+    }
+    let is_body = |at: &usize| Some(*at) > signature && !lines[*at].is_comment && lines[*at].is_quotable();
+    let body: Vec<usize> = (0..lines.len()).filter(is_body).collect();
+    if signature.is_some() && body.len() <= WHOLE_BODY {
+        let text = format!("The body of {}", describe(evidence));
+        claims.extend(
+            body.iter().map(|&at| claim(heading, &evidence.id, text.clone(), &quote(&lines[at..=at]))),
+        );
+        taken.extend(body);
     }
     claims.extend(telling(case, evidence, &lines, &taken, heading, 4));
     or_first_line(claims, heading, evidence, &lines)
@@ -134,11 +146,9 @@ fn telling(
             let uses = |keyword: &usize| {
                 taken.iter().chain(&chosen).filter(|&&at| lines[at].keywords.contains(keyword)).count()
             };
-            let fresh: f64 = lines[place]
-                .keywords
-                .iter()
-                .map(|k| case.keywords[*k].weight / (1 + 2 * uses(k)) as f64)
-                .sum();
+            // Code that repeats a word shows what is done with it. A comment that does adds nothing.
+            let counted = lines[place].keywords.iter().filter(|k| !lines[place].is_comment || uses(k) == 0);
+            let fresh: f64 = counted.map(|k| case.keywords[*k].weight / (1 + 2 * uses(k)) as f64).sum();
             let start = lines[place].text.trim_start();
             let imports = ["import ", "from ", "use ", "#include"].iter().any(|word| start.starts_with(word));
             fresh

@@ -5,7 +5,6 @@ pub mod language;
 mod notebook;
 pub mod purpose;
 pub mod secrets;
-pub mod sketch;
 pub mod skip;
 pub mod walk;
 

@@ -1,7 +1,5 @@
 //! Scores every chunk and file that has a word of the question, with BM25 over several fields.
 
-use inquest_contract::types::Keyword;
-
 use super::question::{Concept, Question};
 use crate::snapshot::ChunkId;
 use crate::store::schema::Field;
@@ -56,7 +54,7 @@ pub struct Matches {
 }
 
 /// BM25's inverse document frequency.
-fn rarity(holders: usize, all: usize) -> f32 {
+pub fn rarity(holders: usize, all: usize) -> f32 {
     (1.0 + (all.saturating_sub(holders) as f32 + 0.5) / (holders as f32 + 0.5)).ln()
 }
 
@@ -155,23 +153,4 @@ fn occurrences(snapshot: &Snapshot, concept: &Concept) -> Result<Vec<(ChunkId, C
         (group[0].0 as ChunkId, counts)
     });
     Ok(merged.collect())
-}
-
-impl Snapshot {
-    /// The words of a question that search looks for, each with its rarity and the number of files
-    /// that have it in their text or their path.
-    pub fn survey(&self, question: &str) -> Result<Vec<Keyword>, Error> {
-        let mut keywords = Vec::new();
-        for (word, term) in inquest_words::keywords(question) {
-            let mut files = Vec::new();
-            for field in [Field::Body, Field::Stem, Field::Folder] {
-                self.postings(field, &term, |chunk, _| files.push(self.file_of(chunk)))?;
-            }
-            files.sort_unstable();
-            files.dedup();
-            let weight = rarity(files.len(), self.files().len()).into();
-            keywords.push(Keyword { text: word.text.to_owned(), term, weight, files: files.len() as u32 });
-        }
-        Ok(keywords)
-    }
 }

@@ -11,6 +11,7 @@ mod places;
 mod question;
 mod quotations;
 mod strength;
+mod survey;
 pub mod tuning;
 mod vocabulary;
 mod wishes;

@@ -25,6 +25,8 @@ pub struct Question {
 
 /// One thing that the question speaks of.
 pub struct Concept {
+    /// As the question has it.
+    pub text: String,
     /// Lowercased.
     pub word: String,
     pub term: String,
@@ -43,11 +45,19 @@ impl Question {
             let word = found.text.to_lowercase();
             let variants = if found.compound { Vec::new() } else { vocabulary::variants(&word, &term) };
             let emphasis = if vocabulary::is_vague(&word, &term) { VAGUE_EMPHASIS } else { 1.0 };
-            concepts.push(Concept { word, term, variants, joined: false, emphasis });
+            concepts.push(Concept {
+                text: found.text.to_owned(),
+                word,
+                term,
+                variants,
+                joined: false,
+                emphasis,
+            });
         }
         let wordiness = ((concepts.len() as f32 - 4.0) / 8.0).clamp(0.0, 1.0);
         let mut words = Vec::new();
         inquest_words::words(&text, |word| words.extend((!word.compound).then_some(word.text)));
+        close_up_particles(&words, &mut concepts);
         join_neighbours(&words, &mut concepts);
 
         let bare = text.trim_matches(['`', '"', '\'']).trim_end_matches("()");
@@ -66,6 +76,10 @@ impl Question {
 }
 
 impl Concept {
+    pub fn is_vague(&self) -> bool {
+        self.emphasis == VAGUE_EMPHASIS
+    }
+
     /// Its own term, then its variants.
     pub fn terms(&self) -> impl Iterator<Item = (&str, f32)> {
         let variants = self.variants.iter().map(|(term, sureness)| (term.as_str(), *sureness));
@@ -81,6 +95,18 @@ fn abridged(text: &str) -> String {
     format!("{}\n{}", &text[..head], &text[tail..])
 }
 
+/// Lets "falls back" match `fallback`, and "log in" `login`.
+fn close_up_particles(words: &[&str], concepts: &mut Vec<Concept>) {
+    const PARTICLES: [&str; 8] = ["back", "down", "in", "off", "out", "over", "through", "up"];
+    for pair in words.windows(2).take(2 * MOST_KEYWORDS).filter(|pair| PARTICLES.contains(&pair[1])) {
+        let verb = vocabulary::term(pair[0]);
+        if let Some(concept) = concepts.iter_mut().find(|concept| concept.term == verb) {
+            concept.variants.push((vocabulary::term(&format!("{verb}{}", pair[1])), 1.0));
+            concepts.retain(|concept| concept.word != pair[1]);
+        }
+    }
+}
+
 /// Lets "error handler" match `error_handler` and `errorhandler` above the two words apart.
 fn join_neighbours(words: &[&str], concepts: &mut Vec<Concept>) {
     for run in words.windows(2).chain(words.windows(3)).take(2 * MOST_KEYWORDS) {
@@ -91,6 +117,7 @@ fn join_neighbours(words: &[&str], concepts: &mut Vec<Concept>) {
         let term = vocabulary::term(&word);
         if concepts.iter().all(|concept| concept.term != term) {
             concepts.push(Concept {
+                text: run.join(" "),
                 word,
                 term,
                 variants: Vec::new(),

@@ -14,7 +14,8 @@ const VAGUE_WORDS: &str = "abstraction achieve actual affect allow alternative a
     instance instead integrate interact internal involve leverage like located logic maintain make mechanism \
     method multiple necessary need occur overall particular perform potential prevent principle process \
     proper provide purpose refactor reflect regarding relationship rely responsibility role scenario \
-    semantic separate serve specific strategy structure support system underlying various versus way";
+    semantic separate serve specific strategy structure support system underlying various versus way \
+    anything everything nothing something somewhere call decide kept know mean pick put suppose turn want";
 
 /// Things in programs that only share a stem with one of those.
 const NOT_VAGUE: &str = "response integrity provider separator locator location reflection interactive";

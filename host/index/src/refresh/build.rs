@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::plan::Plan;
 use super::{Chunker, Job, compact};
-use crate::files::{self, language, purpose, sketch, skip::Skip, walk::Found};
+use crate::files::{self, purpose, skip::Skip, walk::Found};
 use crate::store::manifest::{IndexedFile, Manifest, SkippedFile, Version};
 use crate::store::record::Record;
 use crate::store::schema::{Analyser, Documents};
@@ -139,14 +139,6 @@ impl Worker<'_> {
 
 /// Cuts a file along its definitions, or into windows of lines if that goes wrong.
 fn cut(chunker: &mut dyn Chunker, source: &SourceFile) -> Result<Vec<Record>, String> {
-    let mut attempt = |file: &SourceFile| {
-        let mut outline = chunker.split(file)?;
-        if language::is_programming(&source.language)
-            && outline.chunks.iter().all(|chunk| chunk.kind == "window")
-        {
-            sketch::fill(&mut outline, &file.text);
-        }
-        Record::cut(&file.text, outline)
-    };
+    let mut attempt = |file: &SourceFile| Record::cut(&file.text, chunker.split(file)?);
     attempt(source).or_else(|_| attempt(&SourceFile { language: "text".to_owned(), ..source.clone() }))
 }

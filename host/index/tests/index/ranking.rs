@@ -36,16 +36,6 @@ fn a_symbol_finds_its_definition_first() {
 }
 
 #[test]
-fn a_symbol_finds_its_definition_in_a_language_with_no_grammar() {
-    let repository = Repository::with(&[
-        ("lib/money.lua", "function M.round_price(x)\n  return x\nend\n"),
-        ("lib/price.lua", "round_price(round_price(1))\nround_price(2)\n"),
-    ]);
-    assert_eq!(repository.best("round_price").path, "lib/money.lua");
-    assert_eq!(repository.snapshot().references("round_price", 5).unwrap()[0].path, "lib/price.lua");
-}
-
-#[test]
 fn a_named_file_comes_first() {
     assert_first(&[
         ("docs/pricing.md", "docs/pricing.md"),

@@ -8,7 +8,7 @@ use crate::Survey;
 use crate::types::Evidence;
 
 /// The measurements that the models take, in the order of their weights.
-pub const INPUTS: [&str; 6] = ["score", "margin", "coverage", "absent", "absent_names", "length"];
+pub const INPUTS: [&str; 7] = ["score", "margin", "coverage", "named", "absent", "absent_names", "length"];
 
 pub type Inputs = [f64; INPUTS.len()];
 
@@ -20,8 +20,10 @@ pub struct Model {
     pub cited: Weights,
 }
 
-const FITTED: Model =
-    Model { answerable: [-2.0, 6.0, 0.0, 4.0, -8.0, -2.0, 0.3], cited: [0.5, 1.0, 3.0, 1.0, 0.0, 0.0, 0.0] };
+const FITTED: Model = Model {
+    answerable: [-2.0, 6.0, 0.0, 4.0, 0.0, -8.0, -2.0, 0.3],
+    cited: [0.5, 1.0, 3.0, 1.0, 0.0, 0.0, 0.0, 0.0],
+};
 
 /// Below this chance that the question is answerable, the reply is "not found here".
 const NOT_FOUND_BELOW: f64 = 0.2;
@@ -63,20 +65,14 @@ impl Strength {
 
         let whole: f64 = survey.keywords.iter().map(|keyword| keyword.weight).sum();
         let share = |part: f64| if whole > 0.0 { part / whole } else { 0.0 };
-        let covered = cited.iter().filter(|e| files.contains(&(&e.repository, &e.path))).map(|e| {
-            let terms = inquest_words::terms(&format!(
-                "{} {} {}",
-                e.path,
-                e.name,
-                e.content.as_deref().unwrap_or("")
-            ));
-            survey
-                .keywords
-                .iter()
-                .filter(|keyword| terms.contains(&keyword.term))
-                .map(|keyword| keyword.weight)
-                .sum()
-        });
+        // The most of the question that one piece of that evidence has in this part of it.
+        let best_share = |part: fn(&Evidence) -> String| {
+            let shares = cited.iter().filter(|e| files.contains(&(&e.repository, &e.path))).map(|e| {
+                let terms = inquest_words::terms(&part(e));
+                share(survey.keywords.iter().filter(|k| terms.contains(&k.term)).map(|k| k.weight).sum())
+            });
+            shares.fold(0.0, f64::max)
+        };
         let absent = || survey.keywords.iter().filter(|keyword| keyword.files == 0);
         // A capital after the first word, or a whole identifier, marks the name of something.
         let is_name = |text: &str| {
@@ -85,7 +81,8 @@ impl Strength {
         let inputs = [
             score,
             if score > 0.0 { (1.0 - rival / score).max(-1.0) } else { -1.0 },
-            share(covered.fold(0.0, f64::max)),
+            best_share(|e| format!("{} {} {}", e.path, e.name, e.content.as_deref().unwrap_or_default())),
+            best_share(|e| format!("{} {}", e.path, e.name)),
             share(absent().map(|keyword| keyword.weight).sum()),
             f64::from(absent().any(|keyword| is_name(&keyword.text))),
             (survey.keywords.len().max(1) as f64).ln(),

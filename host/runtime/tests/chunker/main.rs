@@ -2,6 +2,7 @@
 
 mod coverage;
 mod layout;
+mod sketch;
 mod snapshots;
 
 use std::path::Path;

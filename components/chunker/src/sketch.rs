@@ -1,12 +1,13 @@
-//! Guesses the definitions, references and imports of code that the chunker has no grammar for.
+//! Guesses the definitions, references and imports of code that there is no grammar for.
 //!
 //! Most languages start a definition with a keyword and a name. That is enough for a symbol in Lua,
-//! Elixir, Haskell or Zig to find its definition first. The chunks stay the chunker's.
+//! Elixir, Haskell or Zig to find its definition first.
 
-use inquest_contract::chunking::{Definition, Dependency, Outline, Reference};
+use crate::{Definition, Dependency, Outline, Reference};
 
-use super::listed;
-
+/// The host's names for prose, settings and data, whose words would pass for keywords.
+const NOT_CODE: &str = "text rst asciidoc org latex man toml yaml json xml ini csv gettext make cmake gradle \
+    dockerfile html css";
 const MODIFIERS: &str =
     "pub export local static inline extern public private protected async abstract final sealed";
 const FUNCTIONS: &str = "def defp defmacro defmacrop defguard defdelegate defn defun fn fun func function sub proc \
@@ -20,7 +21,14 @@ const COMMENTS: [&str; 7] = ["//", "#", "--", "/*", "*", ";", "%"];
 /// A longer line is data.
 const LONGEST_LINE: usize = 400;
 
-pub fn fill(outline: &mut Outline, text: &str) {
+fn listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|known| known == word)
+}
+
+pub fn fill(outline: &mut Outline, language: &str, text: &str) {
+    if listed(NOT_CODE, language) {
+        return;
+    }
     for (line, source) in (1..).zip(text.lines()) {
         let code = source.trim_start();
         if code.len() > LONGEST_LINE || COMMENTS.iter().any(|marker| code.starts_with(marker)) {
@@ -90,22 +98,4 @@ fn imported(code: &str) -> Option<&str> {
     let (word, rest) = name_and_rest(code);
     let statement = listed(IMPORTS, word).then(|| name_and_rest(rest.trim_start_matches("qualified ")).0);
     call.or(statement).filter(|module| !module.is_empty())
-}
-
-#[test]
-fn the_usual_ways_to_define_and_import_are_recognised() {
-    let text = "defmodule Shop.Cart do\n  alias Shop.Tax\n  defp total(items), do: round(items)\n# def not_code\n\
-        local function open()\nfunction M:close()\nM.reset = function()\nlocal tax = require(\"shop.tax\")\n\
-        pub const Order = struct {\nconst std = @import(\"std\");\n    const local = 1;\npub inline fn pay() void {\n\
-        import qualified Data.Map as M\nnewtype Price = Price Int\ndiscount :: Int -> Int\n  type checking is off\n";
-    let mut outline = Outline::default();
-    fill(&mut outline, text);
-    let defined: Vec<_> = outline.definitions.iter().map(|found| found.qualified_name.as_str()).collect();
-    assert_eq!(
-        defined,
-        ["Shop.Cart", "total", "open", "M.close", "M.reset", "Order", "pay", "Price", "discount"]
-    );
-    let imported: Vec<_> = outline.imports.iter().map(|found| found.module.as_str()).collect();
-    assert_eq!(imported, ["Shop.Tax", "shop.tax", "std", "Data.Map"]);
-    assert!(outline.references.iter().any(|found| (found.name.as_str(), found.line) == ("round", 3)));
 }

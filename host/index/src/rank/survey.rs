@@ -1,0 +1,47 @@
+//! Says how common each word of a question is in the repository.
+
+use inquest_contract::types::Keyword;
+
+use super::matches::rarity;
+use super::question::Question;
+use crate::store::schema::Field;
+use crate::{Error, Snapshot};
+
+impl Snapshot {
+    /// The words of a question that search looks for, each with its rarity and the number of files
+    /// that have it in their text or their path. A word that the repository has only in another
+    /// spelling gets the term of that one, and a vague word that it lacks is left out.
+    pub fn survey(&self, question: &str) -> Result<Vec<Keyword>, Error> {
+        let mut keywords = Vec::new();
+        for concept in Question::new(question).concepts.iter().filter(|concept| !concept.joined) {
+            let (mut term, mut files) = (concept.term.as_str(), 0);
+            for (spelling, _) in concept.terms() {
+                files = self.files_with(spelling)?;
+                if files > 0 {
+                    term = spelling;
+                    break;
+                }
+            }
+            if files > 0 || !concept.is_vague() {
+                let weight = (concept.emphasis * rarity(files, self.files().len())).into();
+                keywords.push(Keyword {
+                    text: concept.text.clone(),
+                    term: term.to_owned(),
+                    weight,
+                    files: files as u32,
+                });
+            }
+        }
+        Ok(keywords)
+    }
+
+    fn files_with(&self, term: &str) -> Result<usize, Error> {
+        let mut files = Vec::new();
+        for field in [Field::Body, Field::Stem, Field::Folder] {
+            self.postings(field, term, |chunk, _| files.push(self.file_of(chunk)))?;
+        }
+        files.sort_unstable();
+        files.dedup();
+        Ok(files.len())
+    }
+}

@@ -9,8 +9,12 @@ use inquest_eval::{Outcome, Report};
 use inquest_pipeline::confidence::evidence::{INPUTS, Inputs, Model, Weights, logistic};
 
 /// The pull of every weight towards 0, against the log-loss summed over the questions.
-const SHRINKAGE: f64 = 0.1;
-const SWEEPS: usize = 3_000;
+const SHRINKAGE: f64 = 0.03;
+/// The reports are an even mix, but people mostly ask a repository about itself.
+const ODDS_OF_ANSWERABLE: f64 = 1.5;
+/// Whether the right file is cited is fitted on `score` and `margin` alone. The other inputs only add noise.
+const CITED_INPUTS: usize = 2;
+const SWEEPS: usize = 1_500;
 
 struct Case {
     outcome: Outcome,
@@ -50,10 +54,10 @@ impl Case {
     }
 }
 
-/// Ridge logistic regression, by Newton steps on one weight at a time.
-fn regress(rows: &[(&Inputs, bool)]) -> Weights {
+/// Ridge logistic regression, by Newton steps on one weight at a time, over the first `used` inputs.
+fn regress(rows: &[(&Inputs, bool)], used: usize) -> Weights {
     let mut weights = Weights::default();
-    for place in (0..SWEEPS).flat_map(|_| 0..INPUTS.len() + 1) {
+    for place in (0..SWEEPS).flat_map(|_| 0..=used) {
         let pull = if place == 0 { 0.0 } else { SHRINKAGE };
         let (mut slope, mut curvature) = (pull * weights[place], pull + 1e-9);
         for (inputs, happened) in rows {
@@ -73,7 +77,9 @@ fn fit(cases: &[&Case]) -> Model {
         .iter()
         .filter(|case| case.outcome.is_answerable())
         .map(|case| (&case.inputs, case.outcome.is_hit()));
-    Model { answerable: regress(&answerable), cited: regress(&cited.collect::<Vec<_>>()) }
+    let mut answerable = regress(&answerable, INPUTS.len());
+    answerable[0] += ODDS_OF_ANSWERABLE.ln();
+    Model { answerable, cited: regress(&cited.collect::<Vec<_>>(), CITED_INPUTS) }
 }
 
 fn main() -> Result<()> {

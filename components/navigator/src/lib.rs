@@ -155,17 +155,15 @@ impl<H: Host> Search<'_, H> {
     }
 
     fn commits(&mut self) -> Result<(), String> {
-        let mut ids = Vec::new();
-        for selection in
-            self.findings.selections.iter().filter(|s| matches!(s.reason.as_str(), "match" | "definition"))
-        {
-            if !ids.contains(&selection.id) {
-                ids.push(selection.id.clone());
-            }
-        }
-        // Following lines back costs time for each piece, and most questions want only the main ones.
-        ids.truncate(if self.case.intent() == Intent::Why { 8 } else { 3 });
+        // Following lines back takes time, so only a question that wants a reason follows many. Those
+        // may all be in one file, which the evidence has too few chunks of.
+        let limit = if self.case.intent() == Intent::Why { 8 } else { 3 };
+        let followed = self.host.find(&Query { text: self.text.clone(), limit, ..Query::default() })?;
+        let ids: Vec<String> = followed.iter().map(|evidence| evidence.id.clone()).collect();
         let found = self.host.explain(&self.text, &ids, self.case.count_setting("commits", 5))?;
+        let changed =
+            |e: &&Evidence| found.commits.first().is_some_and(|commit| commit.touches.contains(&e.id));
+        self.choose(followed.iter().find(changed), "match", "");
         let select = |id| Selection { id, reason: "history".to_owned(), subject: String::new() };
         self.findings.selections.extend(found.commits.into_iter().map(|commit| select(commit.id)));
         self.findings.gaps.extend(found.gaps);

@@ -12,7 +12,7 @@ use crate::{Engine, Events, Opened, blocking};
 
 /// Room for a pasted stack trace or a long issue.
 const LONGEST_QUESTION: usize = 20_000;
-const SURVEYED_FILES: usize = 8;
+const SURVEYED_FILES: usize = 5;
 
 /// Pins a snapshot of each of its repositories for as long as it lives.
 pub struct Corpus {
@@ -143,6 +143,7 @@ impl Corpus {
             |Found { repository, hit }| RankedFile { repository, path: hit.chunk.path, score: hit.score };
         Ok(Survey {
             keywords,
+            files: self.paths().count(),
             ranking: self.best_files(text, SURVEYED_FILES)?.into_iter().map(ranked).collect(),
         })
     }

@@ -9,6 +9,8 @@ use crate::types::{Keyword, Turn};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Survey {
     pub keywords: Vec<Keyword>,
+    /// How many files the repositories have.
+    pub files: usize,
     /// The files that best match the question, the best first.
     pub ranking: Vec<RankedFile>,
 }

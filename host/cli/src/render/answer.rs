@@ -23,7 +23,7 @@ pub fn answer(reply: &Reply) -> String {
             rows.blank();
         }
         reply.claims.iter().for_each(|claim| source(&mut rows, reply, claim));
-        for commit in reply.commits.iter().take(3) {
+        for commit in reply.commits.iter().filter(|_| reply.found).take(3) {
             rows.line("Commits", &headline(commit));
         }
     }

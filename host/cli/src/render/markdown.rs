@@ -30,7 +30,7 @@ pub fn answer(reply: &Reply, links: &Links) -> String {
         }
         let commits = reply.commits.iter().take(3).map(|commit| format!("- {}\n", headline(commit, links)));
         parts.extend(
-            (!reply.commits.is_empty())
+            (reply.found && !reply.commits.is_empty())
                 .then(|| format!("**Commits**\n\n{}", commits.collect::<String>().trim_end())),
         );
     }

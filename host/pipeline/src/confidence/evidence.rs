@@ -5,10 +5,11 @@
 
 use super::Term;
 use crate::Survey;
-use crate::types::Evidence;
+use crate::types::{Evidence, Keyword};
 
 /// The measurements that the models take, in the order of their weights.
-pub const INPUTS: [&str; 7] = ["score", "margin", "coverage", "named", "absent", "absent_names", "length"];
+pub const INPUTS: [&str; 8] =
+    ["score", "margin", "coverage", "named", "in_paths", "familiar", "absent_name", "length"];
 
 pub type Inputs = [f64; INPUTS.len()];
 
@@ -21,21 +22,29 @@ pub struct Model {
 }
 
 const FITTED: Model = Model {
-    answerable: [-2.0, 6.0, 0.0, 4.0, 0.0, -8.0, -2.0, 0.3],
-    cited: [0.5, 1.0, 3.0, 1.0, 0.0, 0.0, 0.0, 0.0],
+    answerable: [-10.48, 3.34, 5.01, 0.99, 2.03, 4.66, 7.01, -5.03, 1.07],
+    cited: [-1.32, 1.63, 6.61, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0],
 };
 
 /// Below this chance that the question is answerable, the reply is "not found here".
-const NOT_FOUND_BELOW: f64 = 0.2;
+const NOT_FOUND_BELOW: f64 = 0.1;
+/// Search scores this much when the question names a symbol, a file, a line or a message that is here.
+const POINTED_AT: f64 = 0.9;
 
 impl Model {
+    /// What is pointed at is here, however foreign the rest of a stack trace or however rare a symbol.
+    fn answerable(&self, inputs: &Inputs) -> f64 {
+        let [score, ..] = *inputs;
+        logistic(&self.answerable, inputs).max(if score >= POINTED_AT { score } else { 0.0 })
+    }
+
     /// To two places, as it is shown, and never a certainty.
     pub fn chance(&self, inputs: &Inputs) -> f64 {
-        (logistic(&self.answerable, inputs) * logistic(&self.cited, inputs) * 100.0).round().min(99.0) / 100.0
+        (self.answerable(inputs) * logistic(&self.cited, inputs) * 100.0).round().min(99.0) / 100.0
     }
 
     pub fn finds(&self, inputs: &Inputs) -> bool {
-        logistic(&self.answerable, inputs) >= NOT_FOUND_BELOW
+        self.answerable(inputs) >= NOT_FOUND_BELOW
     }
 }
 
@@ -73,7 +82,11 @@ impl Strength {
             });
             shares.fold(0.0, f64::max)
         };
-        let absent = || survey.keywords.iter().filter(|keyword| keyword.files == 0);
+        let count = survey.keywords.len().max(1) as f64;
+        let mean =
+            |measure: &dyn Fn(&Keyword) -> f64| survey.keywords.iter().map(measure).sum::<f64>() / count;
+        let paths: Vec<&str> = survey.ranking.iter().map(|file| file.path.as_str()).collect();
+        let path_terms = inquest_words::terms(&paths.join(" "));
         // A capital after the first word, or a whole identifier, marks the name of something.
         let is_name = |text: &str| {
             text.contains('_') || (text.contains(char::is_uppercase) && !question.starts_with(text))
@@ -83,9 +96,11 @@ impl Strength {
             if score > 0.0 { (1.0 - rival / score).max(-1.0) } else { -1.0 },
             best_share(|e| format!("{} {} {}", e.path, e.name, e.content.as_deref().unwrap_or_default())),
             best_share(|e| format!("{} {}", e.path, e.name)),
-            share(absent().map(|keyword| keyword.weight).sum()),
-            f64::from(absent().any(|keyword| is_name(&keyword.text))),
-            (survey.keywords.len().max(1) as f64).ln(),
+            mean(&|keyword| f64::from(path_terms.contains(&keyword.term))),
+            mean(&|keyword| f64::from(keyword.files).ln_1p() / (survey.files.max(1) as f64).ln_1p()),
+            f64::from(survey.keywords.iter().any(|keyword| keyword.files == 0 && is_name(&keyword.text)))
+                * (1.0 - score),
+            count.ln(),
         ];
         Self {
             inputs: inputs.map(|input| (input * 1e4).round() / 1e4 + 0.0),

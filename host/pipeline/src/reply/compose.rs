@@ -80,11 +80,7 @@ impl Draft {
         let confidence_terms = self.terms(&strength, critique.as_ref(), unknown_names.len(), failures.len());
         let confidence = confidence::total(&confidence_terms);
         let absent_words = self.absent_words();
-        let found = if self.extractive {
-            strength.is_enough()
-        } else {
-            strength.is_enough() || self.claims.iter().any(|c| c.verified)
-        };
+        let found = strength.is_enough() || self.stands_without_a_match();
         let open_challenges = self.open_challenges(critique.as_ref());
         let mut known_gaps =
             self.run.case.analysis.as_ref().map(|analysis| analysis.gaps.clone()).unwrap_or_default();
@@ -108,7 +104,6 @@ impl Draft {
         if !found && self.extractive {
             self.answer = self.not_found(&absent_words);
             self.claims.clear();
-            commits.clear();
         } else if !self.has_markers {
             warnings
                 .push("The answer is unverified: none of its statements is tied to a citation.".to_owned());
@@ -140,6 +135,14 @@ impl Draft {
             warnings,
         };
         Trace::new(heading, self.run, self.ledger, reply)
+    }
+
+    /// Whether there is an answer although the code has too few of the question's words: in a commit
+    /// that most likely decided the matter, or in quotes that a model understood and the host verified.
+    fn stands_without_a_match(&self) -> bool {
+        let decisive =
+            |claim: &Claim| self.ledger.commit(&claim.evidence_id).is_some_and(|commit| commit.score >= 0.5);
+        self.claims.iter().any(|claim| claim.verified && (!self.extractive || decisive(claim)))
     }
 
     /// Measures the cited evidence, or the navigator's if nothing is cited.

@@ -14,6 +14,9 @@ use crate::{Engine, Event, Events, Opened, blocking};
 /// How many of the nearest chunks are fused into the ranking.
 const NEAREST: usize = 200;
 
+/// Content keys with their cosines.
+type Nearest = Vec<(u64, f32)>;
+
 /// The vectors of one snapshot, with the model that made them.
 pub(crate) struct Vectors {
     store: Store,
@@ -21,11 +24,11 @@ pub(crate) struct Vectors {
     live: HashSet<u64>,
     pub coverage: f32,
     /// A question is searched for several times over.
-    last: Mutex<Option<(String, Vec<(u64, f32)>)>>,
+    last: Mutex<Option<(String, Nearest)>>,
 }
 
 impl Vectors {
-    pub fn nearest(&self, text: &str) -> Result<Vec<(u64, f32)>> {
+    pub fn nearest(&self, text: &str) -> Result<Nearest> {
         let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, nearest)) = last.as_ref().filter(|(asked, _)| asked == text) {
             return Ok(nearest.clone());

@@ -2,7 +2,7 @@
 
 use inquest_index::{Error, Query};
 
-use crate::repository::{Repository, label, query, shop};
+use crate::repository::{label, query, shop};
 
 #[track_caller]
 fn assert_first(cases: &[(&str, &str)]) {

@@ -171,7 +171,7 @@ fn a_name_that_does_not_exist_is_flagged_and_confidence_is_not_high() {
     let (user, _model) = Model::scripted(|call| call.good_reply());
     assert_eq!(ask(&user, "standard")["confidence_label"], "high");
 
-    let answer = "`total_with_tax` calls apply_rounding_policy() in shop/policy.py [1], unlike `parcel_weight` in shop/shipping.py.";
+    let answer = "`total_with_tax` calls apply_rounding_policy() in shop/policy.py [1], unlike shop/shipping.py::parcel_weight.";
     let (user, _model) =
         Model::except("synthesiser", move |call| call.reply_with(json!({ "answer": answer })));
     let reply = ask(&user, "standard");
@@ -247,4 +247,40 @@ fn a_stage_can_use_another_provider_and_gets_only_that_providers_key() {
         (request.header("authorization"), &request.json()["model"]),
         (Some("Bearer second-key-0123456789"), &"openai/gpt-oss-120b".into())
     );
+}
+
+#[test]
+fn line_numbers_in_the_prose_stay_only_where_a_verified_quote_is() {
+    let answer = "See shop/pricing.py:1-20 at line 9999, or shop/pricing.py:6 on line 6, since 2026 [1].";
+    let (user, _model) =
+        Model::except("synthesiser", move |call| call.reply_with(json!({ "answer": answer })));
+    assert_eq!(
+        ask(&user, "classic")["answer"],
+        "See shop/pricing.py at line ?, or shop/pricing.py:6 on line 6, since 2026 [1]."
+    );
+}
+
+#[test]
+fn the_critic_can_ask_for_a_long_path_that_the_evidence_mentions_and_is_then_satisfied() {
+    const LONG: &str = "shop/regional/levies/providers/levy_provider.py";
+    let (user, _model) = Model::except("critic", |call| {
+        let challenge = json!({ "description": "levy_provider.py was not read.", "challenge_type": "missing_file", "severity": "high", "checkable_by": "" });
+        call.reply_with(
+            json!({ "missing_files": [LONG], "challenges": [challenge], "confidence_adjustment": -0.3 }),
+        )
+    });
+    user.write(&format!("shop/{LONG}"), LEVIES);
+    user.write("shop/shop/pricing.py", format!("{PRICING}    load([\"{LONG}\"])\n"));
+    let reply = ask(&user, "standard");
+    assert_says(&user.last_trace()["navigator_output"]["retrieved_file_paths"], LONG);
+    assert_eq!((&reply["known_gaps"], &reply["degraded"]), (&json!([]), &false.into()));
+    assert!(!column(&reply["confidence_terms"], "name").contains(&"critic"));
+}
+
+#[test]
+fn a_model_that_finds_no_answer_gives_not_found_here_whatever_it_quotes() {
+    let (user, _model) = Model::except("analyst", |call| call.reply_with(json!({ "confidence_hint": 0.1 })));
+    let question = "how does the Kafka consumer rebalance partitions of tax topics?";
+    assert_eq!(user.json(&["ask", question])["found"], false);
+    assert_says(user.text(&["ask", question]), "Not found Nothing in this repository matches");
 }

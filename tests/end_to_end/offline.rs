@@ -190,3 +190,50 @@ fn control_characters_in_source_and_commits_never_reach_the_terminal() {
         );
     }
 }
+
+#[test]
+fn a_path_that_names_no_file_is_not_found_here() {
+    let reply = shopkeeper().json(&["ask", "shop/refunds.py"]);
+    assert_eq!((&reply["found"], &reply["absent_words"][0]), (&false.into(), &"shop/refunds.py".into()));
+}
+
+#[test]
+fn a_frame_from_another_version_is_placed_by_its_function() {
+    let user = shopkeeper();
+    user.write(
+        "shop/shop/till.py",
+        "def open_drawer():\n    ring()\n    slide()\n\n\ndef print_receipt():\n    feed()\n    cut()\n",
+    );
+    for frame in [
+        "File \"/srv/shop/till.py\", line 2, in print_receipt",
+        "at Till.print_receipt (/srv/shop/till.py:2:1)",
+    ] {
+        let reply = user.json(&["ask", &format!("Error: jammed\n  {frame}")]);
+        assert_eq!(
+            (&reply["cited_files"][0]["chunk_name"], reply["absent_words"].get(0)),
+            (&"print_receipt".into(), None)
+        );
+    }
+}
+
+#[test]
+fn a_question_about_the_whole_project_gets_the_readme() {
+    assert_eq!(
+        shopkeeper().json(&["ask", "what does this project do?"])["cited_files"][0]["file_path"],
+        "README.md"
+    );
+}
+
+#[test]
+fn a_list_of_callers_says_when_it_is_cut_short() {
+    let user = shopkeeper();
+    let gaps = || user.json(&["ask", "who calls total_with_tax?"])["known_gaps"].to_string();
+    assert_eq!(gaps(), "[]");
+    for number in 0..20 {
+        user.write(
+            &format!("shop/shop/till{number}.py"),
+            "def ring_up(sale):\n    return total_with_tax(sale, 0)\n",
+        );
+    }
+    assert_says(gaps(), "Not every caller of `total_with_tax` is shown");
+}

@@ -10,6 +10,9 @@ use inquest_sdk::{
 /// Kinds of chunk whose name is nothing that code could call.
 const NOT_SYMBOLS: [&str; 5] = ["module", "window", "section", "test", "impl"];
 
+/// How many callers or tests are shown when they are what the question asks for.
+const MOST_USERS: usize = 15;
+
 struct Navigator;
 
 inquest_sdk::export_agent!(Navigator);
@@ -123,9 +126,9 @@ impl<H: Host> Search<'_, H> {
         // References are by name alone. Where several things have the name, or it is one word that
         // any library may define too, a user must show that it knows this one.
         let others = self.host.definitions(name, 4)?;
-        let shared = others.iter().any(|other| {
+        let namesake = others.iter().find(|other| {
             other.purpose == "source"
-                && (other.path != focus.path || !other.name.ends_with(focus.name.as_str()))
+                && (other.path != focus.path || other.name != focus.name)
                 && !constructor
         });
         let common = owner.is_some() && words::symbols(name).is_empty();
@@ -137,20 +140,34 @@ impl<H: Host> Search<'_, H> {
                 || mentions(owner.unwrap_or(module))
                 || (owner.is_none() && user.path.contains(module))
         };
-        let mut users = self.host.references(name, 24)?;
+        let limit = if matches!(self.case.intent(), Intent::Callers | Intent::Tests) { 100 } else { 24 };
+        let mut users = self.host.references(name, limit)?;
+        let cut_short = users.len() == 100;
         users.retain(|user| {
-            user.id != focus.id && user.name != qualified_name && (!(shared || common) || knows(user))
+            user.id != focus.id
+                && user.name != qualified_name
+                && (!(namesake.is_some() || common) || knows(user))
         });
         let (tests, callers): (Vec<_>, Vec<_>) =
             users.iter().partition(|user| user.purpose == "test" || user.kind == "test");
-        let most = |intent| if self.case.intent() == intent { 8 } else { 2 };
-        let (most_callers, most_tests) = (most(Intent::Callers), most(Intent::Tests));
-        self.choose(
-            callers.into_iter().filter(|caller| caller.purpose == "source").take(most_callers),
-            "caller",
-            name,
-        );
-        self.choose(tests.into_iter().take(most_tests), "test", name);
+        let callers: Vec<_> = callers.into_iter().filter(|caller| caller.purpose == "source").collect();
+        for (found, reason, intent) in [(callers, "caller", Intent::Callers), (tests, "test", Intent::Tests)]
+        {
+            let asked_for = self.case.intent() == intent;
+            let most = if asked_for { MOST_USERS } else { 2 };
+            if asked_for && (found.len() > most || cut_short) {
+                self.findings.gaps.push(format!(
+                    "Not every {reason} of `{name}` is shown; `inquest search {name}` lists more."
+                ));
+            }
+            if asked_for && let Some(other) = namesake {
+                let Evidence { name: other, path, .. } = other;
+                self.findings
+                    .gaps
+                    .push(format!("Uses are matched by name, and `{other}` in {path} has this one too."));
+            }
+            self.choose(found.into_iter().take(most), reason, name);
+        }
         Ok(())
     }
 

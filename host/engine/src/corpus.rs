@@ -176,10 +176,16 @@ impl Corpus {
         {
             return Ok(true);
         }
-        let extension = name.rsplit_once('.').map(|(_, extension)| format!(".{extension}"));
-        if name.contains('/')
-            || extension.is_some_and(|extension| self.paths().any(|path| path.ends_with(&extension)))
+        // `policy.py` names a file. `request.json` may not, where the code has something called `json`.
+        let ending = name.rsplit_once('.').map(|(_, ending)| ending);
+        if let Some(ending) =
+            ending.filter(|ending| self.paths().any(|path| path.ends_with(&format!(".{ending}"))))
+            && self.look_up(1, |snapshot| snapshot.definitions(ending, 1))?.is_empty()
+            && self.look_up(1, |snapshot| snapshot.references(ending, 1))?.is_empty()
         {
+            return Ok(false);
+        }
+        if name.contains('/') {
             return Ok(false);
         }
         for part in name.split(['.', ':']).filter(|part| !part.is_empty()) {

@@ -71,7 +71,12 @@ impl inquest_runtime::Services for StageServices {
 
     async fn read(&self, path: String, line: u32) -> Result<Option<Evidence>, String> {
         self.with_corpus(move |corpus| {
-            Ok(corpus.look_up(1, |snapshot| snapshot.read(&path, line).map(Vec::from_iter))?.pop())
+            // A names-only stage knows a long path only by its end.
+            let whole =
+                path.strip_prefix('…').and_then(|end| corpus.paths().find(|whole| whole.ends_with(end)));
+            Ok(corpus
+                .look_up(1, |snapshot| snapshot.read(whole.unwrap_or(&path), line).map(Vec::from_iter))?
+                .pop())
         })
         .await
     }

@@ -124,11 +124,15 @@ impl Broker {
         paths
     }
 
-    pub fn show_text(&self, mut text: String) -> String {
-        if let Some(redactor) = &self.redactor {
-            redactor.runs(&mut text);
+    /// A model's reply, as this stage may see it.
+    pub fn show_reply(&self, mut reply: String) -> String {
+        let Some(redactor) = &self.redactor else { return reply };
+        if let Ok(mut json) = serde_json::from_str(&reply) {
+            redactor.json(&mut json);
+            return json.to_string();
         }
-        text
+        redactor.runs(&mut reply);
+        reply
     }
 
     /// Keeps a line for the trace. A flood is cut short and the rest are counted.

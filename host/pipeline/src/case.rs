@@ -3,8 +3,8 @@
 use crate::Ledger;
 use crate::preset::{Role, Stage};
 use crate::types::{
-    Analysis, Challenge, ChallengeKind, Commit, Contribution, Critique, Evidence, Findings, Synthesis,
-    Verdict,
+    Analysis, Challenge, ChallengeKind, Commit, Contribution, Critique, Evidence, Findings, Severity,
+    Synthesis, Verdict,
 };
 
 const ADJUSTMENT: std::ops::RangeInclusive<f64> = -0.3..=0.1;
@@ -132,10 +132,20 @@ impl Case {
         let (read, missing): (Vec<String>, Vec<String>) = std::mem::take(&mut joined.missing_files)
             .into_iter()
             .partition(|file| requested(file) || evidence.iter().any(|e| e.path == *file));
-        let names = |c: &Challenge, files: &[String]| files.iter().any(|file| c.description.contains(file));
-        joined
-            .challenges
-            .retain(|c| c.kind != ChallengeKind::MissingFile || !names(c, &read) || names(c, &missing));
+        let file_name = |path: &String| path.rsplit('/').next().unwrap_or(path).to_owned();
+        let names = |c: &Challenge, files: &[String]| {
+            files.iter().any(|file| c.description.contains(&file_name(file)))
+        };
+        let about_reading =
+            |c: &Challenge| matches!(c.kind, ChallengeKind::MissingFile | ChallengeKind::IncompleteRetrieval);
+        joined.challenges.retain(|c| !about_reading(c) || !names(c, &read) || names(c, &missing));
+        // The loop has met all that the critic asked for, so its doubt no longer stands.
+        if read.iter().any(requested)
+            && missing.is_empty()
+            && joined.challenges.iter().all(|c| c.severity == Severity::Low)
+        {
+            joined.confidence_adjustment = joined.confidence_adjustment.max(0.0);
+        }
         Some(Critique { missing_files: missing, ..joined })
     }
 }

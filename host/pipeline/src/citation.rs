@@ -5,6 +5,9 @@ use std::ops::Range;
 /// A quote with fewer letters and digits than this, such as `};`, is found everywhere and shows nothing.
 const SHORTEST: usize = 3;
 
+/// A quote this long may have been cut off by a schema's limit, and so may end inside a word.
+const MAY_BE_CUT: usize = 120;
+
 /// Where a quote is.
 #[derive(Debug, PartialEq)]
 pub struct Located<'a> {
@@ -31,7 +34,9 @@ pub fn locate<'a>(text: &'a str, quote: &str) -> Option<Located<'a>> {
 /// Prefers a place where the quote is a whole line to an earlier one where it is part of one.
 fn exact(text: &str, quote: &str) -> Option<Range<usize>> {
     let blank = |side: Option<&str>| side.is_none_or(|side| side.trim().is_empty());
-    let places = || text.match_indices(quote).map(|(at, _)| at..at + quote.len());
+    let places = || {
+        text.match_indices(quote).map(|(at, _)| at..at + quote.len()).filter(|at| has_whole_words(text, at))
+    };
     let whole = |at: &Range<usize>| {
         blank(text[..at.start].rsplit('\n').next()) && blank(text[at.end..].split('\n').next())
     };
@@ -41,8 +46,20 @@ fn exact(text: &str, quote: &str) -> Option<Range<usize>> {
 fn folded(text: &str, quote: &str) -> Option<Range<usize>> {
     let (haystack, origins) = fold(text);
     let (needle, _) = fold(quote);
-    let at = haystack.find(&needle)?;
-    Some(origins[at]..origins[at + needle.len() - 1] + 1)
+    let mut places =
+        haystack.match_indices(&needle).map(|(at, _)| origins[at]..origins[at + needle.len() - 1] + 1);
+    places.find(|at| has_whole_words(text, at))
+}
+
+/// `x * 1` is no quote of `x * 10`.
+fn has_whole_words(text: &str, at: &Range<usize>) -> bool {
+    !splits_word(text, at.start) && (!splits_word(text, at.end) || at.len() >= MAY_BE_CUT)
+}
+
+/// Whether a place is between two characters of one word.
+pub(crate) fn splits_word(text: &str, at: usize) -> bool {
+    let in_word = |c: char| c == '_' || (c.is_alphanumeric() && !inquest_words::is_ideograph(c));
+    text[..at].ends_with(in_word) && text[at..].starts_with(in_word)
 }
 
 /// The text with no white space but one blank between two words, and the origin of each byte.
@@ -85,7 +102,17 @@ mod tests {
 
     #[test]
     fn altered_empty_and_trivial_quotes_are_not_found() {
-        for quote in ["tax = floor(", "returntax", "Return tax", "def total ... return tax", "", "  ", "):"] {
+        for quote in [
+            "tax = floor(",
+            "returntax",
+            "return ta",
+            "otal(items)",
+            "Return tax",
+            "def total ... return tax",
+            "",
+            "  ",
+            "):",
+        ] {
             assert_eq!(locate(TEXT, quote), None, "{quote}");
         }
     }

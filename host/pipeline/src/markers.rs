@@ -3,6 +3,8 @@
 /// Replaces each marker with the number that `renumber` gives it, or with `[?]` if it gives
 /// none. `[1, 3]` is two markers. Brackets in code, such as `items[0]`, are left alone.
 pub(crate) fn rewrite(answer: &str, mut renumber: impl FnMut(u32) -> Option<usize>) -> String {
+    // Some models write their markers in full-width brackets.
+    let answer = answer.replace(['【', '［'], "[").replace(['】', '］'], "]");
     let mut written = String::new();
     for (place, part) in answer.split('`').enumerate() {
         if place > 0 {
@@ -46,7 +48,7 @@ fn is_index(before: &str, after: &str) -> bool {
 fn markers_are_renumbered_and_code_is_left_alone() {
     let renumber = |n| [3, 1].iter().position(|&old| old == n).map(|place| place + 1);
     let answer =
-        "It rounds [3], see `a [3]` and items[3][1]. Then it adds [1, 3][7]. Ports [80, 443] [x too[3].";
+        "It rounds 【3】, see `a [3]` and items[3][1]. Then it adds [1, 3][7]. Ports [80, 443] [x too[3].";
     assert_eq!(
         rewrite(answer, renumber),
         "It rounds [1], see `a [3]` and items[3][1]. Then it adds [2][1][?]. Ports [80, 443] [x too[1]."

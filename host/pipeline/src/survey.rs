@@ -34,19 +34,39 @@ pub fn search_text(question: &str, conversation: &[Turn]) -> String {
 }
 
 fn refers_back(question: &str) -> bool {
-    const POINTERS: [&str; 10] =
-        ["it", "its", "that", "this", "these", "those", "they", "them", "their", "there"];
-    let mut points = false;
-    inquest_words::words(question, |word| points |= POINTERS.contains(&word.text.to_lowercase().as_str()));
-    let subjects = inquest_words::keywords(question).len();
-    inquest_words::symbols(question).is_empty() && subjects <= if points { 4 } else { 1 }
+    const PRONOUNS: [&str; 5] = ["it", "its", "they", "them", "their"];
+    // These surely point back only at the end, where no noun follows them.
+    const POINTERS: [&str; 4] = ["that", "this", "these", "those"];
+    // Words that say what is wanted, and not about what.
+    const REQUESTS: &str = "call caller test define example detail change add need happen mean";
+    let mut words = Vec::new();
+    inquest_words::words(question, |word| words.push(word.text.to_lowercase()));
+    let requests = inquest_words::terms(REQUESTS);
+    let keywords = inquest_words::keywords(question).into_iter();
+    let subjects = keywords
+        .filter(|(word, term)| !inquest_words::is_stop_word(word.text) && !requests.contains(term))
+        .count();
+    let points = words.iter().any(|word| PRONOUNS.contains(&word.as_str()))
+        || words.last().is_some_and(|word| POINTERS.contains(&word.as_str()));
+    inquest_words::symbols(question).is_empty() && (subjects == 0 || (points && subjects <= 2))
 }
 
 #[test]
 fn only_a_follow_up_without_a_subject_borrows_one() {
     let turn = |question: &str| Turn { question: question.to_owned(), answer: String::new() };
     let conversation = [turn("How is tax rounded?"), turn("Why?")];
-    assert_eq!(search_text("Who calls it?", &conversation), "Who calls it? How is tax rounded?");
-    assert_eq!(search_text("How are orders shipped?", &conversation), "How are orders shipped?");
+    for question in
+        ["Who calls it?", "Is that tested?", "Does it use floats?", "Where is the setting for that?"]
+    {
+        assert_eq!(search_text(question, &conversation), format!("{question} How is tax rounded?"));
+    }
+    for question in [
+        "How are orders shipped?",
+        "Is there a timeout?",
+        "What about refunds?",
+        "How does this library retry?",
+    ] {
+        assert_eq!(search_text(question, &conversation), question);
+    }
     assert_eq!(search_text("Who calls it?", &[]), "Who calls it?");
 }

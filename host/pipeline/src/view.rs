@@ -2,7 +2,10 @@
 
 use std::collections::HashSet;
 
+use serde_json::Value;
+
 use crate::Ledger;
+use crate::citation::splits_word;
 use crate::types::{CaseFile, Commit, Evidence};
 
 /// No run of this many characters of the evidence's content gets through.
@@ -65,10 +68,8 @@ impl Redactor {
         // Runs first: taking a quote out of the middle of one would hide the rest of it.
         self.runs(text);
         for quote in self.quotes.iter().map(|quote| quote.trim()) {
-            let in_word = |c: char| c.is_alphanumeric() || c == '_';
-            let inside_word = |at: usize| text[..at].ends_with(in_word) && text[at..].starts_with(in_word);
             let mut places: Vec<usize> = text.match_indices(quote).map(|(at, _)| at).collect();
-            places.retain(|&at| !inside_word(at) && !inside_word(at + quote.len()));
+            places.retain(|&at| !splits_word(text, at) && !splits_word(text, at + quote.len()));
             for at in places.into_iter().rev() {
                 text.replace_range(at..at + quote.len(), REMOVED);
             }
@@ -81,6 +82,20 @@ impl Redactor {
         if !self.shared(name).is_empty() {
             let skipped = name.chars().count().saturating_sub(RUN - 4);
             *name = "…".chars().chain(name.chars().skip(skipped)).collect();
+        }
+    }
+
+    /// Redacts each text in a JSON value, which stays well-formed. One with no spaces is a name.
+    pub fn json(&self, value: &mut Value) {
+        match value {
+            Value::String(text) if text.contains(char::is_whitespace) => self.runs(text),
+            Value::String(name) => self.name(name),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.json(item)),
+            Value::Object(fields) => {
+                fields.retain(|key, _| self.shared(key).is_empty());
+                fields.values_mut().for_each(|field| self.json(field));
+            }
+            _ => {}
         }
     }
 

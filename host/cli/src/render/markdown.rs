@@ -152,11 +152,23 @@ fn prose(text: &str) -> String {
         };
         parts.iter().enumerate().map(part).collect()
     };
-    text.lines().map(line).collect::<Vec<String>>().join("\n")
+    // A block of code is put in a fence of our own, which nothing inside it can close.
+    let lines: Vec<&str> = text.lines().collect();
+    let mut parts = Vec::new();
+    for (place, part) in lines.split(|line| line.trim_start().starts_with("```")).enumerate() {
+        let code = part.join("\n");
+        if place % 2 == 1 {
+            parts.push(format!("\n{0}\n{code}\n{0}", ticks(&code, 3)));
+        } else {
+            parts.extend(part.iter().map(|text| line(text)));
+        }
+    }
+    parts.join("\n")
 }
 
 #[test]
 fn a_model_can_write_code_and_no_link_or_html() {
+    assert_eq!(prose("So:\n```py\na[0] < b\n```\n<b>"), "So:\n\n```\na[0] < b\n```\n\\<b>");
     let written = prose("See `Vec<T>` [1] ![x](http://a) <img> ` <b>\n``<i>`");
     assert_eq!(written, "See `Vec<T>` \\[1\\] !\\[x\\](http://a) \\<img> \\` \\<b>\n\\`\\`\\<i>\\`");
 }

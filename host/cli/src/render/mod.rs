@@ -98,6 +98,9 @@ fn basis(reply: &Reply) -> String {
 fn caveats(reply: &Reply) -> Vec<(&'static str, String)> {
     let mut caveats = Vec::new();
     let scope = if reply.repositories.len() > 1 { "these repositories" } else { "this repository" };
+    if !reply.found && !reply.extractive {
+        caveats.push(("Not found", format!("Nothing in {scope} matches the question well")));
+    }
     if !reply.absent_words.is_empty() && (reply.found || !reply.extractive) {
         let verb = if reply.absent_words.len() == 1 { "appears" } else { "appear" };
         caveats.push((

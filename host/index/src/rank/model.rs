@@ -23,7 +23,7 @@ cues! {
     Symbol "exact-symbol" 24.0 "it defines the symbol that was asked for",
     Quotation "quotation" 20.0 "the question quotes it",
     Wanted "wanted-kind" 4.0 "the question asks for this kind of file",
-    Meaning "meaning" 6.0 "its vector is near the question's",
+    Meaning "meaning" 4.0 "its vector is near the question's",
     Chunk "chunk" 7.1 "its best chunk has the question's words",
     More "more-chunks" 2.6 "other chunks of the file have them too",
     File "file" 4.4 "the file as a whole has the question's words",

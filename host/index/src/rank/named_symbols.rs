@@ -27,9 +27,13 @@ pub fn add(all: &mut Candidates) -> Result<(), Error> {
             });
             let fits = [definition.owner != Owner::Other, definition.same_case, definition.substantial];
             let sureness: f32 = fits.iter().map(|fits| if *fits { 1.0 } else { 0.5 }).product();
+            let covered = all.matches.chunks[definition.chunk].covered;
+            let share = (covered / all.matches.files[file].covered.max(f32::MIN_POSITIVE)).min(1.0).powi(2);
             let Some(found) = all.entry(file) else { continue };
             found.cues[Cue::Defines] += sureness / (1.0 + rivals.count() as f32).sqrt();
-            found.favour(definition.chunk, sureness * if question.is_symbol { THE_SYMBOL } else { A_SYMBOL });
+            // "How does Session follow redirects?" is about one method, and not about the head of the class.
+            let worth = if question.is_symbol { THE_SYMBOL } else { A_SYMBOL * share };
+            found.favour(definition.chunk, sureness * worth);
             if question.is_symbol {
                 // The only definition is what was asked for even if it is a constant.
                 let sureness = if definition.same_case && definitions.len() == 1 { 1.0 } else { sureness };

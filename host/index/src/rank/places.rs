@@ -3,7 +3,7 @@
 use super::candidates::Candidates;
 use super::model::Cue;
 use crate::files::{file_name, language, stem_and_extension};
-use crate::snapshot::FileId;
+use crate::snapshot::{ChunkId, FileId};
 use crate::{Error, Snapshot};
 
 const MOST_MENTIONS: usize = 60;
@@ -18,6 +18,40 @@ const INSTALLED: [&str; 7] =
 struct Mention {
     path: String,
     line: Option<u32>,
+    /// The name that a frame gives its function.
+    function: Option<String>,
+}
+
+impl Mention {
+    fn file(path: &str) -> Self {
+        Self { path: path.to_owned(), line: None, function: None }
+    }
+
+    /// A trace may be from another version, and then its function's name is better than its line.
+    fn chunk(&self, snapshot: &Snapshot, file: FileId) -> Result<Option<ChunkId>, Error> {
+        let Some(line) = self.line else { return Ok(None) };
+        let at_line = snapshot.chunk_at(file, line)?;
+        let Some(function) = &self.function else { return Ok(at_line) };
+        let defined = snapshot.defined(function, MOST_MENTIONS)?.into_iter().map(|found| found.chunk);
+        let defined: Vec<ChunkId> = defined.filter(|chunk| snapshot.file_of(*chunk) == file).collect();
+        let agrees = match at_line {
+            Some(chunk) => {
+                defined.contains(&chunk)
+                    || snapshot.chunk(chunk)?.name.split('.').any(|part| part == function)
+            }
+            None => false,
+        };
+        Ok(if agrees { at_line } else { defined.first().copied().or(at_line) })
+    }
+}
+
+/// The paths of files that a question names, if none of them is here. Empty if one is.
+pub fn missing_paths(snapshot: &Snapshot, question: &str) -> Vec<String> {
+    let paths = mentions(question).into_iter().take(MOST_MENTIONS).map(|mention| mention.path);
+    let paths: Vec<String> = paths.filter(|path| has_extension(path) && !path.contains(' ')).collect();
+    let any_here = paths.iter().any(|path| !files_ending_like(snapshot, path).is_empty());
+    // Without a folder it may be a property, such as `request.json`, or a product, such as Node.js.
+    paths.into_iter().filter(|path| !any_here && path.contains('/') && !path.starts_with("//")).collect()
 }
 
 pub fn add(all: &mut Candidates) -> Result<(), Error> {
@@ -26,6 +60,11 @@ pub fn add(all: &mut Candidates) -> Result<(), Error> {
     // Python prints the innermost frame last, and nearly everything else prints it first.
     if question.text.contains("\", line ") {
         mentions.reverse();
+    }
+    if question.is_overview {
+        let readme =
+            snapshot.files().iter().find(|file| file.path.to_lowercase().split('.').next() == Some("readme"));
+        mentions.extend(readme.map(|file| Mention::file(&format!("/{}", file.path))));
     }
     let mut frames = 0;
     for mention in mentions.iter().take(MOST_MENTIONS) {
@@ -41,7 +80,7 @@ pub fn add(all: &mut Candidates) -> Result<(), Error> {
         } / files.len() as f32;
         frames += i32::from(mention.line.is_some());
         for file in files {
-            let chunk = mention.line.map(|line| snapshot.chunk_at(file, line)).transpose()?.flatten();
+            let chunk = mention.chunk(snapshot, file)?;
             let Some(found) = all.entry(file) else { continue };
             match chunk {
                 Some(chunk) => found.favour(chunk, AT_THE_LINE * sureness.powi(2)),
@@ -59,7 +98,7 @@ fn mentions(question: &str) -> Vec<Mention> {
     let spaced = quoted
         .chain([question])
         .filter(|text| text.contains([' ', ':']) && text.len() < 300 && has_extension(text));
-    let mut found: Vec<Mention> = spaced.map(|text| Mention { path: text.to_owned(), line: None }).collect();
+    let mut found: Vec<Mention> = spaced.map(|text| Mention::file(text)).collect();
 
     let in_path =
         |c: char| (c.is_alphanumeric() && !inquest_words::is_ideograph(c)) || "_-./\\+@~".contains(c);
@@ -70,11 +109,21 @@ fn mentions(question: &str) -> Vec<Mention> {
         let path = run.trim_end_matches('.').replace('\\', "/");
         let by_name_alone = path.ends_with("file") && language::detect(&path, "") != "text";
         if path.contains(['/', '.']) || by_name_alone || run.len() == question.len() {
-            found.push(Mention { path, line: line_number(after) });
+            let before = &question[..question.len() - after.len() - run.len()];
+            found.push(Mention { path, line: line_number(after), function: function(before, after) });
         }
         rest = after;
     }
     found
+}
+
+/// The name in `", line 12, in NAME` after a path, or in `at Class.NAME (` before it.
+fn function(before: &str, after: &str) -> Option<String> {
+    let in_name = |c: char| c.is_alphanumeric() || c == '_';
+    let python =
+        after.lines().next().and_then(|rest| rest.split_once(", in ")?.1.split(|c| !in_name(c)).next());
+    let others = || before.strip_suffix('(')?.trim_end().rsplit(|c| !in_name(c)).next();
+    python.or_else(others).filter(|name| !name.is_empty()).map(str::to_owned)
 }
 
 fn has_extension(path: &str) -> bool {

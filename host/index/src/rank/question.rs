@@ -11,13 +11,18 @@ const MOST_KEYWORDS: usize = 150;
 const MOST_SYMBOLS: usize = 12;
 const VAGUE_EMPHASIS: f32 = 0.3;
 const JOINED_EMPHASIS: f32 = 0.5;
+/// What people call a repository as a whole.
+const WHOLES: [&str; 8] =
+    ["project", "repository", "repo", "codebase", "library", "tool", "program", "overview"];
 
 pub struct Question {
     pub text: String,
     pub concepts: Vec<Concept>,
     pub symbols: Vec<String>,
-    /// Whether it is one name and nothing else.
+    /// Whether it is about one name and nothing else: `total`, or "who calls `total`?".
     pub is_symbol: bool,
+    /// Whether it asks what the whole repository is.
+    pub is_overview: bool,
     /// From 0 for a few search words to 1 for a paragraph.
     pub wordiness: f32,
     wishes: Vec<(Purpose, f32)>,
@@ -63,10 +68,15 @@ impl Question {
         let bare = text.trim_matches(['`', '"', '\'']).trim_end_matches("()");
         let spaceless =
             !bare.contains(|c: char| c.is_whitespace() || c == '/' || inquest_words::is_ideograph(c));
-        let is_symbol = spaceless && !bare.is_empty();
-        let symbols = if is_symbol { vec![bare.to_owned()] } else { symbols(&text) };
+        let is_bare = spaceless && !bare.is_empty();
+        let symbols = if is_bare { vec![bare.to_owned()] } else { symbols(&text) };
+        let subjects = || concepts.iter().filter(|concept| !concept.joined && !concept.is_vague());
+        let says_only = |symbol: &str| subjects().all(|concept| symbol.contains(&concept.text));
+        let is_symbol = is_bare || matches!(symbols.as_slice(), [symbol] if says_only(symbol));
+        let is_whole = |concept: &Concept| WHOLES.contains(&concept.word.as_str());
+        let is_overview = !is_bare && concepts.iter().any(is_whole) && subjects().all(is_whole);
         let wishes = wishes::wishes(&text, &words, wordiness);
-        Question { text, concepts, symbols, is_symbol, wordiness, wishes }
+        Question { text, concepts, symbols, is_symbol, is_overview, wordiness, wishes }
     }
 
     /// From 0 to 1: how much it asks for this kind of file.

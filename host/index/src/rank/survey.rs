@@ -3,6 +3,7 @@
 use inquest_contract::types::Keyword;
 
 use super::matches::rarity;
+use super::places::missing_paths;
 use super::question::Question;
 use crate::store::schema::Field;
 use crate::{Error, Snapshot};
@@ -10,10 +11,19 @@ use crate::{Error, Snapshot};
 impl Snapshot {
     /// The words of a question that search looks for, each with its rarity and the number of files
     /// that have it in their text or their path. A word that the repository has only in another
-    /// spelling gets the term of that one, and a vague word that it lacks is left out.
+    /// spelling gets the term of that one, and a vague word that it lacks is left out. So are the
+    /// absent words of a pasted trace. A path that names no file is one absent word.
     pub fn survey(&self, question: &str) -> Result<Vec<Keyword>, Error> {
-        let mut keywords = Vec::new();
-        for concept in Question::new(question).concepts.iter().filter(|concept| !concept.joined) {
+        let (pasted, missing) = (question.trim().contains('\n'), missing_paths(self, question));
+        let absent = |path: &String| Keyword {
+            text: path.clone(),
+            term: path.clone(),
+            weight: rarity(0, self.files().len()).into(),
+            files: 0,
+        };
+        let mut keywords: Vec<Keyword> = missing.iter().take(3).map(absent).collect();
+        let rest = missing.iter().fold(question.to_owned(), |rest, path| rest.replace(path, " "));
+        for concept in Question::new(&rest).concepts.iter().filter(|concept| !concept.joined) {
             let (mut term, mut files) = (concept.term.as_str(), 0);
             for (spelling, _) in concept.terms() {
                 files = self.files_with(spelling)?;
@@ -22,7 +32,7 @@ impl Snapshot {
                     break;
                 }
             }
-            if files > 0 || !concept.is_vague() {
+            if files > 0 || !(pasted || concept.is_vague()) {
                 let weight = (concept.emphasis * rarity(files, self.files().len())).into();
                 keywords.push(Keyword {
                     text: concept.text.clone(),

@@ -87,9 +87,9 @@ impl Strength {
             |measure: &dyn Fn(&Keyword) -> f64| survey.keywords.iter().map(measure).sum::<f64>() / count;
         let paths: Vec<&str> = survey.ranking.iter().map(|file| file.path.as_str()).collect();
         let path_terms = inquest_words::terms(&paths.join(" "));
-        // A capital after the first word, or a whole identifier, marks the name of something.
+        // A capital after the first word, a whole identifier or a path marks the name of something.
         let is_name = |text: &str| {
-            text.contains('_') || (text.contains(char::is_uppercase) && !question.starts_with(text))
+            text.contains(['_', '/']) || (text.contains(char::is_uppercase) && !question.starts_with(text))
         };
         let inputs = [
             score,

@@ -1,6 +1,6 @@
 //! Turns what the stages contributed into a checked reply with its confidence.
 
-use super::{Challenge, Claim, Commit, Failure, Reply};
+use super::{Challenge, Claim, Commit, Failure, Reply, prose};
 use crate::case::append_new;
 use crate::confidence::evidence::Strength;
 use crate::confidence::{self, Doubts, Term};
@@ -42,9 +42,10 @@ impl Draft {
                 claim.problem.or(rejection.map(|v| format!("a verifier rejected it: {}", v.reason)));
             claim
         };
-        let claims = order.iter().enumerate().map(check).collect();
+        let claims: Vec<Claim> = order.iter().enumerate().map(check).collect();
         let extractive =
             [Role::Analyst, Role::Synthesiser].iter().all(|role| !run.last(*role).is_some_and(judged));
+        let answer = if extractive { answer } else { prose::without_invented_lines(&answer, &claims) };
         Self { run, ledger, answer, claims, has_markers, extractive }
     }
 
@@ -54,23 +55,7 @@ impl Draft {
         if self.extractive {
             return Vec::new();
         }
-        let sources =
-            self.ledger.evidence.iter().flat_map(|e| [&e.path, &e.name].into_iter().chain(&e.content));
-        let commits =
-            self.ledger.commits.iter().flat_map(|c| c.files_changed.iter().chain([&c.message, &c.hash]));
-        let known: Vec<&String> = sources.chain(commits).collect();
-        let is_path = |word: &&str| {
-            word.rsplit_once('/').is_some_and(|(_, file)| file.contains('.')) && !word.contains("//")
-        };
-        let words = self.answer.split(|c: char| c.is_whitespace() || "`'\"()[],;*".contains(c));
-        let words = words.map(|word| word.trim_end_matches(|c: char| !c.is_alphabetic()));
-        let paths: Vec<&str> = words.filter(is_path).collect();
-        let symbols = inquest_words::symbols(&self.answer).into_iter();
-        let mut names = Vec::new();
-        append_new(&mut names, symbols.filter(|name| !paths.iter().any(|path| path.contains(name))));
-        append_new(&mut names, paths);
-        let familiar = |name: &str| known.iter().any(|text| holds_name(text, name));
-        names.into_iter().filter(|name| !familiar(name)).take(50).map(str::to_owned).collect()
+        prose::unfamiliar_names(&self.answer, &self.ledger)
     }
 
     pub fn conclude(mut self, heading: Heading, unknown_names: Vec<String>) -> Trace {
@@ -138,11 +123,13 @@ impl Draft {
     }
 
     /// Whether there is an answer although the code has too few of the question's words: in a commit
-    /// that most likely decided the matter, or in quotes that a model understood and the host verified.
+    /// that most likely decided the matter, or in quotes that a model is fairly sure of and the host verified.
     fn stands_without_a_match(&self) -> bool {
         let decisive =
             |claim: &Claim| self.ledger.commit(&claim.evidence_id).is_some_and(|commit| commit.score >= 0.5);
-        self.claims.iter().any(|claim| claim.verified && (!self.extractive || decisive(claim)))
+        let sure =
+            !self.extractive && self.run.case.analysis.as_ref().is_some_and(|a| a.confidence_hint >= 0.5);
+        self.claims.iter().any(|claim| claim.verified && (sure || decisive(claim)))
     }
 
     /// Measures the cited evidence, or the navigator's if nothing is cited.
@@ -189,7 +176,16 @@ impl Draft {
         // An absent identifier stands for its parts.
         let is_part =
             |word: &str| absent.iter().any(|whole| whole.len() > word.len() && whole.contains(word));
-        absent.iter().filter(|word| !is_part(word)).map(|word| (*word).to_owned()).collect()
+        let mut words: Vec<String> = Vec::new();
+        for word in absent.iter().filter(|word| !is_part(word)) {
+            // Text without spaces is searched by overlapping pairs of characters, which are joined again.
+            let overlap = word.chars().next().filter(|c| inquest_words::is_ideograph(*c));
+            match words.last_mut().filter(|last| overlap.is_some_and(|c| last.ends_with(c))) {
+                Some(last) => last.extend(word.chars().skip(1)),
+                None => words.push((*word).to_owned()),
+            }
+        }
+        words
     }
 
     /// The synthesiser says which challenges it dealt with, and is believed only where the answer
@@ -250,13 +246,6 @@ impl Finished {
 /// Whether a model or a plugin is behind what a stage said.
 fn judged(stage: &StageRecord) -> bool {
     !stage.is_built_in() || stage.model_that_replied().is_some()
-}
-
-/// Whether `text` has `name` as a whole name, and not only as a part of a longer one.
-fn holds_name(text: &str, name: &str) -> bool {
-    let in_name = |c: char| c.is_alphanumeric() || c == '_';
-    text.match_indices(name)
-        .any(|(at, _)| !text[..at].ends_with(in_name) && !text[at + name.len()..].starts_with(in_name))
 }
 
 /// The answer of a preset with no synthesiser: the hypothesis, then each claim.

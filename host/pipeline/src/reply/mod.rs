@@ -2,6 +2,7 @@
 
 mod claims;
 mod compose;
+mod prose;
 
 use serde::{Deserialize, Serialize};
 

@@ -27,7 +27,7 @@ impl Host for State {
 
         let call = self.services.complete(prompt).await;
         let outcome = match (&call.reply, &call.error) {
-            (Some(reply), _) => Ok(self.broker.show_text(reply.clone())),
+            (Some(reply), _) => Ok(self.broker.show_reply(reply.clone())),
             (None, error) => {
                 Err(error.clone().unwrap_or_else(|| ModelError::BadReply("no reply".to_owned())))
             }

@@ -124,7 +124,7 @@ impl model::Guest for Scripted {
         };
         Ok(through(Capability::Model, |broker| {
             broker.record_model_call(call);
-            broker.show_text(reply.to_string())
+            broker.show_reply(reply.to_string())
         }))
     }
 }

@@ -29,6 +29,8 @@ pub enum Command {
     Presets(Presets),
     /// List past questions, see how one was answered, or replay it
     Trace(Trace),
+    /// Serve the HTTP API, MCP and the web page
+    Serve(crate::commands::serve::Arguments),
     /// Score search or a preset on a question set
     Eval(Eval),
     /// Check the set-up, and say how to mend each fault

@@ -38,11 +38,14 @@ impl Engine {
     }
 
     pub async fn ask_unrecorded(&self, question: &Question<'_>, events: &Events) -> Result<Trace> {
-        let conversation = match question.session_id {
-            Some(session_id) => self.0.store.conversation(session_id, None).await?,
-            None => Vec::new(),
+        let earlier = match question.session_id {
+            Some(session_id) => self.0.store.conversation(session_id, None).await,
+            None => Ok(Vec::new()),
         };
-        self.drive(question, conversation, &[], events).await
+        let warning = earlier.as_ref().err().map(|error| format!("earlier questions were not read: {error}"));
+        let mut trace = self.drive(question, earlier.unwrap_or_default(), &[], events).await?;
+        trace.reply.warnings.extend(warning);
+        Ok(trace)
     }
 
     /// Stages with no endpoint take their model's replies from `recorded`.

@@ -14,9 +14,11 @@ use crate::{Engine, Events, Opened, blocking};
 const LONGEST_QUESTION: usize = 20_000;
 const SURVEYED_FILES: usize = 5;
 
+pub(crate) type Member = Arc<(Opened, Option<Vectors>)>;
+
 /// Pins a snapshot of each of its repositories for as long as it lives.
 pub struct Corpus {
-    members: Vec<(Opened, Option<Vectors>)>,
+    members: Vec<Member>,
     notes: Mutex<Vec<String>>,
 }
 
@@ -29,28 +31,38 @@ pub struct Found {
 impl Engine {
     /// Opens the repositories that `specs` name, or the current one if there are none.
     pub async fn corpus(&self, specs: &[String], events: &Events) -> Result<Arc<Corpus>> {
-        let mut opened: Vec<Opened> = Vec::new();
+        let mut members = Vec::new();
         for spec in specs.iter().map(|spec| Some(spec.as_str())).chain(specs.is_empty().then_some(None)) {
-            let next = self.open_repository(spec, events).await?;
-            if opened.iter().all(|earlier| earlier.repository != next.repository) {
-                opened.push(next);
-            }
+            members.push(self.member(self.open_repository(spec, events).await?).await?);
         }
+        Ok(Corpus::of(members))
+    }
+
+    pub(crate) async fn member(&self, mut opened: Opened) -> Result<Member> {
         let engine = self.clone();
         blocking(move || {
-            let mut corpus = Corpus { members: Vec::new(), notes: Mutex::default() };
-            for opened in opened {
-                opened.notes.iter().for_each(|note| corpus.note(note.clone()));
-                let vectors = corpus.unless_failed(engine.vectors_of(&opened));
-                corpus.members.push((opened, vectors));
-            }
-            Ok(Arc::new(corpus))
+            let vectors = engine.vectors_of(&opened).unwrap_or_else(|error| {
+                opened.notes.push(without_vectors(&error));
+                None
+            });
+            Ok(Arc::new((opened, vectors)))
         })
         .await
     }
 }
 
 impl Corpus {
+    pub(crate) fn of(members: Vec<Member>) -> Arc<Self> {
+        let mut corpus = Self { members: Vec::new(), notes: Mutex::default() };
+        for member in members {
+            if corpus.repositories().all(|earlier| earlier.repository != member.0.repository) {
+                member.0.notes.iter().for_each(|note| corpus.note(note.clone()));
+                corpus.members.push(member);
+            }
+        }
+        Arc::new(corpus)
+    }
+
     /// Refuses a question or a query that cannot be answered, before any work is done for it.
     pub fn check_question(text: &str) -> Result<()> {
         ensure!(
@@ -66,7 +78,7 @@ impl Corpus {
     }
 
     pub fn repositories(&self) -> impl Iterator<Item = &Opened> {
-        self.members.iter().map(|(opened, _)| opened)
+        self.members.iter().map(|member| &member.0)
     }
 
     /// What the user should be told about these snapshots and the searches of them so far.
@@ -83,7 +95,7 @@ impl Corpus {
 
     /// Vectors never block a question: trouble with them is only noted.
     fn unless_failed<T: Default>(&self, result: Result<T>) -> T {
-        result.inspect_err(|error| self.note(format!("vectors were not used: {error:#}"))).unwrap_or_default()
+        result.inspect_err(|error| self.note(without_vectors(error))).unwrap_or_default()
     }
 
     pub async fn search(self: &Arc<Self>, query: Query) -> Result<Vec<Found>> {
@@ -93,7 +105,7 @@ impl Corpus {
 
     pub(crate) fn search_now(&self, mut query: Query) -> Result<Vec<Found>> {
         let mut found = Vec::new();
-        for (opened, vectors) in &self.members {
+        for (opened, vectors) in self.members.iter().map(Arc::as_ref) {
             let nearest =
                 vectors.as_ref().map(|vectors| Ok((vectors.nearest(&query.text)?, vectors.coverage)));
             (query.similar, query.vector_coverage) =
@@ -196,6 +208,10 @@ impl Corpus {
         }
         Ok(true)
     }
+}
+
+fn without_vectors(error: &anyhow::Error) -> String {
+    format!("vectors were not used: {error:#}")
 }
 
 /// A chunk as agents see it. The ledger gives it its id.

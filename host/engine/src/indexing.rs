@@ -77,6 +77,16 @@ impl Engine {
         Ok(opened)
     }
 
+    /// The same, for a name from the register and nothing else.
+    pub(crate) async fn open_registered(&self, name: &str, events: &Events) -> Result<Opened> {
+        if self.0.store.repositories().await?.iter().all(|known| known.name != name) {
+            return Err(
+                crate::Fault::NotFound(format!("no repository is called `{name}`; index it first")).into()
+            );
+        }
+        self.open_repository(Some(name), events).await
+    }
+
     async fn refresh(&self, target: &Target, fetch: bool, events: &Events) -> Result<Opened> {
         let (engine, events, data_dir) = (self.clone(), events.clone(), self.data_dir(&target.repository));
         let (repository, remote, note) =

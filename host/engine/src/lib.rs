@@ -7,15 +7,21 @@ mod ask;
 mod corpus;
 pub mod doctor;
 mod event;
+mod fault;
+pub mod graph;
 mod indexing;
+pub mod jobs;
+mod lines;
 mod models;
 mod presets;
 mod repositories;
 mod services;
 mod settings;
+pub mod storage;
 mod text_file;
 mod traces;
 mod vectors;
+mod warm;
 
 use std::sync::{Arc, OnceLock};
 
@@ -26,11 +32,13 @@ use inquest_store::Store;
 pub use ask::Question;
 pub use corpus::{Corpus, Found};
 pub use event::{Event, Events};
+pub use fault::Fault;
 pub use indexing::Opened;
 pub use inquest_history::Permalinks;
 pub use inquest_index::{Query, Summary};
 pub use inquest_store::{Repository, TraceSummary};
 pub use inquest_vectors::Filled;
+pub use lines::Lines;
 pub use presets::{PresetSource, ReadyPreset};
 pub use repositories::Status;
 pub use settings::{Overrides, Settings};
@@ -47,6 +55,9 @@ struct Shared {
     /// Made on first use, since a search of a current index runs no component.
     runtime: OnceLock<Result<Runtime, String>>,
     embedder: OnceLock<Result<Option<Arc<inquest_vectors::Embedder>>, String>>,
+    warm: warm::Warm,
+    graph: graph::State,
+    jobs: jobs::State,
 }
 
 impl Engine {
@@ -55,9 +66,9 @@ impl Engine {
         std::fs::create_dir_all(home).with_context(|| {
             format!("cannot create {}; set INQUEST_HOME to a folder that you can write to", home.display())
         })?;
-        let store = Store::open(&home.join("inquest.db")).await?;
-        let (http, runtime, embedder) = Default::default();
-        Ok(Self(Arc::new(Shared { settings, store, http, runtime, embedder })))
+        let store = storage::open(&settings).await?;
+        let (http, runtime, embedder, warm, graph, jobs) = Default::default();
+        Ok(Self(Arc::new(Shared { settings, store, http, runtime, embedder, warm, graph, jobs })))
     }
 
     pub fn settings(&self) -> &Settings {

@@ -121,6 +121,7 @@ impl Engine {
             std::fs::remove_dir_all(&dir).with_context(|| format!("cannot delete {}", dir.display()))?;
         }
         self.0.store.unregister(&repository.identity).await?;
+        self.0.warm.forget(&repository.name);
         Ok(repository)
     }
 

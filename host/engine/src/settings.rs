@@ -14,7 +14,7 @@ use inquest_pipeline::spelling::explain_toml;
 use inquest_vectors::{DEFAULT_GRAPH_THRESHOLD, ModelSource};
 use serde::Deserialize;
 
-use crate::read_text;
+use crate::{graph, read_text, storage};
 
 /// What flags set.
 #[derive(Default)]
@@ -40,6 +40,10 @@ pub struct Settings {
     pub(crate) embeddings: Option<ModelSource>,
     pub(crate) graph_threshold: usize,
     pub(crate) secrets: Secrets,
+    pub graph: graph::Settings,
+    pub storage: storage::Settings,
+    /// The `[server]` table of the config file, which `serve` reads.
+    pub server: toml::Table,
 }
 
 #[derive(Default, Deserialize)]
@@ -49,6 +53,9 @@ struct ConfigFile {
     providers: BTreeMap<Provider, ProviderTable>,
     vectors: VectorsTable,
     keep_secrets: bool,
+    graph: graph::Table,
+    storage: storage::Table,
+    server: toml::Table,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -106,6 +113,9 @@ impl Settings {
                 .unwrap_or(DEFAULT_GRAPH_THRESHOLD),
             embeddings: config.vectors.model_source(&config_dir)?,
             secrets: if keep_secrets { Secrets::Keep } else { Secrets::Hide },
+            graph: config.graph.resolve(&config_dir)?,
+            storage: config.storage.resolve()?,
+            server: config.server,
             home,
             config_dir,
             cache,
@@ -138,11 +148,11 @@ fn folders() -> Result<(PathBuf, PathBuf, PathBuf)> {
 }
 
 /// A variable that is set and not blank.
-fn variable(name: &str) -> Option<String> {
+pub(crate) fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
-fn parsed<T: FromStr<Err: Display>>(name: &str) -> Result<Option<T>> {
+pub(crate) fn parsed<T: FromStr<Err: Display>>(name: &str) -> Result<Option<T>> {
     let parse = |value: String| value.parse().map_err(|error| anyhow!("{name} cannot be {value:?}: {error}"));
     variable(name).map(parse).transpose()
 }

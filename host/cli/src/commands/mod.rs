@@ -7,6 +7,7 @@ mod index;
 mod presets;
 mod repos;
 mod search;
+pub mod serve;
 mod trace;
 
 use std::io::Read;
@@ -30,6 +31,7 @@ pub async fn run(command: Command) -> Result<ExitCode> {
         Command::Repos(arguments) => until_interrupted(repos::run(arguments)).await,
         Command::Presets(arguments) => until_interrupted(presets::run(arguments)).await,
         Command::Trace(arguments) => until_interrupted(trace::run(arguments)).await,
+        Command::Serve(arguments) => serve::run(arguments).await,
         Command::Eval(arguments) => until_interrupted(eval::run(arguments)).await,
         Command::Doctor(arguments) => until_interrupted(doctor::run(arguments)).await,
     }

@@ -1,0 +1,1 @@
+//! The codebase-memory CLI, behind curated tools.

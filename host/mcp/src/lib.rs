@@ -1,0 +1,1 @@
+//! Inquest as an MCP server.

@@ -8,7 +8,7 @@ use inquest_pipeline::types::{Evidence, Keyword};
 use inquest_pipeline::{RankedFile, Survey};
 
 use crate::vectors::Vectors;
-use crate::{Engine, Events, Opened, blocking};
+use crate::{Engine, Events, Fault, Opened, blocking};
 
 /// Room for a pasted stack trace or a long issue.
 const LONGEST_QUESTION: usize = 20_000;
@@ -110,7 +110,10 @@ impl Corpus {
                 vectors.as_ref().map(|vectors| Ok((vectors.nearest(&query.text)?, vectors.coverage)));
             (query.similar, query.vector_coverage) =
                 nearest.map(|nearest| self.unless_failed(nearest)).unwrap_or_default();
-            let hits = opened.snapshot.search(&query)?;
+            let hits = opened.snapshot.search(&query).map_err(|error| match error {
+                inquest_index::Error::PathFilter { .. } => Fault::Invalid(error.to_string()).into(),
+                error => anyhow::Error::from(error),
+            })?;
             found.extend(
                 hits.into_iter().map(|hit| Found { repository: opened.repository.name.clone(), hit }),
             );

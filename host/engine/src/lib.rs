@@ -15,6 +15,7 @@ mod lines;
 mod models;
 mod presets;
 mod repositories;
+mod results;
 mod services;
 mod settings;
 pub mod storage;
@@ -41,7 +42,8 @@ pub use inquest_vectors::Filled;
 pub use lines::Lines;
 pub use presets::{PresetSource, ReadyPreset};
 pub use repositories::Status;
-pub use settings::{Overrides, Settings};
+pub use results::SearchResult;
+pub use settings::{Overrides, Settings, parsed, variable};
 pub use text_file::read_text;
 
 /// Cheap to clone.

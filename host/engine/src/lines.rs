@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::{Fault, Opened};
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, utoipa::ToSchema)]
 pub struct Lines {
     pub path: String,
     pub language: String,

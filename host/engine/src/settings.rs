@@ -13,6 +13,7 @@ use inquest_models::{Provider, ProviderSettings, Secret};
 use inquest_pipeline::spelling::explain_toml;
 use inquest_vectors::{DEFAULT_GRAPH_THRESHOLD, ModelSource};
 use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::{graph, read_text, storage};
 
@@ -42,8 +43,6 @@ pub struct Settings {
     pub(crate) secrets: Secrets,
     pub graph: graph::Settings,
     pub storage: storage::Settings,
-    /// The `[server]` table of the config file, which `serve` reads.
-    pub server: toml::Table,
 }
 
 #[derive(Default, Deserialize)]
@@ -55,7 +54,9 @@ struct ConfigFile {
     keep_secrets: bool,
     graph: graph::Table,
     storage: storage::Table,
-    server: toml::Table,
+    /// The server reads this table itself.
+    #[serde(rename = "server")]
+    _server: IgnoredAny,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -81,7 +82,7 @@ struct VectorsTable {
 impl Settings {
     pub fn load(flags: Overrides) -> Result<Self> {
         let (home, config_dir, cache) = folders()?;
-        let config = ConfigFile::read(&config_dir.join("config.toml"))?;
+        let config: ConfigFile = read_config(&config_dir)?;
         let provider = match &flags.provider {
             Some(name) => Some(name.parse().map_err(|error| anyhow!("--provider: {error}"))?),
             None => parsed("INQUEST_PROVIDER")?.or(config.provider),
@@ -115,11 +116,15 @@ impl Settings {
             secrets: if keep_secrets { Secrets::Keep } else { Secrets::Hide },
             graph: config.graph.resolve(&config_dir)?,
             storage: config.storage.resolve()?,
-            server: config.server,
             home,
             config_dir,
             cache,
         })
+    }
+
+    /// The config file, for a front end that has a table of its own there.
+    pub fn config_file<T: Default + DeserializeOwned>(&self) -> Result<T> {
+        read_config(&self.config_dir)
     }
 
     /// The preset of a question that names none.
@@ -148,26 +153,26 @@ fn folders() -> Result<(PathBuf, PathBuf, PathBuf)> {
 }
 
 /// A variable that is set and not blank.
-pub(crate) fn variable(name: &str) -> Option<String> {
+pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
-pub(crate) fn parsed<T: FromStr<Err: Display>>(name: &str) -> Result<Option<T>> {
+/// A variable's value, or an error that names the variable.
+pub fn parsed<T: FromStr<Err: Display>>(name: &str) -> Result<Option<T>> {
     let parse = |value: String| value.parse().map_err(|error| anyhow!("{name} cannot be {value:?}: {error}"));
     variable(name).map(parse).transpose()
 }
 
-impl ConfigFile {
-    fn read(path: &Path) -> Result<Self> {
-        if !path.exists() {
-            return Ok(Self::default());
-        }
-        let text = read_text(path)?;
-        toml::from_str(&text).map_err(|error| {
-            let (line, reason) = explain_toml(&text, &error);
-            anyhow!("{}, line {line}: {reason}", path.display())
-        })
+fn read_config<T: Default + DeserializeOwned>(config_dir: &Path) -> Result<T> {
+    let path = &config_dir.join("config.toml");
+    if !path.exists() {
+        return Ok(T::default());
     }
+    let text = read_text(path)?;
+    toml::from_str(&text).map_err(|error| {
+        let (line, reason) = explain_toml(&text, &error);
+        anyhow!("{}, line {line}: {reason}", path.display())
+    })
 }
 
 impl From<ProviderTable> for ProviderSettings {

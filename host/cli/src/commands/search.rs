@@ -1,9 +1,9 @@
 //! `inquest search`.
 
 use anyhow::{Result, bail};
-use inquest_engine::{Corpus, Found, Query};
+use inquest_engine::{Corpus, Query};
 use inquest_pipeline::spelling::suggest;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::arguments::{ModelFlags, Search};
 use crate::progress::Progress;
@@ -23,7 +23,7 @@ pub async fn run(arguments: Search) -> Result<()> {
     let results = corpus.search(query).await?;
     corpus.notes().iter().for_each(|note| super::warn(note));
     if arguments.json {
-        let results: Vec<Value> = results.iter().map(|found| as_json(found, arguments.explain)).collect();
+        let results: Vec<_> = results.into_iter().map(|found| found.into_result(arguments.explain)).collect();
         return terminal::print_json(&json!({ "results": results }));
     }
     terminal::print(&render::hits::hits(
@@ -50,26 +50,4 @@ fn check_languages(corpus: &Corpus, languages: &[String]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn as_json(Found { repository, hit }: &Found, explain: bool) -> Value {
-    let mut result = json!({
-        "file_path": hit.chunk.path,
-        "chunk_name": hit.chunk.name,
-        "start_line": hit.chunk.start_line,
-        "end_line": hit.chunk.end_line,
-        "score": hit.score,
-        "content": hit.chunk.content,
-        "chunk_type": hit.chunk.kind,
-        "language": hit.chunk.language,
-        "repo_name": repository,
-    });
-    if explain {
-        result["signals"] = hit
-            .signals
-            .iter()
-            .map(|s| json!({ "name": s.name, "value": s.value, "detail": s.detail }))
-            .collect();
-    }
-    result
 }

@@ -16,6 +16,7 @@ const PER_FAILED_STAGE: f64 = 0.15;
 
 /// One reason why the confidence is what it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Term {
     pub name: String,
     pub value: f64,

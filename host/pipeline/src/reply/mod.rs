@@ -13,6 +13,7 @@ use crate::types::{self, ChallengeKind, Severity};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Reply {
     pub session_id: String,
     pub question: String,
@@ -48,6 +49,7 @@ pub struct Reply {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct CitedFile {
     pub file_path: String,
     pub chunk_name: String,
@@ -61,6 +63,7 @@ pub struct CitedFile {
 
 /// A statement that the answer rests on, after the host has checked its quote.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Claim {
     pub number: usize,
     pub text: String,
@@ -78,6 +81,7 @@ pub struct Claim {
 
 /// Where in the source a claim points.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Source {
     pub repo_name: String,
     pub file_path: String,
@@ -93,6 +97,7 @@ pub struct Source {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Commit {
     pub hash: String,
     pub message: String,
@@ -111,9 +116,12 @@ impl From<&types::Commit> for Commit {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Challenge {
+    #[cfg_attr(feature = "openapi", schema(value_type = String))]
     pub challenge_type: ChallengeKind,
     pub description: String,
+    #[cfg_attr(feature = "openapi", schema(value_type = String))]
     pub severity: Severity,
     pub checkable_by: String,
 }
@@ -126,6 +134,7 @@ impl From<&types::Challenge> for Challenge {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Failure {
     pub stage: String,
     pub cause: String,

@@ -30,6 +30,7 @@ pub struct Heading {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Trace {
     pub trace_id: String,
     pub session_id: String,
@@ -46,8 +47,10 @@ pub struct Trace {
     pub analyst_output: AnalystOutput,
     pub critic_output: CriticOutput,
     pub synthesiser_output: SynthesiserOutput,
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<Object>))]
     pub stages: Vec<StageRecord>,
     /// What the ids in `stages` stand for.
+    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
     pub ledger: Ledger,
     pub reply: Reply,
 }

@@ -9,6 +9,7 @@ use crate::types::Contribution;
 use crate::{Finished, Ledger};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct NavigatorOutput {
     pub chunks: Vec<Chunk>,
     pub commits: Vec<Commit>,
@@ -16,6 +17,7 @@ pub struct NavigatorOutput {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Chunk {
     pub file_path: String,
     pub chunk_name: String,
@@ -27,6 +29,7 @@ pub struct Chunk {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct AnalystOutput {
     pub hypothesis: String,
     pub reasoning: String,
@@ -37,6 +40,7 @@ pub struct AnalystOutput {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct AnalystEvidence {
     pub file_path: String,
     pub chunk_name: String,
@@ -45,6 +49,7 @@ pub struct AnalystEvidence {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct CriticOutput {
     pub challenges: Vec<Challenge>,
     pub missing_files: Vec<String>,
@@ -54,6 +59,7 @@ pub struct CriticOutput {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct SynthesiserOutput {
     pub answer: String,
     pub cited_files: Vec<CitedFile>,

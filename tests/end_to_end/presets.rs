@@ -53,7 +53,7 @@ fn a_preset_in_the_users_folder_has_a_name_and_one_in_the_repository_does_not() 
     user.write("shop/theirs.toml", &offline);
     assert_eq!(
         column(&user.json(&["presets"])["presets"], "name"),
-        ["offline", "standard", "classic", "fast", "mine"]
+        ["offline", "standard", "classic", "fast", "graph", "mine"]
     );
     assert_eq!(user.json(&["ask", "--preset", "mine", QUESTION])["preset"], "mine");
     assert_says(user.error(&["ask", "--preset", "theirs", QUESTION]), "there is no preset `theirs`");

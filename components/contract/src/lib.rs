@@ -35,6 +35,7 @@ mod bindings {
             "inquest:plugin/types@1.0.0/commit": [#[derive(Default)]],
             "inquest:plugin/types@1.0.0/query": [#[derive(Default)]],
             "inquest:plugin/types@1.0.0/provenance": [#[derive(Default)]],
+            "inquest:plugin/types@1.0.0/relations": [#[derive(Default)]],
             "inquest:plugin/chunking@1.0.0/outline": [#[derive(Default)]],
         },
     });

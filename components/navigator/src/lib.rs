@@ -1,5 +1,6 @@
 //! The built-in navigator. It gathers evidence and never answers.
 
+mod graph;
 mod rephrase;
 
 use inquest_sdk::{
@@ -12,6 +13,8 @@ const NOT_SYMBOLS: [&str; 5] = ["module", "window", "section", "test", "impl"];
 
 /// How many callers or tests are shown when they are what the question asks for.
 const MOST_USERS: usize = 15;
+/// How many are shown otherwise.
+const FEW_USERS: usize = 2;
 
 struct Navigator;
 
@@ -35,7 +38,12 @@ impl Agent for Navigator {
 fn search_text(case: &CaseFile) -> String {
     let asked = words::terms(&case.question);
     let carried = case.keywords.iter().filter(|keyword| !asked.contains(&keyword.term));
-    carried.fold(case.question.clone(), |text, keyword| format!("{text} {}", keyword.text))
+    let question = words::impact_subject(&case.question).unwrap_or_else(|| case.question.clone());
+    carried.fold(question, |text, keyword| format!("{text} {}", keyword.text))
+}
+
+fn is_test(evidence: &Evidence) -> bool {
+    evidence.purpose == "test" || evidence.kind == "test"
 }
 
 struct Search<'a, H> {
@@ -67,7 +75,7 @@ impl<H: Host> Search<'_, H> {
                 self.fetch(path, "match", 1)?;
             }
         }
-        let asks_for_users = matches!(self.case.intent(), Intent::Callers | Intent::Tests);
+        let asks_for_users = matches!(self.case.intent(), Intent::Callers | Intent::Callees | Intent::Tests);
         let named_focus = named
             .iter()
             .find(|(_, found)| asks_for_users || matches.first().is_some_and(|best| best.id == found.id));
@@ -123,6 +131,8 @@ impl<H: Host> Search<'_, H> {
         if name.is_empty() {
             return Ok(());
         }
+        let symbol = if constructor { name } else { qualified_name };
+        let from_graph = self.case.granted("graph") && self.relatives_of(focus, symbol);
         // References are by name alone. Where several things have the name, or it is one word that
         // any library may define too, a user must show that it knows this one.
         let others = self.host.definitions(name, 4)?;
@@ -132,6 +142,12 @@ impl<H: Host> Search<'_, H> {
                 && !constructor
         });
         let common = owner.is_some() && words::symbols(name).is_empty();
+        // The graph tells namesakes apart. Where there are none, a name also finds the uses that are
+        // no calls, and those that are newer than the graph.
+        let wants_all = matches!(self.case.intent(), Intent::Callers | Intent::Tests);
+        if from_graph && (namesake.is_some() || common || !wants_all) {
+            return Ok(());
+        }
         let module =
             focus.path.rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or_default();
         let knows = |user: &Evidence| {
@@ -140,7 +156,7 @@ impl<H: Host> Search<'_, H> {
                 || mentions(owner.unwrap_or(module))
                 || (owner.is_none() && user.path.contains(module))
         };
-        let limit = if matches!(self.case.intent(), Intent::Callers | Intent::Tests) { 100 } else { 24 };
+        let limit = if wants_all { 100 } else { 24 };
         let mut users = self.host.references(name, limit)?;
         let cut_short = users.len() == 100;
         users.retain(|user| {
@@ -148,13 +164,16 @@ impl<H: Host> Search<'_, H> {
                 && user.name != qualified_name
                 && (!(namesake.is_some() || common) || knows(user))
         });
-        let (tests, callers): (Vec<_>, Vec<_>) =
-            users.iter().partition(|user| user.purpose == "test" || user.kind == "test");
+        let (tests, callers): (Vec<_>, Vec<_>) = users.iter().partition(|user| is_test(user));
         let callers: Vec<_> = callers.into_iter().filter(|caller| caller.purpose == "source").collect();
         for (found, reason, intent) in [(callers, "caller", Intent::Callers), (tests, "test", Intent::Tests)]
         {
             let asked_for = self.case.intent() == intent;
-            let most = if asked_for { MOST_USERS } else { 2 };
+            let most = match (asked_for, from_graph) {
+                (true, true) => graph::ALL as usize,
+                (true, false) => MOST_USERS,
+                (false, _) => FEW_USERS,
+            };
             if asked_for && (found.len() > most || cut_short) {
                 self.findings.gaps.push(format!(
                     "Not every {reason} of `{name}` is shown; `inquest search {name}` lists more."

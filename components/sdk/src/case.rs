@@ -7,8 +7,10 @@ use crate::{CaseFile, Evidence, Selection, SettingValue, words};
 pub enum Intent {
     /// A reason, which a commit or a comment may give.
     Why,
-    /// The code that uses something.
+    /// The code that uses something, or that a change to it would affect.
     Callers,
+    /// The code that something calls.
+    Callees,
     /// The tests of something.
     Tests,
     /// Where something is and how it works.
@@ -17,7 +19,7 @@ pub enum Intent {
 
 /// Conveniences on a [`CaseFile`].
 pub trait Case {
-    /// Whether the stage may call `model`, `search` or `history`.
+    /// Whether the stage may call `model`, `search`, `history` or `graph`, or has `graph_write`.
     fn granted(&self, capability: &str) -> bool;
     fn setting(&self, name: &str) -> Option<&SettingValue>;
     /// A setting that is a whole number, or `default`.
@@ -70,8 +72,11 @@ impl Case for CaseFile {
             "callers",
             "called from",
             "usages",
-        ]) {
+        ]) || words::impact_subject(&self.question).is_some()
+        {
             Intent::Callers
+        } else if says(&["callees"]) || (says(&["what does"]) && spaced.ends_with(" call ")) {
+            Intent::Callees
         } else if says(&["tested", "which tests", "what tests", "tests for", "tests of"]) {
             Intent::Tests
         } else {

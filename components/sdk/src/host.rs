@@ -1,7 +1,7 @@
 //! The capabilities of `wit/capabilities.wit`, behind a trait so that a test can supply its own.
 
-use crate::bindings::inquest::plugin::{history, log, model, search};
-use crate::{Evidence, LogLevel, ModelError, Prompt, Provenance, Query, TokenBudget};
+use crate::bindings::inquest::plugin::{graph, history, log, model, search};
+use crate::{Evidence, GraphTool, LogLevel, ModelError, Prompt, Provenance, Query, Relations, TokenBudget};
 
 /// Everything that an agent can reach. Calling what the stage was not granted stops it, so ask
 /// [`Case::granted`](crate::Case::granted) before using a capability that is optional.
@@ -22,6 +22,16 @@ pub trait Host {
     fn outline(&self, limit: u32) -> Result<Vec<String>, String>;
     /// Needs `history`. The commits behind this evidence, the most relevant to `text` first.
     fn explain(&self, text: &str, evidence: &[String], limit: u32) -> Result<Provenance, String>;
+    /// Needs `graph`. What calls a symbol that this evidence defines, up to `depth` calls away.
+    fn callers(&self, definition: &str, symbol: &str, depth: u32, limit: u32) -> Result<Relations, String>;
+    /// Needs `graph`. What that symbol calls.
+    fn callees(&self, definition: &str, symbol: &str, depth: u32, limit: u32) -> Result<Relations, String>;
+    /// Needs `graph`. A few lines that tell a model how to use the graph's tools.
+    fn graph_guide(&self) -> String;
+    /// Needs `graph`. The tools that this stage may call.
+    fn graph_tools(&self) -> Vec<GraphTool>;
+    /// Needs `graph`, and `graph_write` to change anything. Takes and returns a JSON object.
+    fn graph_call(&self, tool: &str, arguments: &str) -> Result<String, String>;
     /// Writes to the question's trace.
     fn log(&self, level: LogLevel, message: &str);
 }
@@ -68,6 +78,26 @@ impl Host for Sandbox {
 
     fn explain(&self, text: &str, evidence: &[String], limit: u32) -> Result<Provenance, String> {
         history::explain(text, evidence, limit)
+    }
+
+    fn callers(&self, definition: &str, symbol: &str, depth: u32, limit: u32) -> Result<Relations, String> {
+        graph::callers(definition, symbol, depth, limit)
+    }
+
+    fn callees(&self, definition: &str, symbol: &str, depth: u32, limit: u32) -> Result<Relations, String> {
+        graph::callees(definition, symbol, depth, limit)
+    }
+
+    fn graph_guide(&self) -> String {
+        graph::guide()
+    }
+
+    fn graph_tools(&self) -> Vec<GraphTool> {
+        graph::tools()
+    }
+
+    fn graph_call(&self, tool: &str, arguments: &str) -> Result<String, String> {
+        graph::call(tool, arguments)
     }
 
     fn log(&self, level: LogLevel, message: &str) {

@@ -30,9 +30,11 @@ pub fn synthesise(case: &CaseFile, analysis: &Analysis) -> Synthesis {
 fn place(heading: &str, intent: Intent) -> u8 {
     match (heading, intent) {
         ("Decided in" | "Reason", _) => 0,
-        ("Tested by", Intent::Tests) | ("Called by" | "Used by", Intent::Callers) => 2,
-        ("Called by", _) => 3,
-        ("Used by", _) => 4,
+        ("Tested by", Intent::Tests)
+        | ("Called by" | "Used by", Intent::Callers)
+        | ("Calls", Intent::Callees) => 2,
+        ("Called by" | "Affects", _) => 3,
+        ("Used by" | "Calls", _) => 4,
         ("Tested by", _) => 5,
         ("History", _) => 6,
         _ => 1,

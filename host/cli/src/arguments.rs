@@ -29,6 +29,10 @@ pub enum Command {
     Presets(Presets),
     /// List past questions, see how one was answered, or replay it
     Trace(Trace),
+    /// Call one of the code graph's tools, or list them
+    Graph(crate::commands::graph::Arguments),
+    /// Serve MCP on standard input and output, for a coding agent
+    Mcp(crate::commands::mcp::Arguments),
     /// Serve the HTTP API, MCP and the web page
     Serve(crate::commands::serve::Arguments),
     /// Score search or a preset on a question set

@@ -68,6 +68,7 @@ impl Engine {
 
         let mut run = Run::new(preset.preset.clone(), &text, repositories, conversation, survey);
         let (mut ledger, unreachable) = (Ledger::default(), Unreachable::default());
+        let graph = self.question_graph(preset, corpus);
         while let Some(task) = run.next(&ledger) {
             let model = self.model_for(&task, preset, recorded, &unreachable, events);
             let services = Arc::new(StageServices {
@@ -75,6 +76,7 @@ impl Engine {
                 search_text: search_text.clone(),
                 secrets,
                 model,
+                graph: graph.clone(),
             });
             let agent = match preset.agents.get(&task.stage.name).filter(|_| !task.stands_in) {
                 Some(agent) => agent.clone(),

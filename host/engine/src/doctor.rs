@@ -47,6 +47,7 @@ pub async fn examine(flags: Overrides) -> Vec<Check> {
     checks.push(Check::new("components", components(&engine).await));
     checks.extend(providers(&engine).await);
     checks.push(Check::new("vectors", vectors(&engine).await));
+    checks.push(Check::new("graph", graph(&engine).await));
     checks.extend(own_presets(&engine).await);
     match engine.repositories().await {
         Ok(repositories) => checks.extend(repositories.into_iter().map(|status| {
@@ -128,6 +129,26 @@ async fn vectors(engine: &Engine) -> Result<String> {
         None => bail!("the embedding model is missing; check INQUEST_EMBEDDINGS"),
     })
     .await
+}
+
+async fn graph(engine: &Engine) -> Result<String> {
+    let program = inquest_graph::PROGRAM;
+    let graph = match engine.graph(None) {
+        Err(_) if engine.settings().graph.cli_path.as_os_str() == program => {
+            return Ok(format!(
+                "{program} is not installed; only the graph tools and the `graph` preset need it"
+            ));
+        }
+        found => found?,
+    };
+    let inquest_graph::Health { version, has_daemon, latency } = graph.health().await?;
+    let took = latency.as_millis();
+    let daemon = if has_daemon {
+        format!("its daemon is warm, and a call took {took} ms")
+    } else {
+        format!("a call took {took} ms, since each starts a daemon; `{program} daemon start` keeps one warm")
+    };
+    Ok(format!("{version} at {}; {daemon}", graph.program().display()))
 }
 
 async fn own_presets(engine: &Engine) -> Vec<Check> {

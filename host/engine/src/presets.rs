@@ -4,13 +4,14 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
+use inquest_graph::Graph;
 use inquest_models::{Endpoint, Provider};
 use inquest_pipeline::Preset;
 use inquest_pipeline::preset::{BUILT_IN, Component, Model, Stage};
 use inquest_pipeline::spelling::suggest;
 use inquest_runtime::Agent;
 
-use crate::{Engine, blocking, read_text};
+use crate::{Engine, Fault, blocking, read_text};
 
 /// A preset's text, and where it came from.
 #[derive(Clone)]
@@ -31,6 +32,11 @@ impl PresetSource {
         self.path.as_ref().map_or(self.name.clone(), |path| path.display().to_string())
     }
 
+    /// What its relative paths start from.
+    pub(crate) fn folder(&self) -> &Path {
+        self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+
     fn place(&self) -> String {
         format!("preset {}", self.reference())
     }
@@ -48,6 +54,8 @@ pub struct ReadyPreset {
     /// By stage name.
     pub(crate) agents: HashMap<String, Agent>,
     pub(crate) endpoints: HashMap<String, Endpoint>,
+    /// Present when a stage is granted it.
+    pub(crate) graph: Option<Graph>,
 }
 
 impl Engine {
@@ -69,15 +77,19 @@ impl Engine {
         if reference.contains('/') || reference.ends_with(".toml") {
             return PresetSource::read(Path::new(reference));
         }
+        self.named_preset(Some(reference))
+    }
+
+    /// For a caller who may not name a file: only a name from [`Engine::preset_names`] will do.
+    pub fn named_preset(&self, name: Option<&str>) -> Result<PresetSource> {
+        let reference = name.unwrap_or(self.settings().default_preset());
         if let Some((name, text)) = BUILT_IN.iter().find(|(name, _)| *name == reference) {
             return Ok(PresetSource { name: (*name).to_owned(), path: None, text: (*text).to_owned() });
         }
         let names = self.preset_names();
         if !names.iter().any(|name| name == reference) {
-            bail!(
-                "there is no preset `{reference}`. {}",
-                suggest(reference, names.iter().map(String::as_str))
-            );
+            let advice = suggest(reference, names.iter().map(String::as_str));
+            bail!(Fault::Invalid(format!("there is no preset `{reference}`. {advice}")));
         }
         PresetSource::read(&self.settings().config_dir.join("presets").join(format!("{reference}.toml")))
     }
@@ -99,7 +111,8 @@ impl Engine {
         let (engine, source) = (self.clone(), source.clone());
         blocking(move || {
             let (preset, runtime) = (source.parse()?, engine.runtime()?);
-            let folder = source.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+            let locate = |stage| engine.graph(Some(&source)).with_context(|| at(&source, stage));
+            let (graph, folder) = (preset.graph_stage().map(locate).transpose()?, source.folder());
             let mut agents = HashMap::new();
             for stage in &preset.stages {
                 let agent = match &stage.component {
@@ -110,7 +123,13 @@ impl Engine {
                 };
                 agents.insert(stage.name.clone(), agent.with_context(|| at(&source, stage))?);
             }
-            Ok(ReadyPreset { preset, reference: source.reference(), agents, endpoints: HashMap::new() })
+            Ok(ReadyPreset {
+                preset,
+                reference: source.reference(),
+                agents,
+                endpoints: HashMap::new(),
+                graph,
+            })
         })
         .await
     }

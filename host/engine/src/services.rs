@@ -5,14 +5,19 @@ use std::time::Duration;
 
 use anyhow::Result;
 use async_trait::async_trait;
+use inquest_graph::{Call, PROMPT_CARD, TOOLS, Tool, signature};
 use inquest_history::Span;
 use inquest_index::{Secrets, mask_secrets};
 use inquest_pipeline::trace::ModelCall;
-use inquest_pipeline::types::{Commit, Evidence, Prompt, Provenance, Query, TokenBudget};
+use inquest_pipeline::types::{
+    Commit, Evidence, GraphTool, Prompt, Provenance, Query, Relations, TokenBudget,
+};
+use inquest_runtime::Walk;
 
 use crate::corpus::evidence;
+use crate::graph::QuestionGraph;
 use crate::models::StageModel;
-use crate::{Corpus, blocking};
+use crate::{Corpus, Engine, Found, blocking};
 
 /// For following lines back, in each repository.
 const HISTORY_BUDGET: Duration = Duration::from_secs(3);
@@ -25,9 +30,15 @@ pub(crate) struct StageServices {
     pub search_text: String,
     pub secrets: Secrets,
     pub model: StageModel,
+    /// Present when a stage of the preset is granted it.
+    pub graph: Option<Arc<QuestionGraph>>,
 }
 
 impl StageServices {
+    fn graph(&self) -> Result<&QuestionGraph, String> {
+        self.graph.as_deref().ok_or_else(|| "this preset has no code graph".to_owned())
+    }
+
     async fn with_corpus<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Corpus) -> Result<T> + Send + 'static,
@@ -53,10 +64,7 @@ impl inquest_runtime::Services for StageServices {
         let (limit, per_file) = (limit as usize, per_file.map(|most| most as usize));
         let query = inquest_index::Query { text, limit, paths, languages, per_file, ..Default::default() };
         let found = self.with_corpus(move |corpus| corpus.search_now(query)).await?;
-        Ok(found
-            .into_iter()
-            .map(|found| evidence(&found.repository, found.hit.chunk, found.hit.score))
-            .collect())
+        Ok(found.into_iter().map(Evidence::from).collect())
     }
 
     async fn definitions(&self, symbol: String, limit: usize) -> Result<Vec<Evidence>, String> {
@@ -94,6 +102,51 @@ impl inquest_runtime::Services for StageServices {
     ) -> Result<Provenance, String> {
         let secrets = self.secrets;
         self.with_corpus(move |corpus| Ok(provenance(corpus, &text, &evidence, limit, secrets))).await
+    }
+
+    async fn walk(&self, walk: Walk) -> Result<Relations, String> {
+        self.graph()?.walk(walk).await.map_err(|error| format!("{error:#}"))
+    }
+
+    fn graph_guide(&self) -> String {
+        PROMPT_CARD.to_owned()
+    }
+
+    fn graph_tools(&self, may_change: bool) -> Vec<GraphTool> {
+        let describe = |tool: &Tool| GraphTool {
+            name: tool.full_name(),
+            description: tool.description.to_owned(),
+            schema: serde_json::Value::from(signature::schema(tool.parameters)).to_string(),
+        };
+        TOOLS.iter().filter(|tool| may_change || tool.can_read()).map(describe).collect()
+    }
+
+    fn graph_call_changes(&self, tool: &str, arguments: &str) -> bool {
+        Call::parse(tool, arguments).is_ok_and(|call| call.changes())
+    }
+
+    async fn graph_call(&self, tool: &str, arguments: &str, may_change: bool) -> Result<String, String> {
+        self.graph()?.call(tool, arguments, may_change).await.map_err(|error| format!("{error:#}"))
+    }
+}
+
+impl From<Found> for Evidence {
+    fn from(Found { repository, hit }: Found) -> Self {
+        evidence(&repository, hit.chunk, hit.score)
+    }
+}
+
+impl Engine {
+    /// The commits that best explain `evidence`, or whose messages match `text`, as an agent gets them.
+    pub async fn history(
+        &self,
+        corpus: &Arc<Corpus>,
+        text: String,
+        evidence: Vec<Evidence>,
+        limit: usize,
+    ) -> Result<Provenance> {
+        let (corpus, secrets) = (corpus.clone(), self.settings().secrets);
+        blocking(move || Ok(provenance(&corpus, &text, &evidence, limit, secrets))).await
     }
 }
 

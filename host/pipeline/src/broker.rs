@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::Ledger;
 use crate::preset::{Capability, Limits};
 use crate::trace::{LogLine, ModelCall, Usage};
-use crate::types::{Evidence, LogLevel, Provenance};
+use crate::types::{Evidence, LogLevel, Provenance, Relations};
 use crate::view::Redactor;
 
 /// The most results that one call returns.
@@ -56,11 +56,17 @@ impl Broker {
         Self { ledger, capabilities, limits, redactor, usage: Usage::default() }
     }
 
+    pub fn holds(&self, capability: Capability) -> Result<(), Stop> {
+        if self.capabilities.contains(&capability) { Ok(()) } else { Err(Stop::Denied(capability)) }
+    }
+
+    pub fn is_names_only(&self) -> bool {
+        self.redactor.is_some()
+    }
+
     /// Counts a call, or says why it may not be made.
     pub fn admit(&mut self, capability: Capability) -> Result<(), Stop> {
-        if !self.capabilities.contains(&capability) {
-            return Err(Stop::Denied(capability));
-        }
+        self.holds(capability)?;
         if self.usage.calls >= self.limits.calls {
             return Err(Stop::Calls(self.limits.calls));
         }
@@ -115,6 +121,21 @@ impl Broker {
             commits.iter_mut().for_each(|commit| redactor.commit(commit));
         }
         Provenance { commits, gaps: found.gaps }
+    }
+
+    pub fn show_relations(&mut self, mut relations: Relations) -> Relations {
+        let found =
+            relations.found.iter_mut().map(|relation| std::mem::take(&mut relation.evidence)).collect();
+        for (evidence, relation) in self.show_evidence(found).into_iter().zip(&mut relations.found) {
+            relation.evidence = evidence;
+        }
+        if let Some(redactor) = &self.redactor {
+            let names =
+                relations.found.iter_mut().flat_map(|relation| [&mut relation.name, &mut relation.via]);
+            names.for_each(|name| redactor.name(name));
+            relations.gaps.iter_mut().for_each(|gap| redactor.runs(gap));
+        }
+        relations
     }
 
     pub fn show_paths(&self, mut paths: Vec<String>) -> Vec<String> {

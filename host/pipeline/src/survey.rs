@@ -28,9 +28,13 @@ pub fn search_text(question: &str, conversation: &[Turn]) -> String {
     let mut earlier = conversation.iter().rev().map(|turn| turn.question.as_str());
     match earlier.find(|earlier| !refers_back(earlier)).or(conversation.first().map(|t| t.question.as_str()))
     {
-        Some(subject) if refers_back(question) => format!("{question} {subject}"),
-        _ => question.to_owned(),
+        Some(subject) if refers_back(question) => format!("{} {}", unframed(question), unframed(subject)),
+        _ => unframed(question),
     }
+}
+
+fn unframed(question: &str) -> String {
+    inquest_words::impact_subject(question).unwrap_or_else(|| question.to_owned())
 }
 
 fn refers_back(question: &str) -> bool {

@@ -102,6 +102,9 @@ twins! { types, wire:
     }
     struct Query { text, limit, paths, languages, per_file }
     struct Provenance { commits, gaps }
+    struct Relation { evidence, name, hops, via }
+    struct Relations { found, gaps }
+    struct GraphTool { name, description, schema }
     struct Prompt { system, user, schema, max_output_tokens }
     struct TokenBudget { input, output }
     enum ModelError { TooLarge(v), BadReply(v), Unavailable(v) }

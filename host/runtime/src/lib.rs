@@ -18,7 +18,7 @@ use wasmtime::component::{Component, Linker};
 use wasmtime::{Config, Engine};
 
 pub use agent::Agent;
-pub use capability::Services;
+pub use capability::{Services, Towards, Walk};
 pub use chunker::Chunker;
 
 /// Changes whenever the built-in chunker does.

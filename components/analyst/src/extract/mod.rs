@@ -20,7 +20,7 @@ pub fn analyse(case: &CaseFile) -> Analysis {
         };
     };
     let definitions = case.chosen_as("definition");
-    let asks_for_users = matches!(case.intent(), Intent::Callers | Intent::Tests);
+    let asks_for_users = matches!(case.intent(), Intent::Callers | Intent::Callees | Intent::Tests);
     let focus = definitions.first().filter(|_| asks_for_users).map_or(best, |(_, named)| named);
 
     let mut claims = rationale::claims(case);
@@ -30,7 +30,8 @@ pub fn analyse(case: &CaseFile) -> Analysis {
     };
     claims.extend(source::main(case, focus, symbol_in(focus)));
     let mut shown = vec![focus];
-    let users: Vec<_> = ["caller", "test"].into_iter().flat_map(|reason| case.chosen_as(reason)).collect();
+    let users: Vec<_> =
+        ["caller", "impact", "test"].into_iter().flat_map(|reason| case.chosen_as(reason)).collect();
     for evidence in &case.evidence {
         let new_file = shown.iter().all(|other| other.path != evidence.path);
         let again = shown.iter().filter(|other| other.path == evidence.path).count() > 1
@@ -48,6 +49,10 @@ pub fn analyse(case: &CaseFile) -> Analysis {
         }
     }
     claims.extend(users.into_iter().filter_map(|(selection, user)| source::usage(case, selection, user)));
+    let callees = case.chosen_as("callee");
+    claims.extend(
+        callees.into_iter().filter_map(|(selection, callee)| source::callee(case, selection, callee)),
+    );
     drop_repeats(&mut claims);
 
     let quoted = claims.iter().flat_map(|claim| lines::found_in(&claim.quote, &case.keywords));

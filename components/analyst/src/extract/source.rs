@@ -11,6 +11,8 @@ const WHOLE_BODY: usize = 5;
 const CALLED_BY: &str = "Called by";
 const USED_BY: &str = "Used by";
 const TESTED_BY: &str = "Tested by";
+const AFFECTS: &str = "Affects";
+const CALLS: &str = "Calls";
 
 pub fn describe(evidence: &Evidence) -> String {
     match (evidence.name.as_str(), evidence.kind.as_str()) {
@@ -80,22 +82,38 @@ pub fn usage(case: &CaseFile, selection: &Selection, user: &Evidence) -> Option<
             .filter(|&at| Some(at) != own_signature && !lines[at].is_comment && lines[at].has_name(name))
     };
     let call = uses().find(|&at| lines[at].text.contains(&format!("{name}(")));
-    let place = call.or_else(|| uses().next()).filter(|&at| lines[at].is_quotable())?;
+    // The code graph also finds a call that goes by another name, and then the caller is shown by its own.
+    let unnamed = lines.iter().all(|line| !line.has_name(name));
+    let first = || signature(user, None, &lines).or_else(|| lines.iter().position(Line::is_quotable));
+    let place = if unnamed { first() } else { call.or_else(|| uses().next()) };
+    let place = place.filter(|&at| lines[at].is_quotable())?;
     let (heading, verb) = match (selection.reason.as_str(), call) {
         ("test", _) => (TESTED_BY, "tests"),
-        (_, Some(_)) => (CALLED_BY, "calls"),
-        (_, None) => (USED_BY, "uses"),
+        ("impact", _) => (AFFECTS, "is affected through"),
+        (_, None) if !unnamed => (USED_BY, "uses"),
+        _ => (CALLED_BY, "calls"),
     };
+    let target = if name.is_empty() { "one of its callers".to_owned() } else { format!("`{name}`") };
     Some(claim(
         heading,
         &user.id,
-        format!("{} {verb} `{name}`", describe(user)),
+        format!("{} {verb} {target}", describe(user)),
         &quote(&lines[place..=place]),
     ))
 }
 
+/// The line that defines something that the main evidence calls.
+pub fn callee(case: &CaseFile, selection: &Selection, callee: &Evidence) -> Option<Claim> {
+    let lines = lines::read(callee, &case.keywords);
+    let place = signature(callee, Some(&selection.subject), &lines)?;
+    Some(claim(CALLS, &callee.id, format!("It calls {}", describe(callee)), &quote(&lines[place..=place])))
+}
+
 pub fn is_usage(claim: &Claim) -> bool {
-    claim.heading.as_deref().is_some_and(|heading| [CALLED_BY, USED_BY, TESTED_BY].contains(&heading))
+    claim
+        .heading
+        .as_deref()
+        .is_some_and(|heading| [CALLED_BY, USED_BY, TESTED_BY, AFFECTS, CALLS].contains(&heading))
 }
 
 /// The line that introduces the chunk's name, or the named symbol.

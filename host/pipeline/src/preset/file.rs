@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Capability, Component, Formula, Limits, Model, Preset, Refusal, Role, Stage, View, order};
+use super::{
+    Capability, Component, Formula, GraphTable, Limits, Model, Preset, Refusal, Role, Stage, View, order,
+};
 use crate::spelling::{explain_toml, line_of, suggest};
 use crate::types::{Setting, SettingValue};
 
@@ -20,6 +22,8 @@ struct PresetFile {
     stage: Vec<StageTable>,
     #[serde(rename = "loop")]
     repeat: Option<LoopTable>,
+    #[serde(default)]
+    graph: GraphTable,
 }
 
 #[derive(Deserialize)]
@@ -71,6 +75,7 @@ pub(super) fn parse(name: &str, text: &str) -> Result<Preset, Refusal> {
         formula: file.confidence,
         stages,
         repeat,
+        graph: file.graph,
     })
 }
 
@@ -139,6 +144,11 @@ impl StageTable {
         }
         if self.model.is_some() && !listed.get_ref().contains(&Capability::Model) {
             return source.refuse(listed, "this stage names a model, so add \"model\" to `capabilities`");
+        }
+        if listed.get_ref().contains(&Capability::GraphWrite)
+            && !listed.get_ref().contains(&Capability::Graph)
+        {
+            return source.refuse(listed, "\"graph_write\" adds to \"graph\", so add that to `capabilities`");
         }
         Ok(listed.get_ref().clone())
     }

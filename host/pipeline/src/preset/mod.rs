@@ -6,17 +6,19 @@ mod order;
 mod tests;
 
 use std::fmt;
+use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
 use crate::types::Setting;
 
 /// The names and texts of the presets that come with Inquest.
-pub const BUILT_IN: [(&str, &str); 4] = [
+pub const BUILT_IN: [(&str, &str); 5] = [
     ("offline", include_str!("../../presets/offline.toml")),
     ("standard", include_str!("../../presets/standard.toml")),
     ("classic", include_str!("../../presets/classic.toml")),
     ("fast", include_str!("../../presets/fast.toml")),
+    ("graph", include_str!("../../presets/graph.toml")),
 ];
 
 /// A preset that has been checked and can work.
@@ -27,6 +29,7 @@ pub struct Preset {
     pub formula: Formula,
     pub stages: Vec<Stage>,
     pub repeat: Option<Loop>,
+    pub graph: GraphTable,
 }
 
 impl Preset {
@@ -37,6 +40,22 @@ impl Preset {
     pub fn uses_model(&self) -> bool {
         self.stages.iter().any(|stage| stage.model.is_some())
     }
+
+    /// The first stage that needs the code graph.
+    pub fn graph_stage(&self) -> Option<&Stage> {
+        self.stages.iter().find(|stage| stage.capabilities.contains(&Capability::Graph))
+    }
+}
+
+/// How to call the code graph's program. What it leaves out comes from the user's settings.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct GraphTable {
+    pub cli_path: Option<String>,
+    pub project: Option<String>,
+    pub timeout_ms: Option<NonZeroU32>,
+    pub index_timeout_ms: Option<NonZeroU32>,
+    pub max_chars: Option<NonZeroU32>,
 }
 
 /// Why a preset cannot work.
@@ -154,7 +173,9 @@ words! {
 
 words! {
     /// Something outside itself that a stage can be allowed to reach.
-    Capability { Model = "model", Search = "search", History = "history" }
+    Capability {
+        Model = "model", Search = "search", History = "history", Graph = "graph", GraphWrite = "graph_write"
+    }
 }
 
 impl Role {

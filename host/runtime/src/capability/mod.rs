@@ -1,17 +1,36 @@
 //! The capabilities that an agent imports, one to a file. Each call passes the stage's broker on
 //! its way to the [`Services`], and its result passes the broker on the way back.
 
+mod graph;
 mod history;
 mod log;
 mod model;
 mod search;
 
 use async_trait::async_trait;
-use inquest_contract::types::{Evidence, Prompt, Provenance, Query, TokenBudget};
+use inquest_contract::types::{Evidence, GraphTool, Prompt, Provenance, Query, Relations, TokenBudget};
 use inquest_pipeline::trace::ModelCall;
 
 use crate::agent::State;
 use crate::bindings::wire;
+
+/// The outer error stops the guest, and the inner one is returned to it.
+type Answer<T> = wasmtime::Result<Result<T, String>>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Towards {
+    Callers,
+    Callees,
+}
+
+/// A way through the call graph, from a symbol and the evidence that defines it.
+pub struct Walk {
+    pub definition: Evidence,
+    pub symbol: String,
+    pub towards: Towards,
+    pub depth: u32,
+    pub limit: usize,
+}
 
 /// What stands behind the capabilities. It knows nothing of grants, limits, ids or views.
 #[async_trait]
@@ -29,6 +48,11 @@ pub trait Services: Send + Sync {
         evidence: Vec<Evidence>,
         limit: usize,
     ) -> Result<Provenance, String>;
+    async fn walk(&self, walk: Walk) -> Result<Relations, String>;
+    fn graph_guide(&self) -> String;
+    fn graph_tools(&self, may_change: bool) -> Vec<GraphTool>;
+    fn graph_call_changes(&self, tool: &str, arguments: &str) -> bool;
+    async fn graph_call(&self, tool: &str, arguments: &str, may_change: bool) -> Result<String, String>;
 }
 
 impl wire::Host for State {}

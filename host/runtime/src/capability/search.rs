@@ -4,12 +4,10 @@ use inquest_contract::types::{Evidence, Query};
 use inquest_pipeline::Broker;
 use inquest_pipeline::preset::Capability;
 
+use super::Answer;
 use crate::agent::State;
 use crate::bindings::plugin::inquest::plugin::search::Host;
 use crate::bindings::{Mirror, wire};
-
-/// The outer error stops the guest, and the inner one is returned to it.
-type Answer<T> = wasmtime::Result<Result<T, String>>;
 
 impl State {
     fn show(&mut self, found: Result<Vec<Evidence>, String>) -> Result<Vec<wire::Evidence>, String> {

@@ -3,11 +3,13 @@
 
 use std::cell::RefCell;
 
-use exports::inquest::plugin::{history, log, model, search};
+use exports::inquest::plugin::{graph, history, log, model, search};
 use exports::test::composition::control;
 use inquest_pipeline::preset::Capability;
 use inquest_pipeline::trace::ModelCall;
-use inquest_pipeline::types::{Evidence, LogLevel, ModelError, Prompt, Provenance, Query, TokenBudget};
+use inquest_pipeline::types::{
+    Evidence, GraphTool, LogLevel, ModelError, Prompt, Provenance, Query, Relations, TokenBudget,
+};
 use inquest_pipeline::{Broker, Ledger};
 use serde_json::json;
 
@@ -89,6 +91,33 @@ impl search::Guest for Scripted {
 impl history::Guest for Scripted {
     fn explain(_: String, _: Vec<String>, _: u32) -> Result<Provenance, String> {
         Ok(through(Capability::History, |broker| broker.show_commits(Provenance::default())))
+    }
+}
+
+/// A composition can start no process, so it has no graph.
+fn no_graph<T>() -> Result<T, String> {
+    through(Capability::Graph, |_| Err("there is no code graph here".to_owned()))
+}
+
+impl graph::Guest for Scripted {
+    fn callers(_: String, _: String, _: u32, _: u32) -> Result<Relations, String> {
+        no_graph()
+    }
+
+    fn callees(_: String, _: String, _: u32, _: u32) -> Result<Relations, String> {
+        no_graph()
+    }
+
+    fn guide() -> String {
+        no_graph().unwrap_or_default()
+    }
+
+    fn tools() -> Vec<GraphTool> {
+        no_graph().unwrap_or_default()
+    }
+
+    fn call(_: String, _: String) -> Result<String, String> {
+        no_graph()
     }
 }
 

@@ -73,10 +73,17 @@ fn act(act: &str, amount: u32, case: &CaseFile, host: &impl Host) -> Result<Stri
             let prompt = Prompt { system: String::new(), user, schema: None, max_output_tokens: None };
             return host.complete(&prompt).map_err(|error| format!("{error:?}"));
         }
+        "callers" => return Ok(format!("{:?}", host.callers("E1", "total_with_tax", 1, 10))),
+        "tools" => return Ok(format!("{} {:?}", host.graph_guide(), host.graph_tools())),
         "look" => return Ok(format!("{case:?}")),
         "environment" => {
             use system::wasi::cli::environment::{get_arguments, get_environment};
             return Ok(format!("{:?} {:?}", get_environment(), get_arguments()));
+        }
+        // Such as `codebase_index_status {}`.
+        _ if act.starts_with("codebase_") => {
+            let (tool, arguments) = act.split_once(' ').unwrap_or((act, ""));
+            return Ok(host.graph_call(tool, arguments).unwrap_or_else(|refusal| refusal));
         }
         _ => {}
     }

@@ -1,0 +1,146 @@
+//! Runs the program with no shell, within bounds on time, output and the number of children.
+
+use std::ffi::OsStr;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{ExitStatus, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process_group};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
+use tokio::process::{Child, Command};
+use tokio::sync::Semaphore;
+
+use crate::Error;
+
+const MOST_CHILDREN: usize = 8;
+/// The program caps its own replies near 10 MiB.
+const MOST_OUTPUT_MIB: u64 = 16;
+/// The reason for a failure comes last on stderr, after the log lines.
+const KEPT_STDERR: usize = 8 << 10;
+
+/// Clones share one bound on how many children run at once.
+#[derive(Clone)]
+pub struct Children(Arc<Semaphore>);
+
+impl Default for Children {
+    fn default() -> Self {
+        Self(Arc::new(Semaphore::new(MOST_CHILDREN)))
+    }
+}
+
+pub(crate) struct Output {
+    pub argv: Vec<String>,
+    pub status: ExitStatus,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+}
+
+/// A bare name is looked for on `PATH`, less any relative entry: the current folder may be someone
+/// else's repository.
+pub(crate) fn find(wanted: &Path) -> Result<PathBuf, Error> {
+    let runs = |path: &PathBuf| {
+        path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+    };
+    let found = if wanted.components().count() > 1 {
+        Some(wanted.to_owned()).filter(|path| path.is_file())
+    } else {
+        let folders = std::env::var_os("PATH").unwrap_or_default();
+        let folders = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
+        folders.map(|folder| folder.join(wanted)).find(runs)
+    };
+    found.ok_or_else(|| Error::Missing(wanted.to_owned()))
+}
+
+impl Children {
+    /// The time spent waiting for a turn counts towards `limit`.
+    pub(crate) async fn run(
+        &self,
+        program: &Path,
+        words: &[&str],
+        input: &[u8],
+        limit: Duration,
+    ) -> Result<Output, Error> {
+        let mut argv = vec![program.display().to_string()];
+        argv.extend(words.iter().map(|word| (*word).to_owned()));
+        let (mut turn, mut running) = (None, None);
+        let work = async {
+            turn = self.0.acquire().await.ok();
+            running.insert(Running(command(program, words).spawn()?)).converse(input).await
+        };
+        let ended = tokio::time::timeout(limit, work).await;
+        if let Some(mut running) = running {
+            running.kill();
+            running.0.wait().await.ok();
+        }
+        drop(turn);
+        match ended {
+            Ok(Ok((status, stdout, stderr))) => Ok(Output { argv, status, stdout, stderr }),
+            Ok(Err(cause)) if cause.kind() == std::io::ErrorKind::FileTooLarge => {
+                Err(Error::Flood { argv, mebibytes: MOST_OUTPUT_MIB })
+            }
+            Ok(Err(cause)) => Err(Error::Spawn { argv, cause }),
+            Err(_) => {
+                let setting =
+                    if words.contains(&"index_repository") { "index_timeout_ms" } else { "timeout_ms" };
+                Err(Error::Timeout { argv, milliseconds: limit.as_millis(), setting })
+            }
+        }
+    }
+}
+
+fn command(program: &Path, words: &[&str]) -> Command {
+    let mut command = Command::new(program);
+    command.args(words).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    // A group of its own, so that a launcher script does not leave the program behind when it is killed.
+    command.process_group(0).kill_on_drop(true);
+    let is_ours = |name: &OsStr| {
+        name.to_str().is_some_and(|name| name.starts_with("INQUEST_") || name.ends_with("_API_KEY"))
+    };
+    for (name, _) in std::env::vars_os().filter(|(name, _)| is_ours(name)) {
+        command.env_remove(name);
+    }
+    command
+}
+
+/// Killed when dropped, and then reaped by tokio.
+struct Running(Child);
+
+impl Running {
+    /// Writes the input and closes it, which the program waits for, while reading both outputs.
+    async fn converse(&mut self, input: &[u8]) -> std::io::Result<(ExitStatus, Vec<u8>, Vec<u8>)> {
+        let pipes = self.0.stdin.take().zip(self.0.stdout.take()).zip(self.0.stderr.take());
+        let ((mut stdin, stdout), stderr) = pipes.ok_or(std::io::ErrorKind::BrokenPipe)?;
+        let write = async move {
+            // A program that stops reading has its own reason, which its output gives.
+            stdin.write_all(input).await.ok();
+            Ok(())
+        };
+        let ((), stdout, stderr) = tokio::try_join!(write, bounded(stdout), bounded(stderr))?;
+        let stderr = stderr[stderr.len().saturating_sub(KEPT_STDERR)..].to_vec();
+        Ok((self.0.wait().await?, stdout, stderr))
+    }
+
+    fn kill(&mut self) {
+        // There is an id only until the child is reaped, so it cannot be another group's.
+        if let Some(group) = self.0.id().and_then(|id| Pid::from_raw(id.try_into().ok()?)) {
+            kill_process_group(group, Signal::KILL).ok();
+            self.0.start_kill().ok();
+        }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+async fn bounded(pipe: impl AsyncRead + Unpin) -> std::io::Result<Vec<u8>> {
+    let (most, mut bytes) = (MOST_OUTPUT_MIB << 20, Vec::new());
+    if pipe.take(most + 1).read_to_end(&mut bytes).await? as u64 > most {
+        return Err(std::io::ErrorKind::FileTooLarge.into());
+    }
+    Ok(bytes)
+}

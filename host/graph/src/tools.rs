@@ -1,0 +1,248 @@
+//! The fourteen tools, as every front end offers them.
+
+use serde_json::Value;
+
+use crate::signature::Kind::{Choice, Count, Flag, List, Record, Text};
+use crate::signature::{self, ANY, Kind, Parameter, TEXTS, optional, required};
+use crate::{Error, Object, guards, text};
+
+const PREFIX: &str = "codebase_";
+/// The program drops a request of about 10 MiB without saying why.
+const MOST_REQUEST_MIB: usize = 4;
+
+/// The most that a tool can do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Effect {
+    Reads,
+    Adds,
+    /// It can lose something that cannot be made again.
+    Destroys,
+}
+
+pub struct Tool {
+    /// As the program knows it, with no prefix.
+    pub name: &'static str,
+    pub description: &'static str,
+    pub effect: Effect,
+    pub parameters: &'static [Parameter],
+    /// It replies in plain text unless it is asked for JSON.
+    pub(crate) prints_text: bool,
+}
+
+const fn reads(name: &'static str, description: &'static str, parameters: &'static [Parameter]) -> Tool {
+    Tool { name, description, effect: Effect::Reads, parameters, prints_text: false }
+}
+
+impl Tool {
+    const fn that(self, effect: Effect) -> Self {
+        Self { effect, ..self }
+    }
+
+    const fn printing_text(self) -> Self {
+        Self { prints_text: true, ..self }
+    }
+
+    /// With or without its prefix.
+    pub fn named(name: &str) -> Result<&'static Self, Error> {
+        let bare = name.strip_prefix(PREFIX).unwrap_or(name);
+        let unknown = || signature::unknown("graph tool", bare, &TOOLS.each_ref().map(|tool| tool.name));
+        TOOLS.iter().find(|tool| tool.name == bare).ok_or_else(|| Error::Invalid(unknown()))
+    }
+
+    pub fn full_name(&self) -> String {
+        format!("{PREFIX}{}", self.name)
+    }
+
+    /// Whether it is of any use to a caller who may not change the graph.
+    pub fn can_read(&self) -> bool {
+        self.effect == Effect::Reads || self.name == "manage_adr"
+    }
+}
+
+const PROJECT: Parameter = optional("project", Text);
+const LIMIT: Parameter = optional("limit", Count(1, 5_000));
+const OFFSET: Parameter = optional("offset", Count(0, ANY));
+const DEPTH: Parameter = optional("depth", Count(1, 15));
+const DIRECTION: Parameter = optional("direction", Choice(&["inbound", "outbound", "both"]));
+const FILE_PATTERN: Parameter = optional("filePattern", Text).about("glob");
+const ASPECT: Kind = Choice(&[
+    "all",
+    "overview",
+    "structure",
+    "dependencies",
+    "routes",
+    "languages",
+    "packages",
+    "entry_points",
+    "hotspots",
+    "boundaries",
+    "layers",
+    "file_tree",
+    "clusters",
+    "cycles",
+]);
+const TRACE: Kind =
+    Record(&[required("caller", Text), required("callee", Text), optional("count", Count(0, ANY))]);
+
+pub static TOOLS: [Tool; 14] = [
+    reads(
+        "list_projects",
+        "List the indexed projects.",
+        &[optional("limit", Count(1, 100)), OFFSET, optional("includeDetails", Flag)],
+    ),
+    reads(
+        "index_repository",
+        "Build or refresh a repository's graph.",
+        &[
+            required("repoPath", Text),
+            optional("mode", Choice(&["full", "moderate", "fast", "cross-repo-intelligence"])),
+            optional("name", Text),
+            optional("targetProjects", TEXTS),
+        ],
+    )
+    .that(Effect::Adds),
+    reads("index_status", "A graph's size, and whether it is stale.", &[PROJECT, optional("verbose", Flag)]),
+    reads(
+        "search_graph",
+        "Find symbols by words (query) or by pattern.",
+        &[
+            PROJECT,
+            optional("query", Text),
+            optional("namePattern", Text).about("regex"),
+            optional("label", Text).about("Function, Class, Route…"),
+            FILE_PATTERN,
+            optional("semanticQuery", TEXTS),
+            optional("minDegree", Count(0, ANY)),
+            optional("maxDegree", Count(0, ANY)),
+            optional("fields", TEXTS),
+            LIMIT,
+            OFFSET,
+        ],
+    )
+    .printing_text(),
+    reads(
+        "query_graph",
+        "Run read-only Cypher.",
+        &[required("query", Text), PROJECT, optional("maxRows", Count(1, ANY))],
+    )
+    .printing_text(),
+    reads(
+        "trace_path",
+        "A function's callers (inbound) and callees (outbound), by hop.",
+        &[
+            required("functionName", Text),
+            PROJECT,
+            DIRECTION,
+            DEPTH,
+            optional("mode", Choice(&["calls", "data_flow", "cross_service"])),
+            optional("includeTests", Flag),
+            optional("riskLabels", Flag),
+            LIMIT,
+            optional("cursor", Text),
+        ],
+    )
+    .printing_text(),
+    reads(
+        "get_code_snippet",
+        "A symbol's source.",
+        &[required("qualifiedName", Text), PROJECT, optional("includeNeighbors", Flag)],
+    ),
+    reads("get_graph_schema", "Labels, edge types and properties, for Cypher.", &[PROJECT]),
+    reads(
+        "get_architecture",
+        "A summary of a project or one folder.",
+        &[PROJECT, optional("path", Text), optional("aspects", List(&ASPECT))],
+    )
+    .printing_text(),
+    reads(
+        "search_code",
+        "Find text, grouped by the symbol that holds it.",
+        &[
+            required("pattern", Text),
+            PROJECT,
+            optional("regex", Flag),
+            FILE_PATTERN,
+            optional("pathFilter", Text).about("regex"),
+            optional("mode", Choice(&["compact", "full", "files"])),
+            LIMIT,
+        ],
+    )
+    .printing_text(),
+    reads(
+        "detect_changes",
+        "Files changed since a git ref (default main), and the symbols affected.",
+        &[
+            PROJECT,
+            optional("since", Text),
+            optional("baseBranch", Text),
+            optional("scope", Choice(&["files", "impact"])),
+            DEPTH,
+            LIMIT,
+        ],
+    )
+    .printing_text(),
+    reads(
+        "manage_adr",
+        "Read the architecture decision record, or replace all of it (update).",
+        &[PROJECT, optional("mode", Choice(&["get", "sections", "update"])), optional("content", Text)],
+    )
+    .that(Effect::Destroys),
+    reads(
+        "ingest_traces",
+        "Submit runtime calls. They are counted and not stored.",
+        &[required("traces", List(&TRACE)), PROJECT],
+    )
+    .that(Effect::Adds),
+    reads(
+        "delete_project",
+        "Delete a graph and its decision record, by exact name.",
+        &[required("project", Text)],
+    )
+    .that(Effect::Destroys),
+];
+
+/// A tool, and arguments that fit it.
+pub struct Call {
+    pub(crate) tool: &'static Tool,
+    /// As the program spells them.
+    pub(crate) arguments: Object,
+}
+
+impl Call {
+    /// The program ignores a key or a value that it does not understand, so each is refused here.
+    pub fn new(tool: &str, mut arguments: Object) -> Result<Self, Error> {
+        let tool = Tool::named(tool)?;
+        let invalid = |fault: String| Error::Invalid(format!("{}: {fault}", tool.full_name()));
+        // Replies are always JSON, so asking for that is no mistake.
+        arguments.retain(|key, value| key != "format" || value != "json");
+        let call = Self { tool, arguments: signature::check(tool.parameters, arguments).map_err(invalid)? };
+        if Value::from(call.arguments.clone()).to_string().len() > MOST_REQUEST_MIB << 20 {
+            return Err(invalid(format!(
+                "the arguments are over {MOST_REQUEST_MIB} MiB; send less at a time"
+            )));
+        }
+        guards::admit(&call).map_err(invalid)?;
+        Ok(call)
+    }
+
+    /// From JSON text, where nothing at all means no arguments.
+    pub fn parse(tool: &str, json: &str) -> Result<Self, Error> {
+        let name = Tool::named(tool)?.full_name();
+        let arguments = serde_json::from_str(if json.trim().is_empty() { "{}" } else { json });
+        let fault = |error| {
+            format!("{name}: give the arguments as one JSON object, such as {{\"limit\": 5}} ({error})")
+        };
+        Self::new(tool, arguments.map_err(|error| Error::Invalid(fault(error)))?)
+    }
+
+    /// Whether its tool takes a project and it names none.
+    pub fn lacks_project(&self) -> bool {
+        self.tool.parameters.iter().any(|known| known.name == "project")
+            && !self.arguments.contains_key("project")
+    }
+
+    /// Whether it needs the grant to change the graph.
+    pub fn changes(&self) -> bool {
+        !self.tool.can_read() || text(&self.arguments, "mode") == Some("update")
+    }
+}

@@ -1,0 +1,130 @@
+//! Replies as short plain text, since the caller pays for each token.
+
+use std::collections::BTreeSet;
+
+use inquest_engine::{Found, Lines, Status};
+use inquest_pipeline::reply::{Claim, Reply};
+use inquest_pipeline::types::{Commit, Provenance};
+
+const LINES_OF_HIT: usize = 4;
+const LONGEST_EXCERPT: usize = 200;
+const LONGEST_MESSAGE: usize = 600;
+/// Only generated code has longer lines.
+const LONGEST_LINE: usize = 1_000;
+
+fn clip(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+fn one_line(text: &str, most: usize) -> String {
+    clip(&text.split_whitespace().collect::<Vec<_>>().join(" "), most)
+}
+
+fn span(start: u32, end: u32) -> String {
+    if start == end { start.to_string() } else { format!("{start}-{end}") }
+}
+
+pub(crate) fn answer(reply: &Reply) -> String {
+    // The prose of such an answer would only repeat its quotes.
+    let is_quotes =
+        reply.extractive && reply.found && reply.claims.iter().all(|claim| claim.heading.is_some());
+    let mut lines =
+        vec![if is_quotes { "Quotes picked with no model:".to_owned() } else { reply.answer.clone() }];
+    lines.extend(reply.claims.iter().map(|claim| citation(claim, is_quotes)));
+    lines.extend(reply.known_gaps.iter().map(|gap| format!("Gap: {gap}")));
+    let lists = [("Nowhere in the repository", &reply.absent_words), ("Unknown names", &reply.unknown_names)];
+    for (label, words) in lists.into_iter().filter(|(_, words)| reply.found && !words.is_empty()) {
+        lines.push(format!("{label}: {}", words.join(", ")));
+    }
+    lines.extend(
+        reply.failures.iter().map(|failure| format!("Stage {} failed: {}", failure.stage, failure.cause)),
+    );
+    lines.extend(reply.warnings.iter().map(|warning| format!("Note: {warning}")));
+    let Reply { confidence, confidence_label, session_id, trace_id, .. } = reply;
+    lines.push(format!(
+        "Confidence {confidence:.2} {confidence_label}; sessionId {session_id}; trace {trace_id:.8}"
+    ));
+    lines.join("\n")
+}
+
+fn citation(claim: &Claim, by_heading: bool) -> String {
+    let label = claim.heading.clone().filter(|_| by_heading).unwrap_or_else(|| format!("[{}]", claim.number));
+    let place = match (&claim.source, &claim.commit) {
+        (Some(at), _) => format!("{}:{} {}", at.file_path, span(at.start_line, at.end_line), at.chunk_name),
+        (None, Some(hash)) => format!("commit {hash:.10}"),
+        (None, None) => "no source".to_owned(),
+    };
+    let doubt =
+        claim.problem.as_ref().map(|problem| format!(" (NOT VERIFIED: {problem})")).unwrap_or_default();
+    format!("{label} {}: {}{doubt}", place.trim_end(), one_line(&claim.quote, LONGEST_MESSAGE))
+}
+
+/// Each hit's place, and its few lines with the most words of the query.
+pub(crate) fn hits(query: &str, found: &[Found], notes: &[String]) -> String {
+    let wanted: BTreeSet<String> = inquest_words::keywords(query).into_iter().map(|(_, term)| term).collect();
+    let mut lines = Vec::new();
+    for Found { hit, .. } in found {
+        let chunk = &hit.chunk;
+        let heading = format!("{}:{} {}", chunk.path, span(chunk.start_line, chunk.end_line), chunk.name);
+        lines.push(format!("{} ({:.2})", heading.trim_end(), hit.score));
+        let mut best: Vec<(u32, &str)> = (chunk.start_line..)
+            .zip(chunk.content.lines())
+            .filter(|(_, line)| !line.trim().is_empty())
+            .collect();
+        best.sort_by_cached_key(|(_, line)| {
+            let terms = inquest_words::terms(line);
+            std::cmp::Reverse(wanted.iter().filter(|term| terms.contains(*term)).count())
+        });
+        best.truncate(LINES_OF_HIT);
+        best.sort_unstable();
+        lines.extend(
+            best.iter().map(|(number, line)| format!(" {number}: {}", clip(line.trim(), LONGEST_EXCERPT))),
+        );
+    }
+    if found.is_empty() {
+        lines.push("Nothing matches.".to_owned());
+    }
+    lines.extend(notes.iter().map(|note| format!("Note: {note}")));
+    lines.join("\n")
+}
+
+pub(crate) fn lines(Lines { path, start_line, end_line, total_lines, content, .. }: &Lines) -> String {
+    let body: Vec<String> = content.lines().map(|line| clip(line, LONGEST_LINE)).collect();
+    format!("{path}:{start_line}-{end_line} of {total_lines}\n{}", body.join("\n"))
+}
+
+pub(crate) fn commits(found: &Provenance) -> String {
+    let commit = |Commit { hash, timestamp, author, message, .. }: &Commit| {
+        let (subject, body) = message.split_once('\n').unwrap_or((message, ""));
+        let (subject, body) = (clip(subject, LONGEST_EXCERPT), one_line(body, LONGEST_MESSAGE));
+        format!("{hash:.10} {timestamp:.10} {author}: {subject}\n {body}").trim_end().to_owned()
+    };
+    let none = found.commits.is_empty().then(|| "No commit was found.".to_owned());
+    let gaps = found.gaps.iter().map(|gap| format!("Gap: {gap}"));
+    found.commits.iter().map(commit).chain(none).chain(gaps).collect::<Vec<_>>().join("\n")
+}
+
+/// A remote caller is not told where things are on this machine.
+pub(crate) fn repositories(all: &[Status], is_local: bool) -> String {
+    let line = |status: &Status| {
+        let languages: Vec<&str> =
+            status.summary.languages.iter().take(3).map(|(name, _)| name.as_str()).collect();
+        let state = match &status.problem {
+            Some(problem) if is_local => problem.clone(),
+            Some(_) => "its index cannot be read".to_owned(),
+            None => format!("{} files ({})", status.summary.files, languages.join(", ")),
+        };
+        let location = if is_local { format!(" at {}", status.location) } else { String::new() };
+        format!("{}: {state}{location}", status.name)
+    };
+    match all {
+        [] if is_local => {
+            "None yet. The other tools index the current folder, or a path or URL in `repo`.".to_owned()
+        }
+        [] => "None yet.".to_owned(),
+        _ => all.iter().map(line).collect::<Vec<_>>().join("\n"),
+    }
+}

@@ -1,0 +1,120 @@
+// The citations of an answer: as markers in its prose, and as cards that show what each one quotes.
+
+/** @import {Claim, Commit, Reply} from "./types.js" */
+/** @typedef {(claim: Claim, opener: HTMLElement) => void} OpenClaim */
+import { el } from "./dom.js";
+import { byline, capitalised, shortHash, span, subject } from "./format.js";
+import { icon } from "./icons.js";
+import { excerpt } from "./listing.js";
+import { withCode } from "./markdown.js";
+
+/** @param {Claim} claim */
+const statusOf = (claim) => (!claim.verified ? "Not verified" : claim.problem ? "Rejected" : "Verified");
+
+/** @param {Claim} claim */
+const toneOf = (claim) => (claim.problem ? "unverified" : "verified");
+
+/** @param {Reply} reply @param {Claim} claim */
+export const commitOf = (reply, claim) => reply.commits.find((commit) => commit.hash === claim.commit);
+
+/** @param {Claim} claim */
+function placeOf({ source, commit }) {
+  if (source) return `${source.file_path}:${span(source.start_line, source.end_line)}`;
+  return commit ? `commit ${shortHash(commit)}` : "no source";
+}
+
+/** @param {Claim} claim */
+export function verdict(claim) {
+  const title = claim.problem ?? "The quote is there. That is no proof that the claim is true.";
+  const label = el("span", "", statusOf(claim));
+  return el("span", { class: `verdict ${toneOf(claim)}`, title }, icon(claim.problem ? "close" : "check"), label);
+}
+
+/** Why a claim failed its check. @param {Claim} claim */
+export function objection(claim) {
+  const quote = !claim.verified && claim.quote && el("del", "", claim.quote);
+  return claim.problem && el("span", "objection", quote, el("span", "", withCode(`${capitalised(claim.problem)}.`)));
+}
+
+/** @param {Reply} reply @param {OpenClaim} open @returns {import("./markdown.js").Marker} */
+export function markerFor(reply, open) {
+  return (number) => {
+    if (number === null) return el("span", { class: "marker unverified", title: "This cites no claim" }, "?");
+    const claim = reply.claims.find((each) => each.number === number);
+    if (!claim) return null;
+    const title = `Citation ${number}: ${placeOf(claim)}, ${statusOf(claim).toLowerCase()}`;
+    const attributes = { class: `marker ${toneOf(claim)}`, title, "aria-label": title, "data-claim": number };
+    const button = el("button", attributes, `${number}`);
+    button.onclick = () => open(claim, button);
+    return button;
+  };
+}
+
+/** @param {Commit} commit */
+export function commitHeadline(commit) {
+  return [icon("commit"), el("span", "place", shortHash(commit.hash)), el("span", "name muted", byline(commit))];
+}
+
+/**
+ * Claims on one piece of evidence.
+ * @param {Reply} reply @param {Claim[]} group @param {OpenClaim} open @param {boolean} numbered
+ */
+function card(reply, group, open, numbered) {
+  const [first] = group;
+  const [source, commit] = [first.source, commitOf(reply, first)];
+  const worst = group.find((claim) => claim.problem) ?? first;
+  const sources = group.flatMap((claim) => claim.source ?? []);
+  const lines = span(Math.min(...sources.map((s) => s.start_line)), Math.max(...sources.map((s) => s.end_line)));
+  const repository = source && reply.repositories.length > 1 ? `${source.repo_name} ` : "";
+  const button = el(
+    "button",
+    "citation-head",
+    numbered && el("span", `marker ${toneOf(first)}`, `${first.number}`),
+    source && [
+      !numbered && icon("file"),
+      el("span", "place", repository, source.file_path, el("span", "muted", `:${lines}`)),
+      el("span", "name muted", source.chunk_name),
+    ],
+    commit && commitHeadline(commit),
+    !source && !commit && el("span", "name", first.text),
+    verdict(worst),
+  );
+  const quotes = group.filter((claim) => commit && claim.verified && claim.quote !== subject(commit));
+  const box = el(
+    "div",
+    { class: `citation ${toneOf(worst)}`, "data-claim": group.map((claim) => claim.number).join(" ") },
+    button,
+    commit && el("div", "decision", el("strong", "", subject(commit)), quotes.map((claim) => el("q", "", claim.quote))),
+    excerpt(sources),
+    group.map(objection),
+  );
+  // The whole card opens the source, unless the click ends a selection of its text.
+  box.onclick = (event) => {
+    const onButton = event.target instanceof Node && button.contains(event.target);
+    if (onButton || getSelection()?.isCollapsed !== false) open(first, button);
+  };
+  return box;
+}
+
+/** Splits claims into runs that share a key. @param {Claim[]} claims @param {(claim: Claim) => string | null} key */
+function runs(claims, key) {
+  /** @type {Claim[][]} */
+  const groups = [];
+  claims.forEach((claim, place) => {
+    if (place === 0 || key(claim) !== key(claims[place - 1])) groups.push([]);
+    groups[groups.length - 1].push(claim);
+  });
+  return groups;
+}
+
+/** An answer that no model wrote: its quotes under their headings. @param {Reply} reply @param {OpenClaim} open */
+export function quotesByHeading(reply, open) {
+  const sections = runs(reply.claims, (claim) => claim.heading).map((claims) => {
+    const cards = runs(claims, (claim) => claim.evidence_id).map((group) => card(reply, group, open, false));
+    return el("section", "quotes", el("h3", "label", claims[0].heading), el("div", "stack", cards));
+  });
+  return el("div", "extract", sections);
+}
+
+/** @param {Reply} reply @param {OpenClaim} open */
+export const numberedSources = (reply, open) => el("div", "stack", reply.claims.map((claim) => card(reply, [claim], open, true)));

@@ -1,0 +1,46 @@
+// Finds the text around a citation. The file may have changed, or gone, since the answer was given.
+
+/** @import {Claim, Source, Trace} from "./types.js" */
+/**
+ * @typedef {object} Passage
+ * @property {string} text
+ * @property {number} firstLine The number of the text's first line.
+ * @property {number} shift How far the cited lines have moved.
+ * @property {string} note What a reader must know about this text, or nothing.
+ */
+import * as api from "./api.js";
+import { messageOf } from "./format.js";
+
+/** How far `quote` has moved from `line`, by its nearest copy. @param {string} text @param {string} quote @param {number} line */
+function shiftOf(text, quote, line) {
+  const [lines, wanted] = [text, quote].map((part) => part.split("\n").map((each) => each.trimEnd()));
+  const shifts = lines.flatMap((_, at) => (wanted.every((each, offset) => lines[at + offset] === each) ? at + 1 - line : []));
+  return shifts.sort((a, b) => Math.abs(a) - Math.abs(b)).at(0);
+}
+
+/**
+ * The file as it is indexed now if it still holds the quote, and otherwise what the trace recorded.
+ * @param {Claim} claim @param {Source} source @param {() => Promise<Trace>} loadTrace @returns {Promise<Passage>}
+ */
+export async function findPassage(claim, source, loadTrace) {
+  const recorded = async () => {
+    const trace = await loadTrace().catch(() => null);
+    const content = trace?.ledger.evidence.find((evidence) => evidence.id === claim.evidence_id)?.content;
+    return content ? { text: content, firstLine: source.chunk_start_line } : { text: source.text, firstLine: source.start_line };
+  };
+  let why = "The file has changed since this answer.";
+  try {
+    const { content } = await api.file(source.repo_name, source.file_path);
+    // With no verified quote to look for, the evidence that the claim cited stands in for one.
+    const anchor = claim.verified ? source.text : (await recorded()).text.replace(/\n$/, "");
+    const shift = anchor ? shiftOf(content, anchor, source.start_line) : 0;
+    if (shift !== undefined) {
+      return { text: content, firstLine: 1, shift, note: shift === 0 ? "" : `${why} The cited lines have moved.` };
+    }
+  } catch (error) {
+    why = api.statusOf(error) === 404 ? "The whole file is not available here." : messageOf(error);
+  }
+  const { text, firstLine } = await recorded();
+  if (!text) throw new Error(why);
+  return { text, firstLine, shift: 0, note: `${why} These are the lines as they were cited.` };
+}

@@ -18,6 +18,7 @@ use rmcp::model::{
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use tokio::io::{AsyncRead, AsyncWrite};
 
 use catalogue::Offer;
 
@@ -65,9 +66,13 @@ impl Server {
         Self { vectors: Some(Arc::default()), ..self }
     }
 
-    /// Returns when the client closes standard input.
-    pub async fn serve_stdio(self) -> Result<()> {
-        match self.serve(rmcp::transport::stdio()).await {
+    /// One session of JSON lines, which ends when the client closes `input`.
+    pub async fn serve_lines(
+        self,
+        input: impl AsyncRead + Send + Unpin + 'static,
+        output: impl AsyncWrite + Send + Unpin + 'static,
+    ) -> Result<()> {
+        match self.serve((input, output)).await {
             Ok(running) => running.waiting().await.map(drop).context("the MCP server failed"),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => {

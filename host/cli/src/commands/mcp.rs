@@ -42,5 +42,5 @@ pub async fn run(arguments: Arguments) -> Result<()> {
             "Waiting for an MCP client on standard input. Have your client run this; Ctrl-C ends it.",
         );
     }
-    server.serve_stdio().await
+    server.serve_lines(tokio::io::stdin(), tokio::io::stdout()).await
 }

@@ -1,20 +1,22 @@
 //! Brings a repository's text index up to date and pins a snapshot of it.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use inquest_history::{History, Permalinks};
 use inquest_index::{Chunker, RefreshOptions, Refreshed, Snapshot, Summary};
 use inquest_pipeline::chunking::{Outline, SourceFile};
 use inquest_store::Repository;
 
-use crate::repositories::Target;
-use crate::{Engine, Event, Events, blocking};
+use crate::repositories::{Target, by_name};
+use crate::{Engine, Event, Events, Fault, blocking};
 
 /// How long a question waits for another process's refresh before it uses the last snapshot.
-const QUESTION_WAIT: Duration = Duration::from_secs(5);
-const INDEX_WAIT: Duration = Duration::from_secs(3_600);
+pub(crate) const QUESTION_WAIT: Duration = Duration::from_secs(5);
+pub(crate) const INDEX_WAIT: Duration = Duration::from_secs(3_600);
 const COMMIT_INDEX_BUDGET: Duration = Duration::from_secs(120);
 
 /// A repository, as one snapshot has it.
@@ -38,6 +40,15 @@ impl Opened {
     pub fn permalinks(&self) -> Option<Permalinks> {
         self.history.permalinks()
     }
+
+    pub(crate) async fn with_history(self) -> Result<Self> {
+        blocking(move || {
+            // Questions say so themselves if there is no history, and finish what is left of it.
+            self.history.update(COMMIT_INDEX_BUDGET).ok();
+            Ok(self)
+        })
+        .await
+    }
 }
 
 struct Sandboxed(inquest_runtime::Chunker);
@@ -48,79 +59,131 @@ impl Chunker for Sandboxed {
     }
 }
 
+struct Stopped;
+
 impl Engine {
     /// Indexes a repository's text and commits, after fetching it if it is a clone.
     pub async fn index(&self, spec: Option<&str>, name: Option<&str>, events: &Events) -> Result<Opened> {
-        let mut target = self.identify(spec).await?;
+        let target = self.identify(spec).await?;
+        self.ensure_within_reach(&target.repository)?;
+        self.0.store.check().await?;
         if let Some(name) = name {
-            self.check_name(&target, name).await?;
+            target.choose_name(Some(name), &self.read_register().await?.repositories)?;
         }
-        let mut opened = self.refresh(&target, true, events).await?;
-        self.register(&mut target, name).await?;
-        opened.repository = target.repository;
-        blocking(move || {
-            // Questions say so themselves if there is no history, and finish what is left of it.
-            opened.history.update(COMMIT_INDEX_BUDGET).ok();
-            Ok(opened)
-        })
-        .await
+        let lock = self.lock_files(&target.repository).await?;
+        let (mut opened, lock) = self.fetch(&target, None, None, lock, events).await?;
+        self.register(&target, &mut opened.repository, name).await?;
+        drop(lock);
+        opened.notes.extend(target.note);
+        opened.with_history().await
     }
 
     /// Makes a repository ready for a question: a folder is brought up to date, and a URL is cloned once.
     pub(crate) async fn open_repository(&self, spec: Option<&str>, events: &Events) -> Result<Opened> {
-        let mut target = self.identify(spec).await?;
-        let mut opened = self.refresh(&target, false, events).await?;
+        let target = self.identify(spec).await?;
+        self.ensure_within_reach(&target.repository)?;
+        let (mut opened, _lock) = match (target.remote.is_some(), target.registered) {
+            (false, _) => (self.open_folder(&target, events).await?, None),
+            (true, true) => (self.open_clone(&target, None, events).await?, None),
+            (true, false) => {
+                let lock = self.lock_files(&target.repository).await?;
+                self.fetch(&target, None, None, lock, events)
+                    .await
+                    .map(|(opened, lock)| (opened, Some(lock)))?
+            }
+        };
         if !target.registered {
-            self.register(&mut target, None).await?;
-            opened.repository = target.repository;
+            match self.register(&target, &mut opened.repository, None).await {
+                Err(error) if matches!(error.downcast_ref(), Some(Fault::Unavailable(_))) => {
+                    opened.notes.push(format!("{} was not registered: {error}", target.repository.location));
+                }
+                outcome => outcome?,
+            }
+        }
+        opened.notes.extend(target.note);
+        Ok(opened)
+    }
+
+    /// The same, for a name from the register and nothing else, and within the limits of a service.
+    pub(crate) async fn open_registered(&self, name: &str, events: &Events) -> Result<Opened> {
+        let target = by_name(self.read_register().await?.named(name)?)?;
+        self.ensure_within_reach(&target.repository)?;
+        if target.remote.is_some() {
+            return self.open_clone(&target, Some(self.limits(self.0.jobs.stopping.clone())), events).await;
+        }
+        let opened = self.open_folder(&target, events).await.map_err(|error| match error.downcast_ref() {
+            Some(inquest_index::Error::Root { .. } | inquest_index::Error::NothingToIndex { .. }) => {
+                Fault::Unavailable(format!("{error:#}")).into()
+            }
+            _ => error,
+        })?;
+        if opened.changed > 0 {
+            self.0.jobs.needs_vectors(name, Duration::ZERO);
         }
         Ok(opened)
     }
 
-    /// The same, for a name from the register and nothing else.
-    pub(crate) async fn open_registered(&self, name: &str, events: &Events) -> Result<Opened> {
-        if self.0.store.repositories().await?.iter().all(|known| known.name != name) {
-            return Err(
-                crate::Fault::NotFound(format!("no repository is called `{name}`; index it first")).into()
-            );
-        }
-        self.open_repository(Some(name), events).await
+    async fn open_folder(&self, target: &Target, events: &Events) -> Result<Opened> {
+        let (engine, repository, events) = (self.clone(), target.repository.clone(), events.clone());
+        let registered = target.registered.then(|| repository.clone());
+        let mut opened =
+            blocking(move || engine.read_files(repository, QUESTION_WAIT, None, &events)).await?;
+        opened.repository = registered.unwrap_or(opened.repository);
+        Ok(opened)
     }
 
-    async fn refresh(&self, target: &Target, fetch: bool, events: &Events) -> Result<Opened> {
-        let (engine, events, data_dir) = (self.clone(), events.clone(), self.data_dir(&target.repository));
-        let (repository, remote, note) =
-            (target.repository.clone(), target.remote.clone(), target.note.clone());
-        blocking(move || {
-            let root = if remote.is_some() {
-                data_dir.join("checkout")
-            } else {
-                PathBuf::from(&repository.location)
+    /// Indexes the files as they are now. It blocks.
+    pub(crate) fn read_files(
+        &self,
+        mut repository: Repository,
+        wait: Duration,
+        stop: Option<&AtomicBool>,
+        events: &Events,
+    ) -> Result<Opened> {
+        let options = RefreshOptions {
+            chunker: &|| {
+                let chunker = self.runtime().and_then(|runtime| Ok(runtime.chunker()?));
+                Ok(Box::new(Sandboxed(chunker.map_err(|error| error.to_string())?)))
+            },
+            chunker_id: inquest_runtime::chunker_id(),
+            progress: &|done, total| {
+                if stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+                    // A refresh has no other way out. Unlike `panic!`, this prints nothing.
+                    panic::resume_unwind(Box::new(Stopped));
+                }
+                events(Event::Indexing { repository: &repository.name, done, total })
+            },
+            wait,
+        };
+        let (root, index) = (self.root(&repository), self.data_dir(&repository).join("index"));
+        let refresh = || inquest_index::refresh_with(&root, &index, &options, self.settings().secrets);
+        let Refreshed { snapshot, changed, notes, stale } =
+            match panic::catch_unwind(AssertUnwindSafe(refresh)) {
+                Ok(refreshed) => refreshed?,
+                Err(cause) if cause.is::<Stopped>() => bail!("indexing was stopped; try again"),
+                Err(cause) => panic::resume_unwind(cause),
             };
-            if let Some(remote) = remote.filter(|_| fetch || !root.exists()) {
-                remote.sync(&root, &|line| events(Event::Cloning(line)))?;
-            }
-            let options = RefreshOptions {
-                chunker: &|| {
-                    let chunker = engine.runtime().and_then(|runtime| Ok(runtime.chunker()?));
-                    Ok(Box::new(Sandboxed(chunker.map_err(|error| error.to_string())?)))
-                },
-                chunker_id: inquest_runtime::chunker_id(),
-                progress: &|done, total| {
-                    events(Event::Indexing { repository: &repository.name, done, total })
-                },
-                wait: if fetch { INDEX_WAIT } else { QUESTION_WAIT },
-            };
-            let Refreshed { snapshot, changed, mut notes, .. } = inquest_index::refresh_with(
-                &root,
-                &data_dir.join("index"),
-                &options,
-                engine.settings().secrets,
-            )?;
-            notes.extend(note);
-            let history = History::new(&root, &data_dir.join("history"));
-            Ok(Opened { repository, changed, notes, data_dir, snapshot, history })
-        })
-        .await
+        // The old index must not pass for that of the new commit.
+        if stale && repository.is_remote {
+            bail!(notes.join("; "));
+        }
+        let Summary { files, chunks, .. } = snapshot.summary();
+        (repository.files, repository.chunks) = (files as u64, chunks as u64);
+        Ok(Opened { changed, notes, ..self.opened(repository, snapshot) })
+    }
+
+    pub(crate) fn opened(&self, repository: Repository, snapshot: Snapshot) -> Opened {
+        let data_dir = self.data_dir(&repository);
+        let history = History::new(&self.root(&repository), &data_dir.join("history"));
+        Opened { repository, changed: 0, notes: Vec::new(), data_dir, snapshot, history }
+    }
+
+    /// Where its files are on this host.
+    pub(crate) fn root(&self, repository: &Repository) -> PathBuf {
+        if repository.is_remote {
+            self.data_dir(repository).join("checkout")
+        } else {
+            PathBuf::from(&repository.location)
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Works out which repository a name, a path or a URL means, and keeps the register of them.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use inquest_history::{Remote, work_tree_root};
@@ -9,9 +10,14 @@ use inquest_pipeline::spelling::suggest;
 use inquest_store::Repository;
 use serde::Serialize;
 
-use crate::{Engine, blocking};
+use crate::storage::fault;
+use crate::{Engine, Fault, blocking};
+
+/// How long a removal waits for work on the repository to notice it.
+const REMOVAL_WAIT: Duration = Duration::from_secs(10);
 
 /// A repository that has been identified, and may not have been indexed yet.
+#[derive(Clone)]
 pub(crate) struct Target {
     pub repository: Repository,
     pub registered: bool,
@@ -22,29 +28,68 @@ pub(crate) struct Target {
     pub note: Option<String>,
 }
 
+impl Target {
+    /// Takes on what the register says of it, if it is there.
+    pub fn among(mut self, known: &[Repository]) -> Self {
+        if let Some(entry) = known.iter().find(|known| known.is(&self.repository)) {
+            self.repository = Repository { location: self.repository.location, ..entry.clone() };
+            self.registered = true;
+        }
+        self
+    }
+
+    /// `wanted`, or else the first of its possible names that none of `known` has.
+    pub fn choose_name(&self, wanted: Option<&str>, known: &[Repository]) -> Result<String, Fault> {
+        let is_free =
+            |name: &String| known.iter().all(|other| other.name != *name || other.is(&self.repository));
+        let own = &self.repository.name;
+        let Some(name) = wanted else {
+            let numbered = (2..1000).map(|number| format!("{own}-{number}"));
+            let mut names = [own.clone()].into_iter().chain(self.other_names.clone()).chain(numbered);
+            return names.find(is_free).ok_or_else(|| name_taken(own));
+        };
+        let odd =
+            name.contains(|c: char| c == '/' || c.is_control()) || name.trim_matches(['.', ' ']).is_empty();
+        if odd || name.len() > 100 {
+            let advice = "use up to 100 characters and no `/`";
+            return Err(Fault::Invalid(format!("{name:?} cannot be a repository's name; {advice}")));
+        }
+        Some(name.to_owned()).filter(is_free).ok_or_else(|| name_taken(name))
+    }
+}
+
 /// What `repos` shows.
 #[derive(Serialize)]
 pub struct Status {
     pub name: String,
     pub location: String,
+    pub is_remote: bool,
+    /// What a URL is answered from. `None` for a folder, which is answered from as it is.
+    pub commit: Option<String>,
     #[serde(flatten)]
     pub summary: Summary,
     /// The share of its chunks that have a vector.
     pub vector_coverage: f32,
-    /// Why its index cannot be read.
+    /// Why it cannot be asked on this host.
     pub problem: Option<String>,
 }
 
 impl Engine {
     /// `spec` is a name, a path or a git URL. Without one, it is the repository around the current folder.
     pub(crate) async fn identify(&self, spec: Option<&str>) -> Result<Target> {
-        let known = self.0.store.repositories().await?;
-        let mut target = match spec {
-            None => local(&current_repository(&known)?)?,
+        let register = self.read_register().await?;
+        let known = &register.repositories;
+        let target = match spec {
+            None => local(&current_repository(known)?, self.host())?,
             Some(spec) => match known.iter().find(|repository| repository.name == spec) {
-                Some(repository) => return by_name(repository),
-                None if Path::new(spec).exists() => local(Path::new(spec))?,
+                Some(repository) => {
+                    return Ok(Target { note: shadowing(repository), ..by_name(repository.clone())? });
+                }
+                None if Path::new(spec).exists() => local(Path::new(spec), self.host())?,
                 None if Remote::looks_like(spec) => remote(Remote::parse(spec)?),
+                None if register.outage.is_some() && !spec.contains('/') => {
+                    return by_name(register.named(spec)?);
+                }
                 None if spec.contains('/') || known.is_empty() => {
                     bail!(
                         "there is no folder `{spec}`; give a folder, a git URL or a name from `inquest repos`"
@@ -52,49 +97,39 @@ impl Engine {
                 }
                 None => bail!(
                     "`{spec}` is no folder, git URL or indexed repository. {}",
-                    suggest(spec, names(&known))
+                    suggest(spec, names(known))
                 ),
             },
         };
-        if let Some(repository) = known.into_iter().find(|known| known.identity == target.repository.identity)
-        {
-            target.repository.name = repository.name;
-            target.registered = true;
-        }
-        Ok(target)
+        Ok(target.among(known))
     }
 
-    /// Registers it under `name`, or else under the first of its possible names that is free.
-    pub(crate) async fn register(&self, target: &mut Target, name: Option<&str>) -> Result<()> {
-        let own = target.repository.name.clone();
-        let numbered = (2..1000).map(|number| format!("{own}-{number}"));
-        let names: Vec<String> = match name {
-            Some(name) => vec![name.to_owned()],
-            None => std::iter::once(own.clone()).chain(target.other_names.clone()).chain(numbered).collect(),
-        };
-        for name in names {
-            target.repository.name = name;
-            if self.0.store.register(&target.repository).await? {
-                return Ok(());
+    /// Registers what was indexed of `target`, under `name` or else under one of its own.
+    pub(crate) async fn register(
+        &self,
+        target: &Target,
+        indexed: &mut Repository,
+        name: Option<&str>,
+    ) -> Result<()> {
+        let store = &self.0.store;
+        loop {
+            indexed.name = target.choose_name(name, &store.repositories().await.map_err(fault)?)?;
+            // Unless another process has taken the name since.
+            if store.register(indexed).await.map_err(fault)? {
+                return self.read_register().await.map(drop);
             }
         }
-        bail!(name_taken(&target.repository.name))
     }
 
-    /// Refuses a name before any work is done under it.
-    pub(crate) async fn check_name(&self, target: &Target, name: &str) -> Result<()> {
-        let odd =
-            name.contains(|c: char| c == '/' || c.is_control()) || name.trim_matches(['.', ' ']).is_empty();
-        ensure!(
-            !odd && name.len() <= 100,
-            "{name:?} cannot be a repository's name; use up to 100 characters and no `/`"
-        );
-        let known = self.0.store.repositories().await?;
-        ensure!(
-            known.iter().all(|other| other.name != name || other.identity == target.repository.identity),
-            name_taken(name)
-        );
-        Ok(())
+    pub(crate) fn ensure_within_reach(&self, repository: &Repository) -> Result<(), Fault> {
+        let Repository { name, host, is_remote, .. } = repository;
+        if *is_remote || host == self.host() {
+            return Ok(());
+        }
+        Err(Fault::Unavailable(format!(
+            "`{name}` is a folder on the host {host}; ask that host, or add the repository by its URL so \
+             that every host has it"
+        )))
     }
 
     /// Where everything made from a repository is kept.
@@ -104,7 +139,11 @@ impl Engine {
     }
 
     pub async fn repositories(&self) -> Result<Vec<Status>> {
-        let (engine, known) = (self.clone(), self.0.store.repositories().await?);
+        let register = self.read_register().await?;
+        let (engine, known) = (self.clone(), register.repositories);
+        if let Some(outage) = register.outage.filter(|_| known.is_empty()) {
+            return Err(fault(outage));
+        }
         blocking(move || Ok(known.into_iter().map(|repository| engine.status_of(repository)).collect())).await
     }
 
@@ -115,14 +154,36 @@ impl Engine {
 
     /// Deletes its index, its vectors and its clone. A folder of the user's is never touched.
     pub async fn remove_repository(&self, spec: &str) -> Result<Repository> {
-        let repository = self.indexed(Some(spec)).await?;
-        let dir = self.data_dir(&repository);
-        if dir.exists() {
-            std::fs::remove_dir_all(&dir).with_context(|| format!("cannot delete {}", dir.display()))?;
-        }
-        self.0.store.unregister(&repository.identity).await?;
+        self.remove(self.indexed(Some(spec)).await?).await
+    }
+
+    /// The same, for a name from the register and nothing else.
+    pub async fn remove_registered(&self, name: &str) -> Result<Repository> {
+        self.remove(self.read_register().await?.named(name)?).await
+    }
+
+    async fn remove(&self, repository: Repository) -> Result<Repository> {
+        self.0.store.unregister(&repository).await.map_err(fault)?;
         self.0.warm.forget(&repository.name);
+        self.read_register().await?;
+        // This host may have a folder of its own at the path of another's.
+        if self.ensure_within_reach(&repository).is_ok() {
+            let _lock = tokio::time::timeout(REMOVAL_WAIT, self.lock_files(&repository)).await;
+            self.delete_files(&repository).await?;
+        }
         Ok(repository)
+    }
+
+    pub(crate) async fn delete_files(&self, repository: &Repository) -> Result<()> {
+        self.0.jobs.stop_vectors_of(repository);
+        let dir = self.data_dir(repository);
+        blocking(move || {
+            // A writer that has just been stopped may add a last file.
+            let deleted = std::fs::remove_dir_all(&dir).or_else(|_| std::fs::remove_dir_all(&dir));
+            let deleted = deleted.or_else(|error| if dir.exists() { Err(error) } else { Ok(()) });
+            deleted.with_context(|| format!("cannot delete {}; delete it yourself", dir.display()))
+        })
+        .await
     }
 
     pub(crate) async fn indexed(&self, spec: Option<&str>) -> Result<Repository> {
@@ -134,15 +195,23 @@ impl Engine {
     fn status_of(&self, repository: Repository) -> Status {
         let dir = self.data_dir(&repository);
         let read = || -> Result<(Summary, f32)> {
-            let snapshot =
-                Snapshot::open(&dir.join("index"))?.context("it has no index; run `inquest index` on it")?;
-            Ok((snapshot.summary(), crate::vectors::coverage(&dir, &snapshot)))
+            self.ensure_within_reach(&repository)?;
+            match Snapshot::open(&dir.join("index"))? {
+                Some(snapshot) => Ok((snapshot.summary(), crate::vectors::coverage(&dir, &snapshot))),
+                // The first question fetches it.
+                None if repository.is_remote => {
+                    let (files, chunks) = (repository.files as usize, repository.chunks as usize);
+                    Ok((Summary { files, chunks, ..Summary::default() }, 0.0))
+                }
+                None => bail!("it has no index; run `inquest index` on it"),
+            }
         };
         let ((summary, vector_coverage), problem) = match read() {
             Ok(found) => (found, None),
             Err(error) => (Default::default(), Some(format!("{error:#}"))),
         };
-        Status { name: repository.name, location: repository.location, summary, vector_coverage, problem }
+        let Repository { name, location, is_remote, commit, .. } = repository;
+        Status { name, location, is_remote, commit, summary, vector_coverage, problem }
     }
 }
 
@@ -150,10 +219,10 @@ fn names(known: &[Repository]) -> impl Iterator<Item = &str> {
     known.iter().map(|repository| repository.name.as_str())
 }
 
-fn name_taken(name: &str) -> String {
-    format!(
+pub(crate) fn name_taken(name: &str) -> Fault {
+    Fault::Conflict(format!(
         "another repository is called `{name}`; choose another name, or run `inquest repos remove {name}` first"
-    )
+    ))
 }
 
 /// The git work tree around the current folder, or an indexed folder around it, or the folder itself.
@@ -176,20 +245,18 @@ fn current_repository(known: &[Repository]) -> Result<PathBuf> {
     Ok(root)
 }
 
-fn by_name(repository: &Repository) -> Result<Target> {
-    let Repository { name, location, is_remote, .. } = repository;
-    let shadowed = Path::new(name).canonicalize().is_ok_and(|dir| dir.is_dir() && dir != Path::new(location));
-    Ok(Target {
-        remote: is_remote.then(|| Remote::parse(location)).transpose()?,
-        note: shadowed
-            .then(|| format!("`{name}` is the repository at {location}; write ./{name} for the folder here")),
-        repository: repository.clone(),
-        registered: true,
-        other_names: Vec::new(),
-    })
+pub(crate) fn by_name(repository: Repository) -> Result<Target> {
+    let remote = repository.is_remote.then(|| Remote::parse(&repository.location)).transpose()?;
+    Ok(Target { repository, registered: true, remote, other_names: Vec::new(), note: None })
 }
 
-fn local(path: &Path) -> Result<Target> {
+/// A warning, if the current folder has another one of the repository's name.
+fn shadowing(Repository { name, location, .. }: &Repository) -> Option<String> {
+    let shadowed = Path::new(name).canonicalize().is_ok_and(|dir| dir.is_dir() && dir != Path::new(location));
+    shadowed.then(|| format!("`{name}` is the repository at {location}; write ./{name} for the folder here"))
+}
+
+pub(crate) fn local(path: &Path, host: &str) -> Result<Target> {
     let root = path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?;
     ensure!(root.is_dir(), "{} is a file; give the folder of its repository", root.display());
     let location = root
@@ -199,11 +266,17 @@ fn local(path: &Path) -> Result<Target> {
     let mut parts = location.rsplit('/').filter(|part| !part.is_empty());
     let name = parts.next().unwrap_or("root").to_owned();
     let other_names = parts.next().map(|parent| format!("{parent}-{name}")).into_iter().collect();
-    let repository = Repository { name, identity: location.clone(), location, is_remote: false };
+    let repository = Repository {
+        name,
+        host: host.to_owned(),
+        identity: location.clone(),
+        location,
+        ..Repository::default()
+    };
     Ok(Target { repository, registered: false, remote: None, other_names, note: None })
 }
 
-fn remote(remote: Remote) -> Target {
+pub(crate) fn remote(remote: Remote) -> Target {
     let name = remote.name().to_owned();
     let other_names = remote.owner().map(|owner| format!("{owner}-{name}")).into_iter().collect();
     let repository = Repository {
@@ -211,6 +284,7 @@ fn remote(remote: Remote) -> Target {
         identity: format!("git:{}", remote.identity()),
         location: remote.location(),
         is_remote: true,
+        ..Repository::default()
     };
     Target { repository, registered: false, remote: Some(remote), other_names, note: None }
 }

@@ -2,13 +2,30 @@
 
 use anyhow::{Context, Result, bail};
 use inquest_pipeline::trace::Trace;
-use inquest_store::TraceSummary;
+use inquest_store::{Conversation, TraceSummary};
 
-use crate::{Corpus, Engine, Events, Question};
+use crate::storage::fault;
+use crate::{Corpus, Engine, Events, Fault, Question};
 
 impl Engine {
     pub async fn recent_traces(&self, limit: u32) -> Result<Vec<TraceSummary>> {
-        Ok(self.0.store.recent_traces(None, limit).await?)
+        self.0.store.recent_traces(None, limit).await.map_err(fault)
+    }
+
+    /// The one that was last added to comes first.
+    pub async fn conversations(&self, repo_name: Option<&str>, limit: u32) -> Result<Vec<Conversation>> {
+        self.0.store.conversations(repo_name, limit).await.map_err(fault)
+    }
+
+    /// The oldest first. A conversation that was never held has none.
+    pub async fn turns(&self, session_id: &str) -> Result<Vec<TraceSummary>> {
+        self.0.store.turns(session_id).await.map_err(fault)
+    }
+
+    /// `id` is a trace's whole id.
+    pub async fn trace_by_id(&self, id: &str) -> Result<Trace> {
+        let unknown = || Fault::NotFound(format!("there is no trace `{id}`; check the id, or ask again"));
+        Ok(self.0.store.trace(&id.to_lowercase()).await.map_err(fault)?.ok_or_else(unknown)?)
     }
 
     /// `id` is a trace's id, enough of its start to be unique, or `last`.

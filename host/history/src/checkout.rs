@@ -11,7 +11,11 @@ use crate::{Error, Remote};
 const MARKER: &str = ".git/inquest-clone";
 const FETCHED: &str = "refs/remotes/origin/fetched";
 
-pub fn sync(remote: &Remote, checkout: &Path, progress: &dyn Fn(&str)) -> Result<(), Error> {
+pub fn sync(transfer: &Transfer, checkout: &Path, commit: Option<&str>) -> Result<String, Error> {
+    let (remote, progress) = (transfer.remote, transfer.progress);
+    if let Some(commit) = commit.filter(|commit| !is_hash(commit)) {
+        return Err(Error::NoSuchCommit { location: remote.location(), commit: commit.to_owned() });
+    }
     let checkout = &std::path::absolute(checkout).map_err(Error::io(checkout))?;
     let parent = checkout.parent().unwrap_or(checkout);
     fs::create_dir_all(parent).map_err(Error::io(parent))?;
@@ -21,28 +25,36 @@ pub fn sync(remote: &Remote, checkout: &Path, progress: &dyn Fn(&str)) -> Result
     if !ours && fs::read_dir(checkout).is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(Error::NotOurClone(checkout.clone()));
     }
+    if let Some(Ok(commit)) = commit.filter(|_| ours).map(|commit| check_out(transfer, checkout, commit)) {
+        return Ok(commit);
+    }
     // Git lists the branches from an empty folder, where no repository's settings apply.
     let fresh = Scratch::new(beside(checkout, "new"))?;
-    let transfer = Transfer::new(remote, progress);
     let listed = transfer.fetching(&fresh.0, &["ls-remote", "--", &remote.url()])?;
     let target = target(remote, &listed)?;
 
     // The remote has just answered, so a failed update means a damaged clone.
     if ours {
         progress(&format!("Updating {remote}"));
-        if update(&transfer, checkout, &target).is_ok() {
-            return Ok(());
+        match update(transfer, checkout, &target, commit) {
+            Err(Error::Git { .. } | Error::Unreachable { .. }) => {}
+            outcome => return outcome,
         }
     }
     progress(&format!("Cloning {remote}"));
     let hash = if listed.find('\t') == Some(64) { "sha256" } else { "sha1" };
-    create(&transfer, &fresh.0, hash)?;
-    update(&transfer, &fresh.0, &target)?;
+    create(transfer, &fresh.0, hash)?;
+    let commit = update(transfer, &fresh.0, &target, commit)?;
     let replaced = Scratch::new(beside(checkout, "old"))?;
     if ours {
         fs::rename(checkout, &replaced.0).map_err(Error::io(checkout))?;
     }
-    fs::rename(&fresh.0, checkout).map_err(Error::io(checkout))
+    fs::rename(&fresh.0, checkout).map_err(Error::io(checkout))?;
+    Ok(commit)
+}
+
+fn is_hash(name: &str) -> bool {
+    matches!(name.len(), 40 | 64) && name.bytes().all(|b| b.is_ascii_hexdigit())
 }
 
 fn beside(checkout: &Path, ending: &str) -> PathBuf {
@@ -97,7 +109,6 @@ fn target(remote: &Remote, listed: &str) -> Result<String, Error> {
     };
     // In a link to a folder, the folder's path follows the branch.
     let names = std::iter::successors(Some(reference), |name| Some(name.rsplit_once('/')?.0));
-    let is_hash = |name: &&str| matches!(name.len(), 40 | 64) && name.bytes().all(|b| b.is_ascii_hexdigit());
     let mut full_names = names.flat_map(|name| [format!("refs/heads/{name}"), format!("refs/tags/{name}")]);
     full_names
         .find(|name| has(name))
@@ -107,22 +118,41 @@ fn target(remote: &Remote, listed: &str) -> Result<String, Error> {
         .ok_or_else(|| Error::NoSuchReference { location: remote.url(), reference: reference.to_owned() })
 }
 
-fn update(transfer: &Transfer, folder: &Path, target: &str) -> Result<(), Error> {
+fn update(transfer: &Transfer, folder: &Path, target: &str, commit: Option<&str>) -> Result<String, Error> {
     transfer.local(folder, &["config", "remote.origin.url", &transfer.remote.url()])?;
+    fetch(transfer, folder, target)?;
+    // A commit that has been pushed over is on no branch, but most servers still hand it out.
+    if let Some(commit) = commit.filter(|commit| transfer.local(folder, &["cat-file", "-e", commit]).is_err())
+    {
+        fetch(transfer, folder, commit).map_err(|error| match error {
+            Error::Unreachable { location, .. } => {
+                Error::NoSuchCommit { location, commit: commit.to_owned() }
+            }
+            error => error,
+        })?;
+    }
+    check_out(transfer, folder, commit.unwrap_or(FETCHED))
+}
+
+fn fetch(transfer: &Transfer, folder: &Path, target: &str) -> Result<(), Error> {
     let wanted = format!("+{target}:{FETCHED}");
-    transfer.fetching(
+    let options = ["fetch", "--progress", "--no-tags", "--update-shallow", "--no-recurse-submodules"];
+    transfer.fetching(folder, &[&options[..], &["origin", &wanted]].concat()).map(drop).inspect_err(|_| {
+        // A git that was killed leaves its half of a pack, which would count against the next one.
+        for entry in fs::read_dir(folder.join(".git/objects/pack")).into_iter().flatten().flatten() {
+            if entry.file_name().to_string_lossy().starts_with("tmp_") {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+    })
+}
+
+fn check_out(transfer: &Transfer, folder: &Path, revision: &str) -> Result<String, Error> {
+    transfer.check_room_for(folder, revision)?;
+    transfer.local(
         folder,
-        &[
-            "fetch",
-            "--progress",
-            "--no-tags",
-            "--update-shallow",
-            "--no-recurse-submodules",
-            "origin",
-            &wanted,
-        ],
+        &["checkout", "--quiet", "--force", "--no-recurse-submodules", "--detach", revision],
     )?;
-    transfer
-        .local(folder, &["checkout", "--quiet", "--force", "--no-recurse-submodules", "--detach", FETCHED])?;
-    transfer.local(folder, &["clean", "--quiet", "-ffdx"]).map(drop)
+    transfer.local(folder, &["clean", "--quiet", "-ffdx"])?;
+    Ok(transfer.local(folder, &["rev-parse", "HEAD"])?.trim().to_owned())
 }

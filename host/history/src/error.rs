@@ -18,6 +18,19 @@ pub enum Error {
     NoSuchReference { location: String, reference: String },
     #[error("{0} has no commits on its default branch. Push some, or name a branch with /tree/BRANCH.")]
     EmptyRemote(String),
+    #[error("{location} no longer has the commit {commit}. Refresh the repository.")]
+    NoSuchCommit { location: String, commit: String },
+    #[error("{0} redirects to another address, which is not followed here. Give that address instead.")]
+    Redirected(String),
+    #[error(
+        "{location} takes more than {megabytes} MB. Raise INQUEST_CLONE_MEGABYTES, or clone it yourself and \
+         index the folder."
+    )]
+    TooLarge { location: String, megabytes: u64 },
+    #[error("{location} was not fetched in {seconds} seconds. Try again, or raise INQUEST_CLONE_SECONDS.")]
+    TooSlow { location: String, seconds: u64 },
+    #[error("the fetch was stopped. Try again.")]
+    Stopped,
     #[error("{} holds files that Inquest did not clone. Move them away and try again.", .0.display())]
     NotOurClone(PathBuf),
     #[error("git failed in {}: {reason}", folder.display())]

@@ -13,6 +13,7 @@ mod evidence;
 mod focus;
 mod git;
 mod history;
+mod limits;
 mod lineage;
 mod log;
 mod message;
@@ -28,6 +29,7 @@ mod work_tree;
 
 pub use error::Error;
 pub use history::{Commit, Explained, History, Span};
+pub use limits::Limits;
 pub use permalinks::Permalinks;
 pub use remote::Remote;
 pub use work_tree::work_tree_root;

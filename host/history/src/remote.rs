@@ -5,7 +5,8 @@ use std::path::Path;
 
 use percent_encoding::percent_decode_str;
 
-use crate::{Error, checkout};
+use crate::transfer::Transfer;
+use crate::{Error, Limits, checkout};
 
 const SCHEMES: &[(&str, &str)] =
     &[("https", "443"), ("http", "80"), ("ssh", "22"), ("git", "9418"), ("file", "")];
@@ -101,10 +102,43 @@ impl Remote {
         self.project().rsplit('/').nth(1)
     }
 
+    /// `https`, `http`, `ssh`, `git` or `file`.
+    pub fn scheme(&self) -> &str {
+        self.scheme.unwrap_or("ssh")
+    }
+
+    /// In lowercase, and with the port unless that is the usual one. Empty for `file`.
+    pub fn host(&self) -> &str {
+        &self.host
+    }
+
+    pub fn has_credentials(&self) -> bool {
+        self.credentials.is_some()
+    }
+
     /// Makes `checkout` equal to a fresh clone with full history, by cloning or updating it. It
     /// waits for another process that is doing the same, and never for a password.
-    pub fn sync(&self, checkout: &Path, progress: &dyn Fn(&str)) -> Result<(), Error> {
-        checkout::sync(self, checkout, progress)
+    ///
+    /// It checks out `commit`, or else the latest, and returns the hash.
+    pub fn sync(
+        &self,
+        checkout: &Path,
+        commit: Option<&str>,
+        limits: Option<&Limits>,
+        progress: &dyn Fn(&str),
+    ) -> Result<String, Error> {
+        let transfer = Transfer::new(self, limits, progress);
+        match checkout::sync(&transfer, checkout, commit) {
+            // GitLab redirects every URL that lacks the suffix.
+            Err(redirected @ Error::Redirected(_)) if !self.path.ends_with(".git") => {
+                let suffixed = Remote { path: format!("{}.git", self.path), ..self.clone() };
+                checkout::sync(&transfer.to(&suffixed), checkout, commit).map_err(|error| match error {
+                    Error::Unreachable { .. } | Error::Redirected(_) => redirected,
+                    error => error,
+                })
+            }
+            outcome => outcome,
+        }
     }
 
     /// What git is given: no credentials and no reference.

@@ -1,83 +1,59 @@
-//! Repositories, conversations and traces in a database.
+//! Repositories, conversations, traces, jobs and shared vectors, in SQLite or PostgreSQL.
 
+mod address;
+mod connections;
+mod error;
+mod jobs;
+mod locks;
+mod migrations;
+mod queue;
 mod repositories;
+mod statement;
 mod traces;
+mod vectors;
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use sqlx::sqlite::{SqliteConnectOptions, SqliteConnection, SqliteJournalMode, SqliteSynchronous};
-use sqlx::{AssertSqlSafe, Connection, Executor};
-use tokio::sync::Mutex;
-
+pub use address::Address;
+pub use error::Error;
+pub use jobs::{Job, JobKind, JobProgress, JobState, Order};
+pub use locks::{FileLock, Lock};
+pub use queue::Claim;
 pub use repositories::Repository;
-pub use traces::TraceSummary;
+pub use traces::{Conversation, TraceSummary};
+pub use vectors::SharedVectors;
 
-/// In order. The database's `user_version` is how many it has had. Never edit a released one.
-const MIGRATIONS: [&str; 1] = [include_str!("../migrations/1.sql")];
+use crate::connections::Connections;
 
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("cannot open the database {path}: {cause}; if it is damaged, move it aside to start a new one")]
-    Open { path: PathBuf, cause: sqlx::Error },
-    #[error(
-        "{path} was written by a newer Inquest (format {found}); upgrade, or set INQUEST_HOME to another folder"
-    )]
-    Newer { path: PathBuf, found: usize },
-    #[error("the database failed: {0}")]
-    Query(sqlx::Error),
-    #[error("a trace cannot be read or written: {0}")]
-    Body(serde_json::Error),
-}
-
-impl From<sqlx::Error> for Error {
-    fn from(cause: sqlx::Error) -> Self {
-        Self::Query(cause)
-    }
-}
-
+/// Cheap to clone.
+#[derive(Clone)]
 pub struct Store {
-    connection: Mutex<SqliteConnection>,
+    connections: Arc<Connections>,
+    unsaved: Arc<traces::Unsaved>,
 }
 
 impl Store {
-    /// Opens the SQLite file, creating or upgrading it as needed.
-    pub async fn open(path: &Path) -> Result<Self, Error> {
-        let options = SqliteConnectOptions::new()
-            .filename(path)
-            .create_if_missing(true)
-            // Commands are short and write once. A write-ahead log would add a checkpoint to each,
-            // and turning one on fails at once if another process is starting too.
-            .journal_mode(SqliteJournalMode::Truncate)
-            .synchronous(SqliteSynchronous::Full)
-            .busy_timeout(Duration::from_secs(30));
-        let opened = async {
-            let mut connection = SqliteConnection::connect_with(&options).await?;
-            Ok((migrate(&mut connection).await?, connection))
-        };
-        match opened.await.map_err(|cause| Error::Open { path: path.to_owned(), cause })? {
-            (found, _) if found > MIGRATIONS.len() => Err(Error::Newer { path: path.to_owned(), found }),
-            (_, connection) => Ok(Self { connection: Mutex::new(connection) }),
+    /// Opens the database, creating or upgrading its tables as needed.
+    ///
+    /// A PostgreSQL that is down is no error here: each call fails at once until it is back.
+    pub async fn open(address: Address) -> Result<Self, Error> {
+        let store = Self { connections: Arc::new(Connections::to(address)), unsaved: Arc::default() };
+        match store.check().await {
+            Ok(()) | Err(Error::Down { .. }) => Ok(store),
+            Err(error) => Err(error),
         }
+    }
+
+    pub fn address(&self) -> &Address {
+        &self.connections.address
+    }
+
+    /// Whether the database can be used now.
+    pub async fn check(&self) -> Result<(), Error> {
+        self.atomically(Vec::new()).await.map(drop)
     }
 }
 
-/// Applies the migrations that are due, and returns the version that it found.
-async fn migrate(connection: &mut SqliteConnection) -> sqlx::Result<usize> {
-    async fn version(connection: &mut SqliteConnection) -> sqlx::Result<usize> {
-        Ok(sqlx::query_scalar::<_, u32>("PRAGMA user_version").fetch_one(connection).await? as usize)
-    }
-    let found = version(connection).await?;
-    if found >= MIGRATIONS.len() {
-        return Ok(found);
-    }
-    let mut transaction = connection.begin_with("BEGIN IMMEDIATE").await?;
-    // Another process may have done it while this one waited for the lock.
-    let found = version(&mut transaction).await?;
-    for (place, migration) in MIGRATIONS.iter().enumerate().skip(found) {
-        transaction.execute(*migration).await?;
-        transaction.execute(AssertSqlSafe(format!("PRAGMA user_version = {}", place + 1))).await?;
-    }
-    transaction.commit().await?;
-    Ok(found)
+fn held<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,15 +1,22 @@
 //! Traces, and the conversations that they make up.
 
+use std::sync::Mutex;
+
 use inquest_pipeline::trace::Trace;
 use inquest_pipeline::types::Turn;
 use serde::Serialize;
+use tokio::sync::oneshot;
 
-use crate::{Error, Store};
+use crate::statement::Statement;
+use crate::{Error, Store, held};
 
 /// How many earlier turns a follow-up is given.
 const TURNS: u32 = 6;
+/// Few enough that no other statement waits long for them.
+const DELETED_AT_ONCE: u32 = 200;
+const SUMMARY: &str = "trace_id, session_id, repo_name, timestamp, question, preset, confidence";
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct TraceSummary {
     pub trace_id: String,
     pub session_id: String,
@@ -20,34 +27,99 @@ pub struct TraceSummary {
     pub confidence: f64,
 }
 
+#[derive(Clone, Debug, Serialize)]
+pub struct Conversation {
+    pub session_id: String,
+    /// Of the last turn.
+    pub repo_name: String,
+    /// The first.
+    pub question: String,
+    pub turns: u32,
+    /// Of the last turn.
+    pub timestamp: String,
+}
+
+/// The traces that arrive while others are being written. They share the next commit, so that many
+/// askers wait for the disk once.
+#[derive(Default)]
+pub(crate) struct Unsaved {
+    waiting: Mutex<Vec<Waiting>>,
+    writer: tokio::sync::Mutex<()>,
+}
+
+struct Waiting {
+    summary: TraceSummary,
+    answer: String,
+    body: String,
+    saved: oneshot::Sender<Result<(), Error>>,
+}
+
 impl Store {
     /// The trace is on disk when this returns.
     pub async fn save_trace(&self, trace: &Trace) -> Result<(), Error> {
-        let query = sqlx::query(
-            "INSERT INTO traces (trace_id, session_id, repo_name, timestamp, question, answer, preset, confidence, body)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
-        );
-        let query =
-            query.bind(&trace.trace_id).bind(&trace.session_id).bind(&trace.repo_name).bind(&trace.timestamp);
-        let query = query
-            .bind(&trace.question)
-            .bind(&trace.reply.answer)
-            .bind(&trace.reply.preset)
-            .bind(trace.confidence);
-        let query = query.bind(serde_json::to_string(trace).map_err(Error::Body)?);
-        query.execute(&mut *self.connection.lock().await).await?;
-        Ok(())
+        let summary = TraceSummary {
+            trace_id: trace.trace_id.clone(),
+            session_id: trace.session_id.clone(),
+            repo_name: trace.repo_name.clone(),
+            timestamp: trace.timestamp.clone(),
+            question: trace.question.clone(),
+            preset: trace.reply.preset.clone(),
+            confidence: trace.confidence,
+        };
+        let (answer, body) = (trace.reply.answer.clone(), serde_json::to_string(trace)?);
+        let (saved, outcome) = oneshot::channel();
+        held(&self.unsaved.waiting).push(Waiting { summary, answer, body, saved });
+        // In a task of its own, so that an asker who leaves takes nobody else's trace along.
+        tokio::spawn(self.clone().save_waiting());
+        outcome.await.unwrap_or_else(|_| Err(Error::Query("the process is stopping".to_owned())))
+    }
+
+    async fn save_waiting(self) {
+        let _turn = self.unsaved.writer.lock().await;
+        let batch = std::mem::take(&mut *held(&self.unsaved.waiting));
+        if batch.is_empty() {
+            return;
+        }
+        let inserts = batch.iter().map(|waiting| self.insert(waiting)).collect();
+        let (together, several) = (self.atomically(inserts).await.map(drop), batch.len() > 1);
+        for waiting in batch {
+            let outcome = match &together {
+                // It may be one trace that the database refuses.
+                Err(_) if several => self.run(self.insert(&waiting)).await.map(drop),
+                outcome => outcome.clone(),
+            };
+            let _ = waiting.saved.send(outcome);
+        }
+    }
+
+    fn insert(&self, Waiting { summary, answer, body, .. }: &Waiting) -> Statement {
+        let TraceSummary { trace_id, session_id, repo_name, timestamp, question, preset, confidence } =
+            summary;
+        self.sql(&format!(
+            "INSERT INTO traces ({SUMMARY}, answer, body) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)"
+        ))
+        .texts(&[trace_id, session_id, repo_name, timestamp, question, preset])
+        .real(*confidence)
+        .texts(&[answer, body])
+    }
+
+    pub async fn trace(&self, trace_id: &str) -> Result<Option<Trace>, Error> {
+        Ok(self.bodies(self.sql("SELECT body FROM traces WHERE trace_id = $1").text(trace_id)).await?.pop())
     }
 
     /// Up to two traces whose ids start with `prefix`, the latest first: enough to see whether it names one.
     pub async fn traces_starting_with(&self, prefix: &str) -> Result<Vec<Trace>, Error> {
-        let query = sqlx::query_scalar(
+        let select = self.sql(
             "SELECT body FROM traces WHERE sequence IN
              (SELECT sequence FROM traces WHERE trace_id >= $1 AND trace_id < $1 || '~' ORDER BY sequence DESC LIMIT 2)
              ORDER BY sequence DESC",
         );
-        let bodies: Vec<String> = query.bind(prefix).fetch_all(&mut *self.connection.lock().await).await?;
-        bodies.iter().map(|body| serde_json::from_str(body).map_err(Error::Body)).collect()
+        self.bodies(select.text(prefix)).await
+    }
+
+    async fn bodies(&self, select: Statement) -> Result<Vec<Trace>, Error> {
+        let bodies: Vec<(String,)> = self.rows(select).await?;
+        bodies.iter().map(|(body,)| Ok(serde_json::from_str(body)?)).collect()
     }
 
     /// The latest first, of one repository or of all.
@@ -56,30 +128,74 @@ impl Store {
         repo_name: Option<&str>,
         limit: u32,
     ) -> Result<Vec<TraceSummary>, Error> {
-        let query = sqlx::query_as(
-            "SELECT trace_id, session_id, repo_name, timestamp, question, preset, confidence FROM traces
-             WHERE $1 IS NULL OR repo_name = $1 ORDER BY sequence DESC LIMIT $2",
-        );
-        let rows = query.bind(repo_name).bind(limit).fetch_all(&mut *self.connection.lock().await).await?;
+        let select = self.sql(&format!(
+            "SELECT {SUMMARY} FROM traces WHERE {} ORDER BY sequence DESC LIMIT $2",
+            of_repository(repo_name)
+        ));
+        self.summaries(select.text(repo_name.unwrap_or_default()).number(limit)).await
+    }
+
+    /// Every turn of a conversation, the oldest first.
+    pub async fn turns(&self, session_id: &str) -> Result<Vec<TraceSummary>, Error> {
+        let select =
+            self.sql(&format!("SELECT {SUMMARY} FROM traces WHERE session_id = $1 ORDER BY sequence"));
+        self.summaries(select.text(session_id)).await
+    }
+
+    async fn summaries(&self, select: Statement) -> Result<Vec<TraceSummary>, Error> {
         let read = |(trace_id, session_id, repo_name, timestamp, question, preset, confidence)| {
             TraceSummary { trace_id, session_id, repo_name, timestamp, question, preset, confidence }
         };
+        Ok(self.rows(select).await?.into_iter().map(read).collect())
+    }
+
+    /// The one that was last added to comes first.
+    pub async fn conversations(
+        &self,
+        repo_name: Option<&str>,
+        limit: u32,
+    ) -> Result<Vec<Conversation>, Error> {
+        let select = self.sql(&format!(
+            "SELECT session_id, repo_name, timestamp,
+                 (SELECT question FROM traces WHERE session_id = latest.session_id ORDER BY sequence LIMIT 1),
+                 (SELECT count(*) FROM traces WHERE session_id = latest.session_id)
+             FROM traces AS latest WHERE {} AND NOT EXISTS
+                 (SELECT 1 FROM traces WHERE session_id = latest.session_id AND sequence > latest.sequence)
+             ORDER BY sequence DESC LIMIT $2",
+            of_repository(repo_name)
+        ));
+        let read = |(session_id, repo_name, timestamp, question, turns): (_, _, _, _, i64)| Conversation {
+            session_id,
+            repo_name,
+            question,
+            turns: turns.try_into().unwrap_or(u32::MAX),
+            timestamp,
+        };
+        let rows = self.rows(select.text(repo_name.unwrap_or_default()).number(limit)).await?;
         Ok(rows.into_iter().map(read).collect())
     }
 
     /// The last turns of a conversation, the oldest first. `before` leaves out that trace and all after it.
     pub async fn conversation(&self, session_id: &str, before: Option<&str>) -> Result<Vec<Turn>, Error> {
-        let query = sqlx::query_as(
+        let select = self.sql(
             "SELECT question, answer FROM traces WHERE session_id = $1
-             AND ($2 IS NULL OR sequence < (SELECT sequence FROM traces WHERE trace_id = $2))
+             AND ($2 = '' OR sequence < (SELECT sequence FROM traces WHERE trace_id = $2))
              ORDER BY sequence DESC LIMIT $3",
         );
-        let rows = query
-            .bind(session_id)
-            .bind(before)
-            .bind(TURNS)
-            .fetch_all(&mut *self.connection.lock().await)
-            .await?;
+        let rows = self.rows(select.texts(&[session_id, before.unwrap_or_default()]).number(TURNS)).await?;
         Ok(rows.into_iter().rev().map(|(question, answer)| Turn { question, answer }).collect())
     }
+
+    /// `timestamp` is RFC 3339, in UTC.
+    pub async fn delete_traces_before(&self, timestamp: &str) -> Result<(), Error> {
+        let delete = "DELETE FROM traces WHERE sequence IN
+            (SELECT sequence FROM traces WHERE timestamp < $1 LIMIT $2 {skip_locked}) RETURNING sequence";
+        while self.run(self.sql(delete).text(timestamp).number(DELETED_AT_ONCE)).await? {}
+        Ok(())
+    }
+}
+
+/// Two conditions, since an `OR` of both would use no index.
+fn of_repository(repo_name: Option<&str>) -> &'static str {
+    if repo_name.is_some() { "repo_name = $1" } else { "$1 = ''" }
 }

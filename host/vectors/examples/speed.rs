@@ -31,7 +31,12 @@ fn fill_store(texts: &Path, store: &Path) -> Result<(), Box<dyn Error>> {
     let embedder = Embedder::fetch(&ModelSource::Hub, &|_, _| {})?;
     let keys: Vec<u64> = (0..texts.len() as u64).collect();
     let stop = AtomicBool::new(false);
-    let options = FillOptions { graph_threshold: DEFAULT_GRAPH_THRESHOLD, progress: &|_| {}, stop: &stop };
+    let options = FillOptions {
+        graph_threshold: DEFAULT_GRAPH_THRESHOLD,
+        progress: &|_| {},
+        stop: &stop,
+        shared: None,
+    };
     let start = Instant::now();
     let filled = fill(store, &embedder, &keys, &|key| texts.get(key as usize).cloned(), &options)?;
     println!("embedded {} texts in {:.1?}", filled.embedded, start.elapsed());

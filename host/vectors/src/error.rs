@@ -29,6 +29,9 @@ pub enum Error {
     #[error("another process is computing the vectors in {}; wait for it, or pass --no-vectors", dir.display())]
     Locked { dir: PathBuf },
 
+    #[error("cannot share vectors with the other hosts: {0}")]
+    Sharing(String),
+
     #[error("the vectors in {} are damaged: {reason}. Run `inquest index` to repair them", dir.display())]
     Damaged { dir: PathBuf, reason: String },
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::store::{Model, Writer};
-use crate::{Embedder, Error};
+use crate::{Embedder, Error, Keyed, Shared, sharing};
 
 pub const DEFAULT_GRAPH_THRESHOLD: usize = 20_000;
 
@@ -18,6 +18,8 @@ pub struct FillOptions<'a> {
     pub progress: &'a dyn Fn(Progress),
     /// Set it to make `fill` save what is done and return.
     pub stop: &'a AtomicBool,
+    /// Vectors are copied from here if it has them, and to here if they had to be computed.
+    pub shared: Option<&'a dyn Shared>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,7 +60,10 @@ pub fn fill(
     let live: HashSet<u64> = keys.iter().copied().collect();
     let mut filled = Filled { total: live.len(), ..Filled::default() };
     let Some(model) = identify(embedder, options.stop)? else { return Ok(filled) };
-    let mut writer = Writer::open(dir, model)?;
+    let mut writer = Writer::open(dir, model.clone())?;
+    if let Some(shared) = options.shared {
+        sharing::agree_on(&model, shared)?;
+    }
     writer.bury_all_but(&live);
 
     let mut seen = writer.keys();
@@ -69,15 +74,23 @@ pub fn fill(
         if options.stop.load(Ordering::Relaxed) {
             break;
         }
-        let (keys, texts): (Vec<_>, Vec<_>) = batch.iter().filter_map(|&key| Some((key, text(key)?))).unzip();
+        let copied = options.shared.map_or(Ok(Vec::new()), |shared| shared.get(batch))?;
+        let absent = batch.iter().filter(|&key| copied.iter().all(|(copied, _)| copied != key));
+        let (keys, texts): (Vec<_>, Vec<_>) = absent.filter_map(|&key| Some((key, text(key)?))).unzip();
         let vectors = embedder.embed_in_bulk(&texts, options.stop)?;
-        let vectors: Vec<_> = keys.into_iter().zip(vectors).filter_map(|(key, v)| Some((key, v?))).collect();
-        writer.append(&vectors)?;
+        let vectors: Vec<Keyed> =
+            keys.into_iter().zip(vectors).filter_map(|(key, v)| Some((key, v?))).collect();
+        // First, since what this host has is never offered again.
+        options.shared.map_or(Ok(()), |shared| shared.put(&vectors))?;
         filled.embedded += vectors.len();
         done += batch.len() - texts.len() + vectors.len();
+        writer.append(&[copied, vectors].concat())?;
         (options.progress)(Progress::Embedding { done, total });
     }
-    let complete = done == total && settle(&mut writer, options)?;
+    if let Some(shared) = options.shared.filter(|_| done == total) {
+        sharing::retain(live, shared)?;
+    }
+    let complete = done == total && settle(&mut writer, embedder.one_thread, options)?;
     Ok(Filled { complete, graphs: writer.graphs(), rebuilt: writer.discarded, ..filled })
 }
 
@@ -92,12 +105,16 @@ fn identify(embedder: &Embedder, stop: &AtomicBool) -> Result<Option<Model>, Err
 }
 
 /// Graphs cannot grow, so linking waits until every vector is there. False if `stop` cut it short.
-fn settle(writer: &mut Writer, options: &FillOptions) -> Result<bool, Error> {
+fn settle(writer: &mut Writer, one_thread: bool, options: &FillOptions) -> Result<bool, Error> {
     writer.compact()?;
     let vectors = writer.unlinked();
     if vectors < options.graph_threshold.max(1) {
         return Ok(true);
     }
     (options.progress)(Progress::Linking { vectors });
-    writer.link(options.stop)
+    let stop = options.stop;
+    match one_thread.then(|| rayon::ThreadPoolBuilder::new().num_threads(1).build()) {
+        Some(Ok(pool)) => pool.install(|| writer.link(stop)),
+        _ => writer.link(stop),
+    }
 }

@@ -7,9 +7,11 @@ mod cosine;
 mod error;
 mod fill;
 mod model;
+mod sharing;
 mod store;
 
 pub use error::Error;
 pub use fill::{DEFAULT_GRAPH_THRESHOLD, FillOptions, Filled, Progress, fill};
 pub use model::{Embedder, Hub, ModelSource};
+pub use sharing::{Keyed, Shared};
 pub use store::{Store, recall};

@@ -12,7 +12,7 @@ use crate::repo::*;
 
 fn sync(url: &str, checkout: &Path) -> Result<String, Error> {
     let said = RefCell::new(String::new());
-    Remote::parse(url)?.sync(checkout, &|line| said.borrow_mut().extend([line, "\n"]))?;
+    Remote::parse(url)?.sync(checkout, None, None, &|line| said.borrow_mut().extend([line, "\n"]))?;
     Ok(said.into_inner())
 }
 

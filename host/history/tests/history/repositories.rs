@@ -92,7 +92,7 @@ fn a_submodule_is_a_gap_from_outside_and_has_its_history_from_inside() {
 fn sha256_repositories_have_their_history() {
     let repo = Repo::with_options(&["--object-format=sha256"]);
     repo.decide("tax.py");
-    Remote::parse(&repo.url()).unwrap().sync(&repo.beside("clone"), &|_| {}).unwrap();
+    Remote::parse(&repo.url()).unwrap().sync(&repo.beside("clone"), None, None, &|_| {}).unwrap();
     assert_decided(&repo.explain_at(&repo.beside("clone"), "tax.py"));
 }
 

@@ -118,7 +118,7 @@ fn variables_inherited_from_a_hook_are_cleared() {
     ];
     if in_environment("settings::variables_inherited_from_a_hook_are_cleared", &variables) {
         let repo = Repo::with_decision("tax.py");
-        Remote::parse(&repo.url()).unwrap().sync(&repo.beside("clone"), &|_| {}).unwrap();
+        Remote::parse(&repo.url()).unwrap().sync(&repo.beside("clone"), None, None, &|_| {}).unwrap();
         assert_decided(&repo.explain_at(&repo.beside("clone"), "tax.py"));
     }
     assert!(snapshot(&other.root) == before);
@@ -137,7 +137,7 @@ fn a_cloned_repository_cannot_call_up_the_users_filters_or_hooks() {
         let (repo, inner) = (Repo::with_decision("tax.py"), Repo::with_decision("inner.py"));
         repo.git(&["submodule", "add", &inner.url(), "inner"]);
         repo.change(".gitattributes", "* filter=mark", "Ask for a filter");
-        Remote::parse(&repo.url()).unwrap().sync(&repo.beside("clone"), &|_| {}).unwrap();
+        Remote::parse(&repo.url()).unwrap().sync(&repo.beside("clone"), None, None, &|_| {}).unwrap();
         assert_eq!(fs::read_to_string(repo.beside("clone/tax.py")).unwrap(), after());
         assert!(!repo.beside("clone/inner/inner.py").exists());
     }
@@ -154,7 +154,8 @@ fn a_missing_git_is_a_gap_and_a_clear_error() {
         fs::write(folder.path().join(".git"), "gitdir: elsewhere").unwrap();
         let history = inquest_history::History::new(folder.path(), &folder.path().join("cache"));
         assert_gap(&history.explain(QUESTION, &[], 5, AMPLE), "git is not installed");
-        let synced = Remote::parse("file:///a/b").unwrap().sync(&folder.path().join("clone"), &|_| {});
+        let synced =
+            Remote::parse("file:///a/b").unwrap().sync(&folder.path().join("clone"), None, None, &|_| {});
         assert!(matches!(synced, Err(Error::GitMissing)));
     }
 }

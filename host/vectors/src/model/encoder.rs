@@ -1,4 +1,4 @@
-//! Runs a BERT-style ONNX model on every core and mean-pools its output.
+//! Runs a BERT-style ONNX model on several cores and mean-pools its output.
 
 use std::cmp::Reverse;
 use std::path::PathBuf;
@@ -43,7 +43,7 @@ impl Encoder {
         Ok(Encoder { path, model, tokenizer, output })
     }
 
-    pub fn embed(&self, texts: &[String], stop: &AtomicBool) -> Result<Embeddings, Error> {
+    pub fn embed(&self, texts: &[String], threads: usize, stop: &AtomicBool) -> Result<Embeddings, Error> {
         let mut sequences: Vec<Sequence> =
             texts.iter().map(|text| self.tokenizer.encode(text)).enumerate().collect();
         sequences.sort_by_key(|(_, tokens)| Reverse(tokens.len()));
@@ -55,7 +55,7 @@ impl Encoder {
         // One batch to a core, because cores that share a batch wait for each other after every operator.
         let outcomes: Vec<_> = thread::scope(|scope| {
             let start = |_| scope.spawn(|| self.work_through(iter::from_fn(take).copied()));
-            let workers: Vec<_> = (0..cores().min(batches.len())).map(start).collect();
+            let workers: Vec<_> = (0..threads.min(batches.len())).map(start).collect();
             workers.into_iter().map(|worker| worker.join()).collect()
         });
         let mut vectors = vec![None; texts.len()];

@@ -47,6 +47,7 @@ impl fmt::Debug for ModelSource {
 pub struct Embedder {
     id: String,
     backend: Backend,
+    pub(crate) one_thread: bool,
 }
 
 enum Backend {
@@ -84,12 +85,25 @@ impl Embedder {
         let files = ModelFiles::find(folder)?;
         let digest = files.digest(Hub::from_environment().assets().as_deref())?;
         let id = format!("onnx:{digest:016x}:{}", tokens::MAX_TOKENS);
-        Ok(Embedder { id, backend: Backend::InProcess { files, encoder: OnceLock::new() } })
+        Ok(Embedder {
+            id,
+            backend: Backend::InProcess { files, encoder: OnceLock::new() },
+            one_thread: false,
+        })
     }
 
     fn remote(base_url: &str, model: &str, api_key: &Option<String>) -> Result<Embedder, Error> {
         let endpoint = Endpoint::new(base_url, model, api_key.as_deref())?;
-        Ok(Embedder { id: endpoint.id(), backend: Backend::Endpoint(Box::new(endpoint)) })
+        Ok(Embedder { id: endpoint.id(), backend: Backend::Endpoint(Box::new(endpoint)), one_thread: false })
+    }
+
+    /// Makes it leave the other cores to questions, while it embeds and while its vectors are linked.
+    pub fn on_one_thread(self) -> Embedder {
+        Embedder { one_thread: true, ..self }
+    }
+
+    fn threads(&self) -> usize {
+        if self.one_thread { 1 } else { encoder::cores() }
     }
 
     /// Vectors are comparable only when they come from embedders with the same id.
@@ -110,7 +124,9 @@ impl Embedder {
 
     fn embed_until(&self, texts: &[String], work: Workload, stop: &AtomicBool) -> Result<Embeddings, Error> {
         match &self.backend {
-            Backend::InProcess { files, encoder } => loaded(files, encoder, work)?.embed(texts, stop),
+            Backend::InProcess { files, encoder } => {
+                loaded(files, encoder, work)?.embed(texts, self.threads(), stop)
+            }
             Backend::Endpoint(endpoint) => endpoint.embed(texts, work, stop),
         }
     }
@@ -118,7 +134,7 @@ impl Embedder {
     /// How many texts to embed between two saves: enough to keep every core busy with little padding.
     pub(crate) fn texts_per_save(&self) -> usize {
         match &self.backend {
-            Backend::InProcess { .. } => 64 * encoder::cores(),
+            Backend::InProcess { .. } => 64 * self.threads(),
             Backend::Endpoint(_) => 2 * endpoint::TEXTS_PER_REQUEST,
         }
     }

@@ -14,7 +14,7 @@ use self::graph::Graph;
 use self::manifest::Manifest;
 pub(crate) use self::manifest::Model;
 use self::segment::Segment;
-pub(crate) use self::writer::Writer;
+pub(crate) use self::writer::{Writer, same_model};
 use crate::{Error, cosine};
 
 /// The vectors as they were when it was opened, whatever a writer does afterwards.

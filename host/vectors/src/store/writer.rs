@@ -178,7 +178,7 @@ fn size_class(segment: &Segment) -> Option<u32> {
     segment.graph.is_none().then(|| segment.rows.max(1).ilog(MERGE_FACTOR))
 }
 
-fn same_model(a: &Model, b: &Model) -> bool {
+pub(crate) fn same_model(a: &Model, b: &Model) -> bool {
     let cosine = || cosine::between(&cosine::coordinates(&a.sample), &cosine::coordinates(&b.sample));
     a.id == b.id && a.sample.len() == b.sample.len() && (a.sample.is_empty() || cosine() >= SAME_MODEL_COSINE)
 }

@@ -38,7 +38,8 @@ fn the_nearest_live_keys_come_best_first_with_their_cosines() {
 #[test]
 fn keys_are_embedded_once_in_order_and_those_without_text_are_passed_over() {
     let fixture = Fixture::new();
-    let options = FillOptions { graph_threshold: NO_GRAPH, progress: &|_| {}, stop: &fixture.stop };
+    let options =
+        FillOptions { graph_threshold: NO_GRAPH, progress: &|_| {}, stop: &fixture.stop, shared: None };
     let text_of = |key| (key != 5).then(|| text(key));
     let filled = fill(fixture.dir(), &fixture.embedder, &[9, 2, 9, 5, 4], &text_of, &options).unwrap();
     assert_eq!((filled.embedded, filled.total, filled.complete), (3, 4, true));

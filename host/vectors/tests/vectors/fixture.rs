@@ -105,7 +105,7 @@ impl Fixture {
         progress: &dyn Fn(Progress),
     ) -> Result<Filled, Error> {
         self.stop.store(false, Ordering::Relaxed);
-        let options = FillOptions { graph_threshold, progress, stop: &self.stop };
+        let options = FillOptions { graph_threshold, progress, stop: &self.stop, shared: None };
         fill(self.dir(), &self.embedder, &keys.collect::<Vec<_>>(), &|key| Some(text(key)), &options)
     }
 

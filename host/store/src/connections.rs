@@ -1,0 +1,169 @@
+//! Keeps connections between calls, and notices when PostgreSQL goes away and comes back.
+//!
+//! sqlx's own pool retries a refused connection until its timeout, and then cannot tell a database
+//! that is down from one that is busy. An answer must wait for neither.
+
+use std::io;
+use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
+
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, Connection, Executor};
+use tokio::sync::Semaphore;
+
+use crate::error::{is_passing, reason};
+use crate::statement::Statement;
+use crate::{Address, Error, held, migrations};
+
+const POSTGRES_CONNECTIONS: usize = 8;
+const TO_CONNECT: Duration = Duration::from_secs(3);
+pub(crate) const TO_ANSWER: Duration = Duration::from_secs(10);
+const TO_MIGRATE: Duration = Duration::from_secs(600);
+const BETWEEN_PROBES: Duration = Duration::from_millis(500);
+
+/// Commands are short and write once. A write-ahead log would add a checkpoint to each, and turning
+/// one on fails at once if another process is starting too.
+const SQLITE_SETTINGS: &str =
+    "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL";
+
+pub(crate) struct Connections {
+    pub address: Address,
+    turns: Semaphore,
+    idle: Mutex<Vec<AnyConnection>>,
+    /// While there is one, calls fail with it at once, and a task of its own waits for the database.
+    outage: Mutex<Option<Error>>,
+}
+
+impl Connections {
+    pub fn to(address: Address) -> Self {
+        sqlx::any::install_default_drivers();
+        let turns = Semaphore::new(if address.is_postgres() { POSTGRES_CONNECTIONS } else { 1 });
+        Self { address, turns, idle: Mutex::default(), outage: Mutex::default() }
+    }
+
+    /// A connection is kept only after a success. Closing any other rolls back what it had begun.
+    pub async fn run(self: &Arc<Self>, statements: Vec<Statement>) -> Result<Vec<AnyRow>, Error> {
+        self.unless_down()?;
+        let _turn = self.turns.acquire().await;
+        let mut connection = self.take().await?;
+        let begin = if self.address.is_postgres() { "BEGIN" } else { "BEGIN IMMEDIATE" };
+        let outcome = self.within(TO_ANSWER, transact(&mut connection, begin, statements)).await;
+        let rows = outcome.map_err(|cause| self.failed(cause))?;
+        held(&self.idle).push(connection);
+        Ok(rows)
+    }
+
+    /// A connection that has just been seen to work.
+    pub async fn take(self: &Arc<Self>) -> Result<AnyConnection, Error> {
+        self.unless_down()?;
+        let idle = held(&self.idle).pop();
+        if let Some(mut connection) = idle {
+            if !self.address.is_postgres() {
+                return Ok(connection);
+            }
+            match tokio::time::timeout(TO_CONNECT, connection.ping()).await {
+                Ok(Ok(())) => return Ok(connection),
+                // The server has restarted since.
+                Ok(Err(_)) => held(&self.idle).clear(),
+                Err(_) => return Err(self.failed(silence(TO_CONNECT))),
+            }
+        }
+        self.connect().await.map_err(|error| self.noted(error))
+    }
+
+    pub fn failed(self: &Arc<Self>, cause: sqlx::Error) -> Error {
+        if self.address.is_postgres() && is_passing(&cause) {
+            self.noted(self.unusable(&cause))
+        } else {
+            cause.into()
+        }
+    }
+
+    /// SQLite has a timeout of its own.
+    pub async fn within<T>(
+        &self,
+        patience: Duration,
+        work: impl Future<Output = sqlx::Result<T>>,
+    ) -> sqlx::Result<T> {
+        if !self.address.is_postgres() {
+            return work.await;
+        }
+        tokio::time::timeout(patience, work).await.unwrap_or_else(|_| Err(silence(patience)))
+    }
+
+    fn unless_down(&self) -> Result<(), Error> {
+        held(&self.outage).clone().map_or(Ok(()), Err)
+    }
+
+    /// Each connection checks the format, since another host may have upgraded it.
+    async fn connect(&self) -> Result<AnyConnection, Error> {
+        let address = &self.address;
+        let connected = async {
+            let mut connection =
+                self.within(TO_CONNECT, AnyConnection::connect_with(&address.options)).await?;
+            if !address.is_postgres() {
+                connection.execute(SQLITE_SETTINGS).await?;
+            }
+            let found = self.within(TO_MIGRATE, migrations::apply(&mut connection, address)).await?;
+            Ok((found, connection))
+        };
+        let (found, connection) = connected.await.map_err(|cause| self.unusable(&cause))?;
+        if found > migrations::FORMAT {
+            let setting = if address.is_postgres() { "INQUEST_DB_URL" } else { "INQUEST_HOME" };
+            return Err(Error::Newer { place: address.to_string(), found, setting });
+        }
+        Ok(connection)
+    }
+
+    fn unusable(&self, failure: &sqlx::Error) -> Error {
+        let (place, cause) = (self.address.to_string(), reason(failure));
+        match (self.address.is_postgres(), is_passing(failure)) {
+            (false, _) => Error::Open { place, cause },
+            (true, true) => Error::Down { place, cause },
+            (true, false) => Error::Refused { place, cause },
+        }
+    }
+
+    fn noted(self: &Arc<Self>, error: Error) -> Error {
+        if self.address.is_postgres() && held(&self.outage).replace(error.clone()).is_none() {
+            held(&self.idle).clear();
+            tokio::spawn(probe(Arc::downgrade(self)));
+        }
+        error
+    }
+}
+
+async fn probe(connections: Weak<Connections>) {
+    loop {
+        tokio::time::sleep(BETWEEN_PROBES).await;
+        let Some(connections) = connections.upgrade() else { return };
+        let outage = connections.connect().await.err();
+        let is_back = outage.is_none();
+        *held(&connections.outage) = outage;
+        if is_back {
+            return;
+        }
+    }
+}
+
+async fn transact(
+    connection: &mut AnyConnection,
+    begin: &'static str,
+    statements: Vec<Statement>,
+) -> sqlx::Result<Vec<AnyRow>> {
+    let (several, mut rows) = (statements.len() > 1, Vec::new());
+    if several {
+        connection.execute(begin).await?;
+    }
+    for Statement(query) in statements {
+        rows = connection.fetch_all(query).await?;
+    }
+    if several {
+        connection.execute("COMMIT").await?;
+    }
+    Ok(rows)
+}
+
+fn silence(patience: Duration) -> sqlx::Error {
+    io::Error::new(io::ErrorKind::TimedOut, format!("no answer in {} seconds", patience.as_secs())).into()
+}

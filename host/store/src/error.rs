@@ -1,0 +1,73 @@
+//! What can go wrong with a database. No message holds a password.
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    #[error(
+        "the database URL {0}; write it like postgres://user:password@host:5432/database, with %40 for an \
+         `@`, %2F for a `/`, %3F for a `?` and %23 for a `#` in the password"
+    )]
+    BadUrl(&'static str),
+    #[error("cannot open the database {place}: {cause}; if it is damaged, move it aside to start a new one")]
+    Open { place: String, cause: String },
+    #[error("the database {place} is down ({cause}); try again when it is back, or check INQUEST_DB_URL")]
+    Down { place: String, cause: String },
+    #[error("cannot use the database {place}: {cause}; check INQUEST_DB_URL")]
+    Refused { place: String, cause: String },
+    #[error(
+        "the database {place} was written by a newer Inquest (format {found}); upgrade, or set {setting} to \
+         another"
+    )]
+    Newer { place: String, found: i64, setting: &'static str },
+    /// A row would have repeated what has to be unique.
+    #[error("the database holds that already: {0}")]
+    Taken(String),
+    #[error("the database failed: {0}")]
+    Query(String),
+    #[error("a trace cannot be read or written: {0}")]
+    Body(String),
+    #[error("cannot lock {path}: {cause}; check the permissions there")]
+    Lock { path: String, cause: String },
+}
+
+impl Error {
+    /// Whether the database as a whole is out of reach, whatever is asked of it.
+    pub fn is_outage(&self) -> bool {
+        matches!(self, Self::Down { .. } | Self::Refused { .. } | Self::Newer { .. })
+    }
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(cause: sqlx::Error) -> Self {
+        match cause {
+            sqlx::Error::Database(cause) if cause.is_unique_violation() => {
+                Self::Taken(cause.message().into())
+            }
+            cause => Self::Query(reason(&cause)),
+        }
+    }
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(cause: serde_json::Error) -> Self {
+        Self::Body(cause.to_string())
+    }
+}
+
+pub(crate) fn reason(cause: &sqlx::Error) -> String {
+    match cause {
+        sqlx::Error::Database(cause) => cause.message().to_owned(),
+        sqlx::Error::Io(cause) => cause.to_string(),
+        cause => cause.to_string(),
+    }
+}
+
+/// Whether a PostgreSQL is unreachable, full, or starting or stopping.
+pub(crate) fn is_passing(cause: &sqlx::Error) -> bool {
+    match cause {
+        sqlx::Error::Io(_) | sqlx::Error::Protocol(_) => true,
+        sqlx::Error::Database(cause) => cause
+            .code()
+            .is_some_and(|code| ["08", "53300", "57P"].iter().any(|class| code.starts_with(class))),
+        _ => false,
+    }
+}

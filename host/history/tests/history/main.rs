@@ -1,6 +1,7 @@
 //! Tests against real git, on repositories that each test builds.
 
 mod clones;
+mod limits;
 mod lines;
 mod links;
 mod repo;

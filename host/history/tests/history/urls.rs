@@ -128,3 +128,16 @@ fn any_location_parses_back_to_itself() {
     }
     assert!(parsed > 5000);
 }
+
+#[test]
+fn urls_give_the_scheme_and_host_that_git_will_use() {
+    for (text, scheme, host) in [
+        ("https://other.test@H.test:443/a/b", "https", "h.test"),
+        ("git+http://h.test:8080/a/b", "http", "h.test:8080"),
+        ("git@h.test:a/b", "ssh", "h.test"),
+        ("ssh://git@[::1]:2222/b", "ssh", "[::1]:2222"),
+        ("file:///srv/b", "file", ""),
+    ] {
+        assert_eq!((parse(text).scheme(), parse(text).host()), (scheme, host));
+    }
+}

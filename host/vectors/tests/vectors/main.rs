@@ -7,3 +7,4 @@ mod fixture;
 mod graph;
 mod hub;
 mod in_process;
+mod sharing;

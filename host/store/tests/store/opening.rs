@@ -1,0 +1,94 @@
+//! Migrations, formats, URLs and locks.
+
+use inquest_store::{Address, Error, Store};
+
+use crate::database::*;
+
+on_both!(
+    processes_that_start_together_migrate_once,
+    a_newer_format_is_refused_and_left_alone,
+    a_failed_migration_leaves_nothing_behind,
+    a_lock_has_one_holder,
+);
+
+async fn processes_that_start_together_migrate_once(database: &Database) {
+    for store in at_once((0..4).map(|_| Store::open(database.address.clone()))).await {
+        let store = store.unwrap();
+        assert_eq!(eventually(async || store.repositories().await.ok()).await, []);
+    }
+}
+
+async fn a_newer_format_is_refused_and_left_alone(database: &Database) {
+    database.open().await.register(&url("shop")).await.unwrap();
+    let [upgrade, downgrade] = if database.address.is_postgres() {
+        ["INSERT INTO inquest_migrations VALUES (99)", "DELETE FROM inquest_migrations WHERE format = 99"]
+    } else {
+        ["PRAGMA user_version = 99", "PRAGMA user_version = 1"]
+    };
+    database.execute(upgrade).await;
+    assert!(matches!(Store::open(database.address.clone()).await, Err(Error::Newer { found: 99, .. })));
+    database.execute(downgrade).await;
+    assert_eq!(database.open().await.repositories().await.unwrap(), [url("shop")]);
+}
+
+async fn a_failed_migration_leaves_nothing_behind(database: &Database) {
+    if !database.address.is_postgres() {
+        std::fs::write(database.address.to_string(), "").unwrap();
+    }
+    database.execute("CREATE TABLE jobs (theirs TEXT)").await;
+    let error = Store::open(database.address.clone()).await.err().unwrap();
+    assert!(error.to_string().contains("already exists"), "{error}");
+    database.execute("DROP TABLE jobs").await;
+    assert_eq!(database.open().await.repositories().await.unwrap(), []);
+}
+
+async fn a_lock_has_one_holder(database: &Database) {
+    let (one, other) = (database.open().await, database.open().await);
+    let lock = one.try_lock("a").await.unwrap().unwrap();
+    assert!(one.try_lock("a").await.unwrap().is_none() && other.try_lock("a").await.unwrap().is_none());
+    assert!(other.try_lock("b").await.unwrap().is_some());
+    drop(lock);
+    eventually(async || other.try_lock("a").await.unwrap()).await;
+}
+
+#[tokio::test]
+async fn connections_that_the_server_has_ended_are_replaced_and_their_locks_lost() {
+    let database = Database::postgres().await;
+    let store = database.open().await;
+    let mut lock = store.try_lock("a").await.unwrap().unwrap();
+    store.register(&url("shop")).await.unwrap();
+    let others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()";
+    database.execute(&format!("SELECT pg_terminate_backend(pid) {others}")).await;
+    lock.lost().await;
+    assert_eq!(store.repositories().await.unwrap(), [url("shop")]);
+}
+
+#[tokio::test]
+async fn a_wrong_password_is_refused_and_not_shown() {
+    let url = format!("postgres://inquest:wrong-secret@{}", server_url().rsplit_once('@').unwrap().1);
+    let error = Store::open(Address::postgres(&url).unwrap()).await.err().unwrap();
+    assert!(
+        matches!(error, Error::Refused { .. }) && !format!("{error} {error:?}").contains("secret"),
+        "{error}"
+    );
+}
+
+#[test]
+fn no_spelling_of_a_url_shows_its_password() {
+    for url in [
+        "postgres://user:secret@h.test/db",
+        "postgres://user:p@ss:secret@h.test/db",
+        "postgres://user:12/secret@h.test/db",
+        "postgres://user:p@secret/x@h.test/db",
+        "postgres://user:p@secret?x@h.test/db",
+        "postgres://user:p@secret#x@h.test/db",
+        "postgres://user:secret/x@h.test/db",
+        "postgres://h.test/db?password=secret",
+        "mysql://user:secret@h.test/db",
+        "host=h.test password=secret",
+    ] {
+        let shown =
+            Address::postgres(url).map_or_else(|error| format!("{error} {error:?}"), |ok| ok.to_string());
+        assert!(!shown.contains("secret") && shown.contains("postgres://"), "{shown}");
+    }
+}

@@ -79,7 +79,9 @@ impl Engine {
     /// Dropping the future kills the process.
     pub async fn call_graph(&self, graph: &Graph, call: Call, access: Access) -> Result<Object> {
         let Access { confined, may_change } = access;
-        let known = self.0.store.repositories().await?;
+        let mut known = self.read_register().await?.repositories;
+        // Another host's folder may have the path of one here that was never registered.
+        known.retain(|repository| self.ensure_within_reach(repository).is_ok());
         let repositories: Vec<Root> = known.iter().map(|repository| self.root_of(repository)).collect();
         let current = match &repositories[..] {
             [only] if confined => Some(only.clone()),
@@ -91,8 +93,7 @@ impl Engine {
     }
 
     fn root_of(&self, repository: &Repository) -> Root {
-        let checkout = || self.data_dir(repository).join("checkout");
-        let path = if repository.is_remote { checkout() } else { repository.location.clone().into() };
+        let path = self.root(repository);
         // The program records a root with its links resolved.
         Root { name: repository.name.clone(), path: path.canonicalize().unwrap_or(path) }
     }

@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Sourced by tests/run. Installs the official MCP client once, and exports TEST_MCP_PYTHON, a Python that has it.
 mcp_version=2.4.1
 mcp_folder=${XDG_CACHE_HOME:-$HOME/.cache}/inquest/mcp-client-$mcp_version

@@ -146,7 +146,7 @@ async fn graph(engine: &Engine) -> Result<String> {
     let daemon = if has_daemon {
         format!("its daemon is warm, and a call took {took} ms")
     } else {
-        format!("a call took {took} ms, since each starts a daemon; `{program} daemon start` keeps one warm")
+        format!("each call starts a daemon, and one took {took} ms; `{program} daemon start` keeps one warm")
     };
     Ok(format!("{version} at {}; {daemon}", graph.program().display()))
 }

@@ -48,7 +48,7 @@ fn refusal(Output { argv, status, .. }: Output, mut details: Object) -> Error {
         None => what,
     };
     truncate(&mut details, LONGEST_REASON);
-    Error::Tool { argv, exit_code: status.code(), message, details }
+    Error::Tool { argv, exit_code: status.code(), message, details: Box::new(details) }
 }
 
 fn broken(Output { argv, status, stdout, stderr }: Output) -> Error {

@@ -24,7 +24,7 @@ pub enum Error {
     Flood { argv: Vec<String>, mebibytes: u64 },
     /// The tool ran and said that it had failed.
     #[error("{}{} (`{}`, {})", message, details_of(details), argv.join(" "), ending(*exit_code))]
-    Tool { argv: Vec<String>, exit_code: Option<i32>, message: String, details: crate::Object },
+    Tool { argv: Vec<String>, exit_code: Option<i32>, message: String, details: Box<crate::Object> },
     /// The program gave no reply that can be read.
     #[error("`{}` gave no usable reply ({}): {reason}; `inquest doctor` checks the program", argv.join(" "), ending(*exit_code))]
     Broken { argv: Vec<String>, exit_code: Option<i32>, reason: String },

@@ -48,7 +48,11 @@ fn a_change_is_followed_through_aliases_modules_and_other_callers() {
         "from shop.money import round_half_up as r\n\n\ndef tip_for(bill):\n    return r(bill)\n",
     );
     user.write("shop/shop/__init__.py", "from shop.orders import place_order\n\nplace_order(SAMPLE)\n");
+    let methods = "    def open(self):\n        return round_half_up(1)\n\n    def close(self):\n        return round_half_up(2)\n";
+    user.write("shop/shop/till.py", format!("class Till:\n{methods}"));
     let nodes = [
+        ("p.shop.till.Till.open", 1),
+        ("p.shop.till.Till.close", 1),
         ("p.shop.pricing.total_with_tax", 1),
         ("p.shop.tips.tip_for", 1),
         ("p.shop.orders.place_order", 2),
@@ -61,6 +65,8 @@ fn a_change_is_followed_through_aliases_modules_and_other_callers() {
     for expected in [
         "Called by shop/pricing.py:6",
         "Called by shop/tips.py:4",
+        "Called by shop/till.py:3",
+        "Called by shop/till.py:6",
         "Affects shop/orders.py:5",
         "Affects shop/__init__.py:3",
         "Tested by tests/test_pricing.py:5",

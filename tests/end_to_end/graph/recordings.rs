@@ -12,9 +12,11 @@ use super::stand_in::Replay;
 use crate::user::{User, assert_says};
 
 /// Recorded calls that are refused before the tool runs, by the end of their name.
-const REFUSED: [(&str, &str); 17] = [
+const REFUSED: [(&str, &str); 19] = [
     (".missing_argument", "is required"),
     ("delete_project.missing_project", "is required"),
+    ("ingest_traces.missing_project", "cannot be empty"),
+    ("ingest_traces.unknown_project", "cannot be empty"),
     (".missing_project", "has no code graph yet"),
     ("delete_project.name_suffix", "nothing was deleted"),
     ("delete_project.unknown_project", "nothing was deleted"),

@@ -48,7 +48,7 @@ pub fn analyse(case: &CaseFile) -> Analysis {
             shown.push(evidence);
         }
     }
-    claims.extend(users.into_iter().filter_map(|(selection, user)| source::usage(case, selection, user)));
+    claims.extend(users.into_iter().flat_map(|(selection, user)| source::usage(case, selection, user)));
     let callees = case.chosen_as("callee");
     claims.extend(
         callees.into_iter().filter_map(|(selection, callee)| source::callee(case, selection, callee)),

@@ -1,6 +1,6 @@
 //! Picks the lines of source that matter: a definition, its summary, and what the question asks about.
 
-use inquest_sdk::{CaseFile, Claim, Evidence, Selection, short_name};
+use inquest_sdk::{Case, CaseFile, Claim, Evidence, Intent, Selection, short_name};
 
 use super::{claim, quote};
 use crate::lines::{self, Line};
@@ -72,8 +72,9 @@ pub fn related(case: &CaseFile, evidence: &Evidence, symbol: Option<&str>) -> Ve
     or_first_line(telling(case, evidence, &lines, &[], "See also", 1), "See also", evidence, &lines)
 }
 
-/// The line on which a caller or a test uses the symbol.
-pub fn usage(case: &CaseFile, selection: &Selection, user: &Evidence) -> Option<Claim> {
+/// The line on which a caller or a test uses the symbol. A small class is one chunk and may be several
+/// callers, so each of its calls is quoted when callers are what the question asks for.
+pub fn usage(case: &CaseFile, selection: &Selection, user: &Evidence) -> Vec<Claim> {
     let name = &selection.subject;
     let lines = lines::read(user, &case.keywords);
     let own_signature = signature(user, None, &lines).filter(|_| short_name(&user.name) == name);
@@ -81,25 +82,33 @@ pub fn usage(case: &CaseFile, selection: &Selection, user: &Evidence) -> Option<
         (0..lines.len())
             .filter(|&at| Some(at) != own_signature && !lines[at].is_comment && lines[at].has_name(name))
     };
-    let call = uses().find(|&at| lines[at].text.contains(&format!("{name}(")));
+    let is_several = case.intent() == Intent::Callers && user.kind == "class";
+    let calls = uses().filter(|&at| lines[at].text.contains(&format!("{name}(")));
+    let mut places: Vec<usize> = calls.take(if is_several { usize::MAX } else { 1 }).collect();
     // The code graph also finds a call that goes by another name, and then the caller is shown by its own.
     let unnamed = lines.iter().all(|line| !line.has_name(name));
-    let first = || signature(user, None, &lines).or_else(|| lines.iter().position(Line::is_quotable));
-    let place = if unnamed { first() } else { call.or_else(|| uses().next()) };
-    let place = place.filter(|&at| lines[at].is_quotable())?;
-    let (heading, verb) = match (selection.reason.as_str(), call) {
-        ("test", _) => (TESTED_BY, "tests"),
-        ("impact", _) => (AFFECTS, "is affected through"),
-        (_, None) if !unnamed => (USED_BY, "uses"),
+    let (heading, verb) = match selection.reason.as_str() {
+        "test" => (TESTED_BY, "tests"),
+        "impact" => (AFFECTS, "is affected through"),
+        _ if places.is_empty() && !unnamed => (USED_BY, "uses"),
         _ => (CALLED_BY, "calls"),
     };
+    if unnamed {
+        places.extend(signature(user, None, &lines).or_else(|| lines.iter().position(Line::is_quotable)));
+    } else if places.is_empty() {
+        places.extend(uses().next());
+    }
     let target = if name.is_empty() { "one of its callers".to_owned() } else { format!("`{name}`") };
-    Some(claim(
-        heading,
-        &user.id,
-        format!("{} {verb} {target}", describe(user)),
-        &quote(&lines[place..=place]),
-    ))
+    let mut claims = Vec::new();
+    for place in places.into_iter().filter(|&at| lines[at].is_quotable()) {
+        let text = format!("{} {verb} {target}", describe(user));
+        let new = claim(heading, &user.id, text, &quote(&lines[place..=place]));
+        // The host would find the same words at the same line again.
+        if !claims.contains(&new) {
+            claims.push(new);
+        }
+    }
+    claims
 }
 
 /// The line that defines something that the main evidence calls.

@@ -9,6 +9,8 @@ use inquest_runtime::{Towards, Walk};
 use crate::Opened;
 use crate::corpus::evidence;
 
+/// Ends the name of a file, to which the graph gives the calls whose function it does not know.
+const FILE: &str = ".__file__";
 const MOST_NAMESAKES: usize = 50;
 /// How many files that use the symbol's name are checked for being newer than the graph.
 const MOST_USERS: usize = 60;
@@ -35,7 +37,15 @@ pub(super) fn locate(opened: &Opened, walk: &Walk, nodes: &[Node]) -> Result<Loc
         let called = |chunk: &Chunk| targets.iter().copied().find(|target| calls(chunk, target));
 
         let chunks = match snapshot.paths().find(|path| is_whole_file(&node.name, path)) {
-            Some(path) => outside_functions(snapshot, path, |chunk| called(chunk).is_some())?,
+            Some(path) => {
+                let mut calling = chunks_from(snapshot, path, 1, |_| true)?;
+                calling.retain(|chunk| called(chunk).is_some());
+                // A module's calls are outside its functions, as far as the graph and the chunker agree on those.
+                if !node.name.ends_with(FILE) && !calling.iter().all(is_function) {
+                    calling.retain(|chunk| !is_function(chunk));
+                }
+                calling
+            }
             None => {
                 let mut pieces = definition(snapshot, &node.name)?;
                 let calling = pieces.iter().position(|piece| called(piece).is_some());
@@ -81,21 +91,13 @@ fn calls(chunk: &Chunk, name: &str) -> bool {
     chunk.content.match_indices(&format!("{name}(")).any(|(at, _)| !chunk.content[..at].ends_with(in_name))
 }
 
-/// A call that is in no function belongs to its module, or to its file.
 fn is_whole_file(name: &str, path: &str) -> bool {
     let is = |name: &str, path: &str| name.len() == path.len() && name == dotted(path);
-    is(name, module_of(path)) || name.strip_suffix(".__file__").is_some_and(|file| is(file, path))
+    is(name, module_of(path)) || name.strip_suffix(FILE).is_some_and(|file| is(file, path))
 }
 
-fn outside_functions(snapshot: &Snapshot, path: &str, wanted: impl Fn(&Chunk) -> bool) -> Result<Vec<Chunk>> {
-    let mut chunks = chunks_from(snapshot, path, 1, |_| true)?;
-    chunks.retain(wanted);
-    let is_function = |chunk: &Chunk| matches!(chunk.kind.as_str(), "function" | "method");
-    // The graph and the chunker may differ on what is a function.
-    if !chunks.iter().all(is_function) {
-        chunks.retain(|chunk| !is_function(chunk));
-    }
-    Ok(chunks)
+fn is_function(chunk: &Chunk) -> bool {
+    matches!(chunk.kind.as_str(), "function" | "method")
 }
 
 /// The chunks of a definition, which are several if it is long.

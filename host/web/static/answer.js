@@ -15,7 +15,7 @@ import { openSource } from "./source.js";
 import { tracePanel } from "./trace.js";
 
 /** An answer that was not recorded has no trace, and so no link. @param {Reply} reply */
-export const isRecorded = (reply) => !reply.warnings.some((warning) => /not (be )?recorded/.test(warning));
+export const isRecorded = (reply) => !reply.warnings.some((warning) => warning.includes("not recorded"));
 
 /** @param {string} title @param {Child} body */
 const section = (title, body) => body && el("section", "", el("h3", "label", title), body);
@@ -69,7 +69,7 @@ export function answer(reply, known) {
     cautions(reply),
     body(),
     section("Known gaps", gaps(reply)),
-    section("Related commits", reply.found && unquoted.length > 0 && commitList(unquoted)),
+    section("Commits considered", reply.found && unquoted.length > 0 && commitList(unquoted)),
     isRecorded(reply) && tracePanel(loadTrace),
   );
   return article;

@@ -1,7 +1,7 @@
 // Lays out the page, and shows the view that the address names.
 
 import * as api from "./api.js";
-import { catalog, lastRepository, loadCatalog } from "./catalog.js";
+import { catalog, lastRepository, loadCatalog, loadLists } from "./catalog.js";
 import { focusComposer } from "./composer.js";
 import { el, fill } from "./dom.js";
 import { showHome } from "./home.js";
@@ -62,7 +62,9 @@ async function navigate() {
   fill(main, el("div", "page", loading("the page")));
   main.focus();
   try {
+    // Others use the service too, so a new question starts from fresh lists.
     if (!loaded) await loadCatalog();
+    else if (currentRoute().view === "") await loadLists();
     loaded = true;
     if (!signal.aborted) await showView(signal);
   } catch (error) {

@@ -36,7 +36,7 @@ function update(fields) {
 
 export async function loadCatalog() {
   const access = await api.access();
-  const [presets] = await Promise.all([api.presets(), loadRepositories(), loadConversations()]);
+  const [presets] = await Promise.all([api.presets(), loadLists()]);
   update({
     canIndex: access?.access === "full",
     version: access?.version ?? "",
@@ -49,7 +49,9 @@ export async function loadRepositories() {
   update({ repositories: await api.repositories() });
 }
 
-/** Questions can be asked while the database is down, so a failure leaves the list as it was. */
-export async function loadConversations() {
-  update({ conversations: await api.conversations().catch(() => catalog.conversations) });
+async function loadConversations() {
+  update({ conversations: await api.conversations() });
 }
+
+/** Questions can be asked while the database is down, so a failure leaves a list as it was. */
+export const loadLists = () => Promise.allSettled([loadRepositories(), loadConversations()]);

@@ -2,7 +2,7 @@
 
 /** @import {Reply} from "./types.js" */
 import { el } from "./dom.js";
-import { capitalised } from "./format.js";
+import { sentence } from "./format.js";
 import { withCode } from "./markdown.js";
 import { notice } from "./notices.js";
 
@@ -20,11 +20,11 @@ export function cautions(reply) {
   });
   const weak = `Nothing in ${scopeOf(reply)} matches the question well, so treat what follows as a guess.`;
   return [
-    causes.length > 0 && notice("warn", "Degraded: this is the best that was left", causes),
+    causes.length > 0 && notice("warn", "Degraded answer", causes),
     !reply.found && !reply.extractive && notice("warn", "Not found here", el("p", "", weak)),
     reply.unknown_names.length > 0 &&
       notice("warn", "Doubtful", el("p", "", "The answer names ", codes(reply.unknown_names), `, not found in ${scopeOf(reply)}.`)),
-    ...reply.warnings.map((warning) => notice("info", "", el("p", "", withCode(warning)))),
+    ...reply.warnings.map((warning) => notice("info", "", el("p", "", withCode(sentence(warning))))),
   ];
 }
 
@@ -34,6 +34,6 @@ export function gaps(reply) {
   if (!reply.found && reply.extractive) return null;
   const words = reply.absent_words.map((word) => `“${word}”`);
   const absent = `${words.join(", ")} ${words.length > 1 ? "appear" : "appears"} nowhere in ${scopeOf(reply)}`;
-  const all = [...(words.length > 0 ? [absent] : []), ...reply.known_gaps.map((gap) => gap.replace(/^(?:the|an?|no) /, capitalised))];
+  const all = [...(words.length > 0 ? [absent] : []), ...reply.known_gaps];
   return all.length > 0 ? el("ul", "gaps", all.map((gap) => el("li", "", withCode(gap)))) : null;
 }

@@ -3,9 +3,9 @@
 /** @import {Claim, Commit, Reply} from "./types.js" */
 /** @typedef {(claim: Claim, opener: HTMLElement) => void} OpenClaim */
 import { el } from "./dom.js";
-import { byline, capitalised, shortHash, span, subject } from "./format.js";
+import { byline, sentence, shortHash, span, subject } from "./format.js";
 import { icon } from "./icons.js";
-import { excerpt } from "./listing.js";
+import { covers, excerpt } from "./listing.js";
 import { withCode } from "./markdown.js";
 
 /** @param {Claim} claim */
@@ -33,7 +33,7 @@ export function verdict(claim) {
 /** Why a claim failed its check. @param {Claim} claim */
 export function objection(claim) {
   const quote = !claim.verified && claim.quote && el("del", "", claim.quote);
-  return claim.problem && el("span", "objection", quote, el("span", "", withCode(`${capitalised(claim.problem)}.`)));
+  return claim.problem && el("span", "objection", quote, el("span", "", withCode(sentence(claim.problem))));
 }
 
 /** @param {Reply} reply @param {OpenClaim} open @returns {import("./markdown.js").Marker} */
@@ -73,13 +73,13 @@ function card(reply, group, open, numbered) {
     source && [
       !numbered && icon("file"),
       el("span", "place", repository, source.file_path, el("span", "muted", `:${lines}`)),
-      el("span", "name muted", source.chunk_name),
+      el("span", "chunk name muted", source.chunk_name),
     ],
     commit && commitHeadline(commit),
     !source && !commit && el("span", "name", first.text),
     verdict(worst),
   );
-  const quotes = group.filter((claim) => commit && claim.verified && claim.quote !== subject(commit));
+  const quotes = group.filter((claim) => commit && claim.verified && !subject(commit).includes(claim.quote));
   const box = el(
     "div",
     { class: `citation ${toneOf(worst)}`, "data-claim": group.map((claim) => claim.number).join(" ") },
@@ -88,10 +88,11 @@ function card(reply, group, open, numbered) {
     excerpt(sources),
     group.map(objection),
   );
-  // The whole card opens the source, unless the click ends a selection of its text.
-  box.onclick = (event) => {
-    const onButton = event.target instanceof Node && button.contains(event.target);
-    if (onButton || getSelection()?.isCollapsed !== false) open(first, button);
+  // The whole card opens the source, at the line that is clicked, unless the click ends a selection of its text.
+  box.onclick = ({ target }) => {
+    if (!(target instanceof Element) || (!button.contains(target) && getSelection()?.isCollapsed === false)) return;
+    const number = Number(target.closest(".line")?.getAttribute("data-number"));
+    open(group.find((claim) => claim.source && covers(claim.source, number)) ?? first, button);
   };
   return box;
 }

@@ -4,12 +4,14 @@
 /** @import {Claim, Source} from "./types.js" */
 import { el } from "./dom.js";
 import { highlight } from "./highlight.js";
-import { line } from "./listing.js";
+import { covers, line } from "./listing.js";
 
 const STRETCH = 300;
 
-/** @param {Passage} passage @param {Claim} claim @param {Source} source */
-export function fileView({ text, firstLine, shift }, claim, source) {
+/** @param {Passage} passage @param {Claim} claim @param {Source} source @param {Claim[]} all The answer's claims. */
+export function fileView({ text, firstLine, shift }, claim, source, all) {
+  // If lines have moved, only this claim's are known to be where they are marked.
+  const others = all.flatMap((other) => (shift === 0 && other.verified && other.evidence_id === claim.evidence_id && other.source) || []);
   const lines = highlight(text.replace(/\n$/, ""), source.language);
   /** @param {number} from @param {number} to Places in `lines`. */
   const rows = (from, to) =>
@@ -17,7 +19,8 @@ export function fileView({ text, firstLine, shift }, claim, source) {
       const row = line(firstLine + from + offset, nodes());
       const cited = firstLine + from + offset - shift;
       if (cited >= source.chunk_start_line && cited <= source.chunk_end_line) row.classList.add("in-chunk");
-      if (cited >= source.start_line && cited <= source.end_line) row.classList.add(claim.verified ? "quoted" : "searched");
+      if (covers(source, cited)) row.classList.add(claim.verified ? "quoted" : "searched");
+      else if (others.some((other) => covers(other, cited))) row.classList.add("also-quoted");
       return row;
     });
 

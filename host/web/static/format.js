@@ -38,5 +38,8 @@ export function ago(timestamp) {
   return minutes < 7 * 24 * 60 ? `${count(Math.floor(minutes / 24 / 60), "day")} ago` : timestamp.slice(0, 10);
 }
 
+/** The server's messages start in lower case, and may have no full stop. @param {string} text */
+export const sentence = (text) => text.replace(/^[a-z]+ /, capitalised).replace(/[\w`)]$/, "$&.");
+
 /** @param {unknown} error */
-export const messageOf = (error) => capitalised(error instanceof Error ? error.message : String(error));
+export const messageOf = (error) => sentence(error instanceof Error ? error.message : String(error));

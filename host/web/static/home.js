@@ -11,7 +11,7 @@ import { startThread } from "./thread.js";
 
 /** The kinds of question that Inquest tells apart, each with the words that start one. */
 const OPENINGS = [
-  ["Why is ", "The commit that decided it"],
+  ["Why is ", "The deciding commit"],
   ["How does ", "The code that does it"],
   ["Who calls ", "Callers and uses"],
   ["Which tests cover ", "The tests behind it"],

@@ -4,7 +4,7 @@
 import * as api from "./api.js";
 import { lastRepository, loadRepositories } from "./catalog.js";
 import { announce, el, fill } from "./dom.js";
-import { capitalised, count, figure, messageOf } from "./format.js";
+import { count, figure, messageOf, sentence } from "./format.js";
 import { icon } from "./icons.js";
 import { withCode } from "./markdown.js";
 
@@ -22,7 +22,7 @@ const isOver = (job) => job.state === "done" || job.state === "failed";
 
 /** @param {Job} job */
 function statusOf(job) {
-  if (job.state === "failed") return capitalised(job.error ?? "Indexing failed.");
+  if (job.state === "failed") return sentence(job.error ?? "Indexing failed.");
   if (job.state === "done") return `Indexed ${count(job.files, "file")} in ${count(job.chunks, "chunk")}`;
   if (job.state === "queued") return "Waiting for its turn";
   const amount = job.total > 0 && `${figure(job.done)} of ${figure(job.total)}`;

@@ -6,9 +6,19 @@ import { count } from "./format.js";
 import { highlight } from "./highlight.js";
 
 const LONGEST_QUOTE = 8;
+const DEEPEST_HANG = 16;
+
+/** @param {Source} source @param {number} number */
+export const covers = (source, number) => source.start_line <= number && number <= source.end_line;
 
 /** The number is drawn by CSS, so that it is not copied with the code. @param {number} number @param {(Node | string)[]} nodes */
-export const line = (number, nodes) => el("span", { class: "line", "data-number": number }, el("code", "", nodes));
+export function line(number, nodes) {
+  const code = el("code", "", nodes);
+  // A line that wraps goes on under its own indentation.
+  const indent = code.textContent.replaceAll("\t", "    ").search(/\S|$/);
+  code.style.setProperty("--hang", `${Math.min(indent, DEEPEST_HANG) + 4}ch`);
+  return el("span", { class: "line", "data-number": number }, code);
+}
 
 /** The quoted lines of one piece of evidence, in order, without the indentation that they share. @param {Source[]} sources */
 export function excerpt(sources) {

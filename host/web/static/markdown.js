@@ -27,13 +27,17 @@ function inline(text, marker) {
   let [done, markerEnd] = [0, -1];
   for (const match of text.matchAll(INLINE)) {
     const [whole, , code, stars, stressed, number] = match;
-    const end = match.index + whole.length;
+    let end = match.index + whole.length;
     let node = null;
     if (code) node = el("code", "", code);
     else if (stars) node = el(stars === "*" ? "em" : "strong", "", inline(stressed, marker));
     else if (match.index === markerEnd || !isIndex(text.charAt(match.index - 1), text.slice(end, end + 2))) {
       node = marker(number === "?" ? null : Number(number));
-      if (node) markerEnd = end;
+      if (!node) continue;
+      // Punctuation stays on the marker's line.
+      const [punctuation = ""] = /^[.,;:)]/.exec(text.slice(end, end + 1)) ?? [];
+      node = el("span", "unbroken", node, punctuation);
+      markerEnd = end += punctuation.length;
     }
     if (!node) continue;
     const before = text.slice(done, match.index);

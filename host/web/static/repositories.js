@@ -3,9 +3,9 @@
 /** @import {Repository} from "./types.js" */
 import { addRepository } from "./add-repository.js";
 import * as api from "./api.js";
-import { catalog, loadConversations, loadRepositories, watchCatalog } from "./catalog.js";
+import { catalog, loadLists, loadRepositories, watchCatalog } from "./catalog.js";
 import { announce, el, fill, segment } from "./dom.js";
-import { count, shortHash } from "./format.js";
+import { count, sentence, shortHash } from "./format.js";
 import { icon } from "./icons.js";
 import { follow, jobList } from "./jobs.js";
 import { withCode } from "./markdown.js";
@@ -58,7 +58,7 @@ function card(repository) {
     if (!(await confirmRemoval(repository))) return;
     await api.remove(name);
     announce(`${name} was removed`);
-    await Promise.all([loadRepositories(), loadConversations()]);
+    await loadLists();
   });
   const vectors = coverage > 0 ? `vectors ${Math.floor(coverage * 100)}%` : "text search only";
   const facts = [count(files, "file"), count(lines, "line"), count(chunks, "chunk"), vectors];
@@ -72,7 +72,7 @@ function card(repository) {
       catalog.canIndex && [refresh, remove],
       !problem && el("a", { class: "button", href: routeTo("ask", name), "aria-label": `Ask about ${name}` }, "Ask"),
     ),
-    problem && notice("warn", "", el("p", "", withCode(problem))),
+    problem && notice("warn", "", el("p", "", withCode(sentence(problem)))),
     files > 0 && [el("p", "", facts.join(" · ")), languages(repository)],
     outcome,
   );

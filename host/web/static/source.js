@@ -78,7 +78,7 @@ export function openSource(origin, claim, pressed) {
     try {
       const passage = await findPassage(claim, source, loadTrace);
       if (passage.note) said.append(notice("info", "", el("p", "", withCode(passage.note))));
-      fill(body, fileView(passage, claim, source));
+      fill(body, fileView(passage, claim, source, reply.claims));
       const first = body.querySelector(".quoted, .searched");
       if (first instanceof HTMLElement) body.scrollTop = first.offsetTop - body.clientHeight / 3;
     } catch (error) {

@@ -3,7 +3,7 @@
 /** @import {Query, Trace, Turn} from "./types.js" */
 import { answer, isRecorded } from "./answer.js";
 import * as api from "./api.js";
-import { catalog, loadConversations } from "./catalog.js";
+import { catalog, loadLists } from "./catalog.js";
 import { composer, focusComposer } from "./composer.js";
 import { announce, el, fill } from "./dom.js";
 import { icon } from "./icons.js";
@@ -65,7 +65,7 @@ function thread(main, signal, about) {
       sessionId = reply.session_id;
       if (isRecorded(reply)) history.pushState(null, "", routeTo("answer", reply.trace_id));
       markConversation(sessionId);
-      loadConversations();
+      loadLists();
     } catch (error) {
       // The preset may be what went wrong, so a second try takes the one that is chosen by then.
       const retry = () => {

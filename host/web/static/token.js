@@ -1,7 +1,6 @@
 // Asks for the service's token, and keeps it for as long as the tab is open.
 
 import { el } from "./dom.js";
-import { icon } from "./icons.js";
 import { remembered } from "./memory.js";
 
 export const token = remembered("sessionStorage", "token");
@@ -29,11 +28,11 @@ export function askForToken() {
     const onclose = () => dialog.isConnected && dialog.showModal();
     const dialog = el(
       "dialog",
-      { class: "prompt", "aria-labelledby": "token-title", onclose },
+      { class: "prompt gate", "aria-labelledby": "token-title", onclose },
       el(
         "form",
         { onsubmit },
-        el("span", "emblem", icon("key")),
+        el("img", { src: "static/logo.svg", alt: "Inquest", width: 40, height: 40 }),
         el("h2", { id: "token-title" }, "This service needs a token"),
         el("p", "muted", "Ask whoever runs it for one. It is kept until you close this tab."),
         el("label", "field", "Token", input),

@@ -1,0 +1,89 @@
+//! Reads a request's parts, and refuses a bad one in the API's own shape.
+
+use std::time::Duration;
+
+use axum::body::Bytes;
+use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use serde::de::DeserializeOwned;
+
+use crate::error::Refusal;
+
+/// Room for the longest question with every character escaped.
+pub(crate) const MOST_BODY_BYTES: usize = 256 << 10;
+const BODY_PATIENCE: Duration = Duration::from_secs(30);
+
+/// A whole body, within the limits.
+pub(crate) async fn bytes(request: Request) -> Result<Bytes, Refusal> {
+    match tokio::time::timeout(BODY_PATIENCE, Bytes::from_request(request, &())).await {
+        Ok(Ok(bytes)) => Ok(bytes),
+        Ok(Err(rejection)) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => Err(Refusal::new(
+            rejection.status(),
+            format!("the body is over {} KiB; send a shorter one", MOST_BODY_BYTES >> 10),
+        )),
+        Ok(Err(rejection)) => Err(Refusal::new(rejection.status(), rejection.body_text())),
+        Err(_) => {
+            Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, "the body did not arrive in time; send it again"))
+        }
+    }
+}
+
+/// JSON, whatever the content type says, so that a bare `curl -d` works. It is the check of
+/// `Origin` that keeps other sites' forms out.
+pub(crate) struct Body<T>(pub T);
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
+    type Rejection = Refusal;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self, Refusal> {
+        let bytes = bytes(request).await?;
+        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        serde_json::from_slice(json).map(Self).map_err(|error| {
+            Refusal::invalid(format!(
+                "the body is not the JSON that this route takes: {error}; see /openapi.json"
+            ))
+        })
+    }
+}
+
+/// The query string.
+pub(crate) struct Parameters<T>(pub T);
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Parameters<T> {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Refusal> {
+        let query = axum::extract::Query::try_from_uri(&parts.uri);
+        query
+            .map(|query| Self(query.0))
+            .map_err(|error| Refusal::invalid(format!("{error}; see /openapi.json")))
+    }
+}
+
+/// The one variable part of a route's path.
+pub(crate) struct Segment(pub String);
+
+impl<S: Send + Sync> FromRequestParts<S> for Segment {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Refusal> {
+        let path = axum::extract::Path::<String>::from_request_parts(parts, state).await;
+        let text = path.map_err(|error| Refusal::invalid(error.body_text()))?.0;
+        check_name("the path", &text)?;
+        Ok(Self(text))
+    }
+}
+
+/// Refuses what could be no name or id.
+pub(crate) fn check_name(what: &str, text: &str) -> Result<(), Refusal> {
+    if text.len() > 200 || text.contains(char::is_control) {
+        return Err(Refusal::invalid(format!("{what} can have up to 200 bytes, and no control characters")));
+    }
+    Ok(())
+}
+
+/// Forms send a field that was left out as a blank one.
+pub(crate) fn given(field: &Option<String>) -> Option<&str> {
+    field.as_deref().map(str::trim).filter(|text| !text.is_empty())
+}

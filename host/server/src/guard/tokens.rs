@@ -1,0 +1,91 @@
+//! Bearer tokens, and what each allows.
+
+use anyhow::{Result, ensure};
+use axum::extract::{FromRequestParts, Request};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::Response;
+use serde::Serialize;
+use subtle::ConstantTimeEq;
+use utoipa::ToSchema;
+
+use crate::Shared;
+use crate::error::Refusal;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Access {
+    /// May ask, search and read, and change nothing.
+    Ask,
+    Full,
+}
+
+/// Empty where no token is needed.
+pub(crate) struct Tokens(Vec<(String, Access)>);
+
+impl Tokens {
+    pub fn new(full: Option<String>, ask: Option<String>) -> Result<Self> {
+        ensure!(
+            full.is_some() || ask.is_none(),
+            "INQUEST_ASK_TOKEN is a second token; set INQUEST_TOKEN too"
+        );
+        ensure!(
+            ask.is_none() || ask != full,
+            "INQUEST_ASK_TOKEN is the same as INQUEST_TOKEN; make it differ"
+        );
+        let tokens = [(full, Access::Full), (ask, Access::Ask)];
+        let tokens: Vec<_> =
+            tokens.into_iter().filter_map(|(token, access)| Some((token?, access))).collect();
+        ensure!(
+            tokens
+                .iter()
+                .all(|(token, _)| !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic())),
+            "a token has to fit in a header; use ASCII letters, digits and punctuation, with no spaces"
+        );
+        Ok(Self(tokens))
+    }
+
+    pub fn are_needed(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    fn access(&self, headers: &HeaderMap) -> Result<Access, Refusal> {
+        if !self.are_needed() {
+            return Ok(Access::Full);
+        }
+        let refuse = |message| Refusal::new(StatusCode::UNAUTHORIZED, message);
+        let value = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+        let (_, offered) =
+            value.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).ok_or_else(|| {
+                refuse("this server needs a token; send the header `Authorization: Bearer TOKEN`")
+            })?;
+        let known = self.0.iter().find(|(token, _)| token.as_bytes().ct_eq(offered.trim().as_bytes()).into());
+        known
+            .map(|(_, access)| *access)
+            .ok_or_else(|| refuse("that token is wrong; ask whoever runs this server for one"))
+    }
+}
+
+/// Refuses a caller with no token, and notes what the others may do.
+pub(crate) async fn guard(service: Shared, mut request: Request, next: Next) -> Result<Response, Refusal> {
+    let access = service.config.tokens.access(request.headers())?;
+    request.extensions_mut().insert(access);
+    Ok(next.run(request).await)
+}
+
+/// A route that takes this refuses the ask-only token.
+pub(crate) struct Full;
+
+impl<S: Send + Sync> FromRequestParts<S> for Full {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Refusal> {
+        match parts.extensions.get() {
+            Some(Access::Full) => Ok(Self),
+            _ => {
+                Err(Refusal::forbidden("this token can only ask; a change needs the server's INQUEST_TOKEN"))
+            }
+        }
+    }
+}

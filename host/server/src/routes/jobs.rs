@@ -1,0 +1,123 @@
+//! Indexing, as a job to watch or to wait for.
+
+use std::time::Duration;
+
+use axum::Json;
+use axum::http::StatusCode;
+use inquest_engine::jobs::{self, JobState};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::error::{Answer, Refusal};
+use crate::extract::{Body, Segment, given};
+use crate::guard::Full;
+use crate::{Service, Shared};
+
+const POLL: Duration = Duration::from_millis(100);
+
+/// Give one of `repo_url` and `repo_path`.
+#[derive(Deserialize, ToSchema)]
+pub(super) struct Index {
+    /// Taken from the URL or the path if left out.
+    repo_name: Option<String>,
+    repo_url: Option<String>,
+    /// A folder on the server, under one of its roots.
+    repo_path: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct Job {
+    id: String,
+    repo_name: String,
+    location: String,
+    /// `queued`, `running`, `done` or `failed`.
+    #[schema(value_type = String)]
+    state: JobState,
+    /// `cloning`, `indexing` or `history` while it runs.
+    phase: String,
+    /// How far the phase has come, if `total` is not 0.
+    done: u64,
+    total: u64,
+    message: String,
+    error: Option<String>,
+    files: u64,
+    chunks: u64,
+}
+
+impl From<jobs::Job> for Job {
+    fn from(job: jobs::Job) -> Self {
+        let jobs::Job { id, repo_name, location, state, phase, done, total, message, error, files, chunks } =
+            job;
+        Self { id, repo_name, location, state, phase, done, total, message, error, files, chunks }
+    }
+}
+
+async fn start(service: &Service, index: &Index) -> Result<jobs::Job, Refusal> {
+    let source = match (given(&index.repo_url), given(&index.repo_path)) {
+        (Some(url), None) => service.config.sources.url(url)?,
+        (None, Some(path)) => service.config.sources.path(path)?,
+        _ => return Err(Refusal::invalid("give exactly one of repo_url and repo_path")),
+    };
+    Ok(service.engine.submit(source, given(&index.repo_name)).await?)
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct Indexed {
+    status: &'static str,
+    chunks: u64,
+    files: u64,
+    repo_name: String,
+}
+
+/// Indexes a repository, and replies when it can be asked.
+#[utoipa::path(post, path = "/api/index", request_body = Index, responses((status = OK, body = Indexed)))]
+pub(super) async fn index(service: Shared, _: Full, Body(index): Body<Index>) -> Answer<Indexed> {
+    let mut job = start(&service, &index).await?;
+    loop {
+        let jobs::Job { id, repo_name, state, error, files, chunks, .. } = job;
+        match state {
+            JobState::Done => return Ok(Json(Indexed { status: "indexed", chunks, files, repo_name })),
+            JobState::Failed => return Err(Refusal::invalid(error.unwrap_or_default())),
+            JobState::Queued | JobState::Running => {}
+        }
+        if service.stop.run_until_cancelled(tokio::time::sleep(POLL)).await.is_none() {
+            let message = format!("the server is stopping; when it is back, see /api/jobs/{id}");
+            return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, message));
+        }
+        job = service.engine.job(&id).await?;
+    }
+}
+
+type Accepted = Result<(StatusCode, Json<Job>), Refusal>;
+
+/// Starts indexing a repository.
+#[utoipa::path(post, path = "/api/jobs", request_body = Index, responses((status = ACCEPTED, body = Job)))]
+pub(super) async fn submit(service: Shared, _: Full, Body(index): Body<Index>) -> Accepted {
+    Ok((StatusCode::ACCEPTED, Json(start(&service, &index).await?.into())))
+}
+
+/// Starts fetching a repository's new commits and indexing what changed.
+#[utoipa::path(
+    post, path = "/api/repositories/{name}/refresh", params(("name" = String, Path)),
+    responses((status = ACCEPTED, body = Job))
+)]
+pub(super) async fn refresh(service: Shared, _: Full, Segment(name): Segment) -> Accepted {
+    Ok((StatusCode::ACCEPTED, Json(service.engine.submit_refresh(&name).await?.into())))
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct Jobs {
+    jobs: Vec<Job>,
+}
+
+/// Recent jobs, the latest first.
+#[utoipa::path(get, path = "/api/jobs", operation_id = "jobs", responses((status = OK, body = Jobs)))]
+pub(super) async fn list(service: Shared) -> Answer<Jobs> {
+    Ok(Json(Jobs { jobs: service.engine.jobs().await?.into_iter().map(Job::from).collect() }))
+}
+
+/// How far a job has come.
+#[utoipa::path(get, path = "/api/jobs/{id}", params(("id" = String, Path)), responses((status = OK, body = Job)))]
+pub(super) async fn job(service: Shared, Segment(id): Segment) -> Answer<Job> {
+    Ok(Json(service.engine.job(&id).await?.into()))
+}

@@ -8,19 +8,29 @@ import { failure } from "./notices.js";
 /** `scheme://…` and `user@host:…` are URLs, as git has them. So is a pasted `host.tld/owner/name`. @param {string} text */
 function locate(text) {
   if (/^[a-z][a-z\d+.-]*:\/\/|^[\w.-]+@[\w.-]+:/i.test(text)) return { repo_url: text };
-  if (/^[a-z\d-]+(\.[a-z\d-]+)*\.(com|org|net|io|dev|ht)\/[^/]+\/[^/]+/i.test(text)) return { repo_url: `https://${text}` };
+  if (/^[a-z\d-]+(\.[a-z\d-]+)*\.(com|org|net|io|dev|ht)\/[^/]+\/[^/]+/i.test(text))
+    return { repo_url: `https://${text}` };
   return { repo_path: text };
 }
 
 /** @param {string} text */
 function nameFrom(text) {
-  const last = text.replace(/(\.git)?[/\\]*$/, "").split(/[/\\:]/).at(-1) ?? "";
+  const last =
+    text
+      .replace(/(\.git)?[/\\]*$/, "")
+      .split(/[/\\:]/)
+      .at(-1) ?? "";
   return last.replace(/[^\w.-]+/g, "-").replace(/^[.-]+|-+$/g, "");
 }
 
 export function addRepository() {
   const plain = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
-  const place = el("input", { ...plain, required: true, placeholder: "https://github.com/pallets/flask", "aria-describedby": "location-kind" });
+  const place = el("input", {
+    ...plain,
+    required: true,
+    placeholder: "https://github.com/pallets/flask",
+    "aria-describedby": "location-kind",
+  });
   const name = el("input", { ...plain, placeholder: "flask" });
   const kind = el("p", { class: "kind muted", id: "location-kind" });
   const [submit, problem] = [el("button", "button primary", "Index"), el("div", "problem")];
@@ -33,7 +43,11 @@ export function addRepository() {
     if (name.value === suggested) name.value = nameFrom(text);
     suggested = nameFrom(text);
     if (!text) fill(kind, "A URL is cloned. A path is read where it is, on the server.");
-    else fill(kind, locate(text).repo_url ? "A git URL: the server will clone it." : "A path: the server will read it where it is.");
+    else
+      fill(
+        kind,
+        locate(text).repo_url ? "A git URL: the server will clone it." : "A path: the server will read it where it is.",
+      );
   }
   place.oninput = describe;
   describe();

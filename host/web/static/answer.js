@@ -32,7 +32,12 @@ function copyLink(reply) {
       setTimeout(() => fill(button, icon("link"), "Copy link"), 2000);
     } catch {
       // There is no clipboard over plain HTTP, so offer the link to be copied by hand.
-      const field = el("input", { class: "link-field", value: href, readonly: true, "aria-label": "Link to this answer" });
+      const field = el("input", {
+        class: "link-field",
+        value: href,
+        readonly: true,
+        "aria-label": "Link to this answer",
+      });
       button.replaceWith(field);
       field.select();
     }
@@ -42,7 +47,12 @@ function copyLink(reply) {
 
 /** @param {Reply} reply */
 function notFound(reply) {
-  const text = el("div", "", el("h3", "", "Not found here"), el("p", "", reply.answer.replace(/^Not found here\.\s*/, "")));
+  const text = el(
+    "div",
+    "",
+    el("h3", "", "Not found here"),
+    el("p", "", reply.answer.replace(/^Not found here\.\s*/, "")),
+  );
   text.append(el("p", "muted", "Try the words that the code itself would use, or name a file or a function."));
   return el("div", "not-found", el("span", "emblem", icon("search")), text);
 }
@@ -58,13 +68,25 @@ export function answer(reply, known) {
   const body = () => {
     if (reply.extractive && !reply.found) return [notFound(reply)];
     if (quotesAlone) {
-      return [el("p", "muted", "No model wrote this answer. It is quotes from the repository."), quotesByHeading(reply, open)];
+      return [
+        el("p", "muted", "No model wrote this answer. It is quotes from the repository."),
+        quotesByHeading(reply, open),
+      ];
     }
-    return [markdown(reply.answer, markerFor(reply, open)), section("Sources", reply.claims.length > 0 && numberedSources(reply, open))];
+    return [
+      markdown(reply.answer, markerFor(reply, open)),
+      section("Sources", reply.claims.length > 0 && numberedSources(reply, open)),
+    ];
   };
   fill(
     article,
-    el("div", "about", el("span", "tag", icon("repository"), reply.repositories.join(", ")), el("span", "tag", icon("stages"), reply.preset), isRecorded(reply) && copyLink(reply)),
+    el(
+      "div",
+      "about",
+      el("span", "tag", icon("repository"), reply.repositories.join(", ")),
+      el("span", "tag", icon("stages"), reply.preset),
+      isRecorded(reply) && copyLink(reply),
+    ),
     confidence(reply),
     cautions(reply),
     body(),

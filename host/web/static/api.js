@@ -25,14 +25,20 @@ export const statusOf = (error) => (error instanceof Refusal ? error.status : 0)
  */
 async function send(method, path, body, signal) {
   const sent = token.get();
-  const headers = { ...(sent && { Authorization: `Bearer ${sent}` }), ...(body && { "Content-Type": "application/json" }) };
+  const headers = {
+    ...(sent && { Authorization: `Bearer ${sent}` }),
+    ...(body && { "Content-Type": "application/json" }),
+  };
   const response = await fetch(`api/${path}`, { method, headers, body: JSON.stringify(body), signal }).catch(() => {
     throw new Error("The service cannot be reached. Check that it is running, then try again.");
   });
   if (response.ok) return response;
   const refusal = await response.json().catch(() => null);
   if (response.status !== 401) {
-    throw new Refusal(response.status, refusal?.detail?.error ?? `The service answered with status ${response.status}.`);
+    throw new Refusal(
+      response.status,
+      refusal?.detail?.error ?? `The service answered with status ${response.status}.`,
+    );
   }
   if (token.get() === sent || !token.get()) await askForToken();
   return send(method, path, body, signal);

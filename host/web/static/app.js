@@ -18,10 +18,14 @@ let loaded = false;
 
 /** @param {string} title @param {string} text */
 function showMissing(title, text) {
-  fill(main, el("div", "home", emptyState("search", title, text, el("a", { class: "button", href: HOME }, "Ask a question"))));
+  fill(
+    main,
+    el("div", "home", emptyState("search", title, text, el("a", { class: "button", href: HOME }, "Ask a question"))),
+  );
 }
 
-const showGone = () => showMissing("This answer is not here", "The link may be incomplete, or the answer may no longer be kept.");
+const showGone = () =>
+  showMissing("This answer is not here", "The link may be incomplete, or the answer may no longer be kept.");
 
 /** @param {string} id @param {AbortSignal} signal */
 async function showAnswer(id, signal) {

@@ -23,7 +23,11 @@ export function cautions(reply) {
     causes.length > 0 && notice("warn", "Degraded answer", causes),
     !reply.found && !reply.extractive && notice("warn", "Not found here", el("p", "", weak)),
     reply.unknown_names.length > 0 &&
-      notice("warn", "Doubtful", el("p", "", "The answer names ", codes(reply.unknown_names), `, not found in ${scopeOf(reply)}.`)),
+      notice(
+        "warn",
+        "Doubtful",
+        el("p", "", "The answer names ", codes(reply.unknown_names), `, not found in ${scopeOf(reply)}.`),
+      ),
     ...reply.warnings.map((warning) => notice("info", "", el("p", "", withCode(sentence(warning))))),
   ];
 }
@@ -35,5 +39,11 @@ export function gaps(reply) {
   const words = reply.absent_words.map((word) => `“${word}”`);
   const absent = `${words.join(", ")} ${words.length > 1 ? "appear" : "appears"} nowhere in ${scopeOf(reply)}`;
   const all = [...(words.length > 0 ? [absent] : []), ...reply.known_gaps];
-  return all.length > 0 ? el("ul", "gaps", all.map((gap) => el("li", "", withCode(gap)))) : null;
+  return all.length > 0
+    ? el(
+        "ul",
+        "gaps",
+        all.map((gap) => el("li", "", withCode(gap))),
+      )
+    : null;
 }

@@ -84,7 +84,13 @@ function card(reply, group, open, numbered) {
     "div",
     { class: `citation ${toneOf(worst)}`, "data-claim": group.map((claim) => claim.number).join(" ") },
     button,
-    commit && el("div", "decision", el("strong", "", subject(commit)), quotes.map((claim) => el("q", "", claim.quote))),
+    commit &&
+      el(
+        "div",
+        "decision",
+        el("strong", "", subject(commit)),
+        quotes.map((claim) => el("q", "", claim.quote)),
+      ),
     excerpt(sources),
     group.map(objection),
   );
@@ -118,4 +124,9 @@ export function quotesByHeading(reply, open) {
 }
 
 /** @param {Reply} reply @param {OpenClaim} open */
-export const numberedSources = (reply, open) => el("div", "stack", reply.claims.map((claim) => card(reply, [claim], open, true)));
+export const numberedSources = (reply, open) =>
+  el(
+    "div",
+    "stack",
+    reply.claims.map((claim) => card(reply, [claim], open, true)),
+  );

@@ -17,7 +17,14 @@ export function commitBody({ message, files_changed: files }, quote = "") {
     "div",
     "commit-body",
     el("p", "message", text),
-    files.length > 0 && [el("h4", "label", "Files changed"), el("ul", "paths", paths.map((path) => el("li", "", path)))],
+    files.length > 0 && [
+      el("h4", "label", "Files changed"),
+      el(
+        "ul",
+        "paths",
+        paths.map((path) => el("li", "", path)),
+      ),
+    ],
   );
 }
 
@@ -25,7 +32,14 @@ export function commitBody({ message, files_changed: files }, quote = "") {
 export function commitList(commits) {
   const rows = commits.map((commit) => {
     const hash = el("span", "place", shortHash(commit.hash));
-    const summary = el("summary", "", icon("commit"), hash, el("span", "name", subject(commit)), el("span", "byline muted", byline(commit)));
+    const summary = el(
+      "summary",
+      "",
+      icon("commit"),
+      hash,
+      el("span", "name", subject(commit)),
+      el("span", "byline muted", byline(commit)),
+    );
     return el("details", "commit", summary, commitBody(commit));
   });
   return el("div", "commits", rows);

@@ -10,7 +10,11 @@ function select(choices, preferred) {
   const usable = choices.filter((choice) => !choice.problem).map((choice) => choice.name);
   const chosen = [...preferred, ...usable].find((name) => usable.includes(name));
   const options = choices.map(({ name, problem }) =>
-    el("option", { value: name, selected: name === chosen, disabled: !!problem, title: problem }, problem ? `${name} (unavailable)` : name),
+    el(
+      "option",
+      { value: name, selected: name === chosen, disabled: !!problem, title: problem },
+      problem ? `${name} (unavailable)` : name,
+    ),
   );
   return el("select", "", options);
 }
@@ -18,7 +22,13 @@ function select(choices, preferred) {
 /** @param {import("./icons.js").IconName} emblem @param {string} label @param {HTMLElement} control */
 function picker(emblem, label, control) {
   control.setAttribute("aria-label", label);
-  return el("label", { class: "picker", title: label }, icon(emblem), control, control instanceof HTMLSelectElement && icon("chevron"));
+  return el(
+    "label",
+    { class: "picker", title: label },
+    icon(emblem),
+    control,
+    control instanceof HTMLSelectElement && icon("chevron"),
+  );
 }
 
 /**
@@ -30,15 +40,29 @@ function picker(emblem, label, control) {
  */
 export function composer({ onAsk, onStop, repository: fixed, preset: preferred = "" }) {
   const label = fixed ? "Ask a follow-up" : "Ask a question";
-  const question = el("textarea", { rows: fixed ? 1 : 2, "aria-label": label, placeholder: `${label}…`, dir: "auto", enterkeyhint: "send" });
+  const question = el("textarea", {
+    rows: fixed ? 1 : 2,
+    "aria-label": label,
+    placeholder: `${label}…`,
+    dir: "auto",
+    enterkeyhint: "send",
+  });
   const repository = catalog.repositories
     ? select(catalog.repositories, [lastRepository.get()])
     : el("input", { value: lastRepository.get(), placeholder: "Repository", required: true, autocapitalize: "off" });
   const preset = catalog.presets && select(catalog.presets, [preferred, lastPreset.get(), catalog.defaultPreset]);
   const send = el("button", { class: "button primary send", "aria-label": "Ask", title: "Ask (Enter)" }, icon("send"));
   const stop = el("button", { class: "button", type: "button", hidden: true, onclick: () => onStop?.() }, "Stop");
-  const pickers = [!fixed && picker("repository", "Repository", repository), preset && picker("stages", "Preset", preset)];
-  const form = el("form", fixed ? "composer compact" : "composer", question, el("div", "controls", pickers, stop, send));
+  const pickers = [
+    !fixed && picker("repository", "Repository", repository),
+    preset && picker("stages", "Preset", preset),
+  ];
+  const form = el(
+    "form",
+    fixed ? "composer compact" : "composer",
+    question,
+    el("div", "controls", pickers, stop, send),
+  );
 
   /** @param {string} text */
   function write(text) {

@@ -32,7 +32,13 @@ function row({ name, value, detail, inputs = {} }, before) {
 /** @param {Reply} reply */
 export function confidence(reply) {
   const { confidence: value, confidence_label: label, confidence_terms: terms } = reply;
-  const meter = { class: "track gauge", role: "meter", "aria-label": "Confidence", "aria-valuemax": 1, "aria-valuenow": value };
+  const meter = {
+    class: "track gauge",
+    role: "meter",
+    "aria-label": "Confidence",
+    "aria-valuemax": 1,
+    "aria-valuenow": value,
+  };
   const sumAbove = (/** @type {number} */ place) => terms.slice(0, place).reduce((sum, term) => sum + term.value, 0);
   const meaning = terms.some((term) => term.name === "evidence")
     ? "Evidence is the chance that a file which answers the question is among the first three cited. Every other term can only lower it."
@@ -48,7 +54,11 @@ export function confidence(reply) {
       el("span", "basis muted", basis(reply)),
       icon("chevron"),
     ),
-    el("ul", "terms", terms.map((term, place) => row(term, sumAbove(place)))),
+    el(
+      "ul",
+      "terms",
+      terms.map((term, place) => row(term, sumAbove(place))),
+    ),
     el("p", "footnote muted", `${meaning} High is 0.75 and up, and medium 0.5 and up.`),
   );
 }

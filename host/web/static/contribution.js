@@ -9,7 +9,14 @@ import { withCode } from "./markdown.js";
 /** A term and its value, unless that is empty. @param {string} term @param {string | Leaf[]} value */
 function fact(term, value) {
   if (value.length === 0) return [];
-  const shown = typeof value === "string" ? withCode(value) : el("ul", "", value.map((item) => el("li", "", item)));
+  const shown =
+    typeof value === "string"
+      ? withCode(value)
+      : el(
+          "ul",
+          "",
+          value.map((item) => el("li", "", item)),
+        );
   return [el("dt", "", term), el("dd", "", shown)];
 }
 
@@ -20,7 +27,9 @@ const phrase = (...parts) => el("span", "", ...parts);
 function selected({ id, reason }, ledger) {
   const evidence = ledger.evidence.find((each) => each.id === id);
   const commit = ledger.commits.find((each) => each.id === id);
-  const place = evidence ? `${evidence.path}:${span(evidence.start_line, evidence.end_line)}` : shortHash(commit?.hash ?? "");
+  const place = evidence
+    ? `${evidence.path}:${span(evidence.start_line, evidence.end_line)}`
+    : shortHash(commit?.hash ?? "");
   const score = (evidence ?? commit)?.score;
   return el(
     "li",
@@ -35,7 +44,14 @@ function selected({ id, reason }, ledger) {
 function facts(output, ledger) {
   if ("findings" in output) {
     const { selections, gaps } = output.findings;
-    const found = selections.length > 0 ? el("ul", "selections", selections.map((each) => selected(each, ledger))) : "None";
+    const found =
+      selections.length > 0
+        ? el(
+            "ul",
+            "selections",
+            selections.map((each) => selected(each, ledger)),
+          )
+        : "None";
     return [[el("dt", "", "Evidence"), el("dd", "", found)], fact("Gaps", gaps)];
   }
   if ("analysis" in output) {
@@ -43,7 +59,12 @@ function facts(output, ledger) {
     return [
       fact("Hypothesis", hypothesis),
       fact("Reasoning", reasoning),
-      fact("Claims", claims.map((claim, place) => phrase(`${place + 1}. `, withCode(claim.text), " ", el("span", "muted", claim.evidence)))),
+      fact(
+        "Claims",
+        claims.map((claim, place) =>
+          phrase(`${place + 1}. `, withCode(claim.text), " ", el("span", "muted", claim.evidence)),
+        ),
+      ),
       fact("Uncertainty", uncertainty),
       fact("Gaps", gaps),
       fact("Hint", hint.toFixed(2)),
@@ -52,7 +73,12 @@ function facts(output, ledger) {
   if ("critique" in output) {
     const { summary, challenges, missing_files: missing, unchecked_assumptions: assumed } = output.critique;
     const raised = challenges.map(({ severity, description, checkable_by: check }) =>
-      phrase(el("span", `severity severity-${severity}`, severity), withCode(description), " ", el("span", "muted", withCode(check))),
+      phrase(
+        el("span", `severity severity-${severity}`, severity),
+        withCode(description),
+        " ",
+        el("span", "muted", withCode(check)),
+      ),
     );
     return [
       fact("Summary", summary),
@@ -63,11 +89,19 @@ function facts(output, ledger) {
     ];
   }
   if ("verdicts" in output) {
-    const judged = output.verdicts.map(({ claim, supported, reason }) => `Claim ${claim} is ${supported ? "supported" : "rejected"}: ${reason}`);
+    const judged = output.verdicts.map(
+      ({ claim, supported, reason }) => `Claim ${claim} is ${supported ? "supported" : "rejected"}: ${reason}`,
+    );
     return [fact("Verdicts", judged)];
   }
   const { citations, addressed } = output.synthesis;
-  return [fact("Cites claims", citations.join(", ") || "None"), fact("Addresses", addressed.map((number) => `Challenge ${number}`))];
+  return [
+    fact("Cites claims", citations.join(", ") || "None"),
+    fact(
+      "Addresses",
+      addressed.map((number) => `Challenge ${number}`),
+    ),
+  ];
 }
 
 /** @param {Contribution} output @param {Ledger} ledger */

@@ -11,7 +11,9 @@ const STRETCH = 300;
 /** @param {Passage} passage @param {Claim} claim @param {Source} source @param {Claim[]} all The answer's claims. */
 export function fileView({ text, firstLine, shift }, claim, source, all) {
   // If lines have moved, only this claim's are known to be where they are marked.
-  const others = all.flatMap((other) => (shift === 0 && other.verified && other.evidence_id === claim.evidence_id && other.source) || []);
+  const others = all.flatMap(
+    (other) => (shift === 0 && other.verified && other.evidence_id === claim.evidence_id && other.source) || [],
+  );
   const lines = highlight(text.replace(/\n$/, ""), source.language);
   /** @param {number} from @param {number} to Places in `lines`. */
   const rows = (from, to) =>

@@ -12,7 +12,9 @@ function* tokens(text, language) {
   let done = 0;
   if (family && text.length <= LONGEST_TEXT && text.split("\n").every((line) => line.length <= LONGEST_LINE)) {
     const keywords = new Set(family.keywords.split(/\s+/));
-    const [comments, strings] = [family.comment, family.string].map((forms) => forms.map((form) => form.source).join("|"));
+    const [comments, strings] = [family.comment, family.string].map((forms) =>
+      forms.map((form) => form.source).join("|"),
+    );
     for (const match of text.matchAll(new RegExp(`(${comments})|(${strings})|(\\d\\w*(?:\\.\\d+)?)|\\w+`, "g"))) {
       const [word, comment, string, number] = match;
       const end = match.index + word.length;

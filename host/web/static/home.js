@@ -30,14 +30,22 @@ function askView(main, signal) {
     const preset = catalog.presets?.find((each) => each.name === chosen.preset);
     fill(
       hint,
-      repository && [el("dt", "", repository.name), el("dd", "", `${count(repository.files, "file")}, ${count(repository.lines, "line")}`)],
+      repository && [
+        el("dt", "", repository.name),
+        el("dd", "", `${count(repository.files, "file")}, ${count(repository.lines, "line")}`),
+      ],
       preset && [el("dt", "", preset.name), el("dd", "", preset.description)],
     );
   }
   box.form.addEventListener("change", describe);
   describe();
   const openings = OPENINGS.map(([words, finds]) =>
-    el("button", { class: "opening", onclick: () => box.write(words) }, el("strong", "", `${words.trim()}…`), el("span", "muted", finds)),
+    el(
+      "button",
+      { class: "opening", onclick: () => box.write(words) },
+      el("strong", "", `${words.trim()}…`),
+      el("span", "muted", finds),
+    ),
   );
   const promise = "Every citation is checked against the source, and “not found here” is an answer.";
   return el("div", "home", hero("What do you want to know?", promise), box.form, hint, el("div", "openings", openings));

@@ -9,7 +9,11 @@ import { icon } from "./icons.js";
 import { withCode } from "./markdown.js";
 
 const [POLL_MS, RETRY_MS] = [400, 3000];
-const PHASES = new Map([["cloning", "Cloning"], ["indexing", "Reading files"], ["history", "Reading history"]]);
+const PHASES = new Map([
+  ["cloning", "Cloning"],
+  ["indexing", "Reading files"],
+  ["history", "Reading history"],
+]);
 
 /** The row of each job, by its id. @type {Map<string, HTMLElement>} */
 const rows = new Map();
@@ -38,7 +42,7 @@ export async function follow(job) {
   rows.set(job.id, row);
   list?.prepend(row);
 
-  for (let wait = POLL_MS; !isOver(job); ) {
+  for (let wait = POLL_MS; !isOver(job);) {
     if (wait === POLL_MS) fill(status, statusOf(job));
     if (job.total > 0) bar.value = job.done / job.total;
     else bar.removeAttribute("value");
@@ -56,7 +60,13 @@ export async function follow(job) {
   bar.remove();
   fill(mark, icon(job.state === "done" ? "check" : "close"));
   fill(status, withCode(statusOf(job)));
-  row.append(el("button", { class: "tool", "aria-label": "Dismiss", onclick: () => rows.delete(job.id) && row.remove() }, icon("close")));
+  row.append(
+    el(
+      "button",
+      { class: "tool", "aria-label": "Dismiss", onclick: () => rows.delete(job.id) && row.remove() },
+      icon("close"),
+    ),
+  );
   announce(`${job.repo_name}: ${statusOf(job)}`);
   if (job.state !== "done") return;
   lastRepository.set(job.repo_name);

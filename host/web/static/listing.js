@@ -28,7 +28,13 @@ export function excerpt(sources) {
   const rows = [];
   let last = 0;
   for (const { text, language, start_line: start } of quoted) {
-    const lines = highlight(text.split("\n").map((part) => part.slice(shared)).join("\n"), language);
+    const lines = highlight(
+      text
+        .split("\n")
+        .map((part) => part.slice(shared))
+        .join("\n"),
+      language,
+    );
     for (const [place, nodes] of lines.slice(0, LONGEST_QUOTE).entries()) {
       if (start + place <= last) continue;
       const row = line(start + place, nodes());

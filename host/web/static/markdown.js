@@ -69,11 +69,27 @@ function list(lines, marker, depth) {
 function table(lines, marker) {
   /** @param {string} line @param {"th" | "td"} tag */
   const row = (line, tag) => {
-    const cells = line.trim().replace(/^\||\|$/g, "").split(/(?<!\\)\|/);
-    return el("tr", "", cells.map((cell) => el(tag, "", inline(cell.trim().replaceAll("\\|", "|"), marker))));
+    const cells = line
+      .trim()
+      .replace(/^\||\|$/g, "")
+      .split(/(?<!\\)\|/);
+    return el(
+      "tr",
+      "",
+      cells.map((cell) => el(tag, "", inline(cell.trim().replaceAll("\\|", "|"), marker))),
+    );
   };
   const [head, , ...body] = take(lines, (line) => line.includes("|"));
-  return el("div", "scrolls", el("table", "", row(head, "th"), body.map((line) => row(line, "td"))));
+  return el(
+    "div",
+    "scrolls",
+    el(
+      "table",
+      "",
+      row(head, "th"),
+      body.map((line) => row(line, "td")),
+    ),
+  );
 }
 
 /** Consumes `lines`. @param {string[]} lines @param {Marker} marker @param {number} depth @returns {HTMLElement[]} */
@@ -86,7 +102,13 @@ function blocks(lines, marker, depth) {
       next();
       const code = take(lines, (line) => line.trim() !== fence[1]).join("\n");
       next();
-      made.push(el("pre", "", highlight(code, fence[2]).map((line) => el("div", "", line()))));
+      made.push(
+        el(
+          "pre",
+          "",
+          highlight(code, fence[2]).map((line) => el("div", "", line())),
+        ),
+      );
     } else if (HEADING.test(lines[0])) made.push(el("h3", "", inline(next().replace(HEADING, ""), marker)));
     else if (ITEM.test(lines[0]) && depth < 4) made.push(list(lines, marker, depth));
     else if (lines[0].includes("|") && RULER.test(lines[1] ?? "")) made.push(table(lines, marker));
@@ -94,7 +116,8 @@ function blocks(lines, marker, depth) {
       const quoted = take(lines, (line) => line.startsWith(">")).map((line) => line.slice(1).trim());
       made.push(el("blockquote", "", inline(quoted.join("\n"), marker)));
     } else {
-      const continues = (/** @type {string} */ line) => ![/^\s*$|^[>|]/, FENCE, ITEM, HEADING].some((start) => start.test(line));
+      const continues = (/** @type {string} */ line) =>
+        ![/^\s*$|^[>|]/, FENCE, ITEM, HEADING].some((start) => start.test(line));
       made.push(el("p", "", inline([next(), ...take(lines, continues)].join("\n").trim(), marker)));
     }
   }

@@ -14,7 +14,9 @@ import { messageOf } from "./format.js";
 /** How far `quote` has moved from `line`, by its nearest copy. @param {string} text @param {string} quote @param {number} line */
 function shiftOf(text, quote, line) {
   const [lines, wanted] = [text, quote].map((part) => part.split("\n").map((each) => each.trimEnd()));
-  const shifts = lines.flatMap((_, at) => (wanted.every((each, offset) => lines[at + offset] === each) ? at + 1 - line : []));
+  const shifts = lines.flatMap((_, at) =>
+    wanted.every((each, offset) => lines[at + offset] === each) ? at + 1 - line : [],
+  );
   return shifts.sort((a, b) => Math.abs(a) - Math.abs(b)).at(0);
 }
 
@@ -26,7 +28,9 @@ export async function findPassage(claim, source, loadTrace) {
   const recorded = async () => {
     const trace = await loadTrace().catch(() => null);
     const content = trace?.ledger.evidence.find((evidence) => evidence.id === claim.evidence_id)?.content;
-    return content ? { text: content, firstLine: source.chunk_start_line } : { text: source.text, firstLine: source.start_line };
+    return content
+      ? { text: content, firstLine: source.chunk_start_line }
+      : { text: source.text, firstLine: source.start_line };
   };
   let why = "The file has changed since this answer.";
   try {

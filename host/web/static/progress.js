@@ -17,8 +17,19 @@ const WORK = new Map([
 
 /** @param {string} name */
 function step(name) {
-  const [mark, detail, time] = [el("span", "step-mark"), el("span", "muted", WORK.get(name)), el("span", "value muted")];
-  const row = el("li", { class: "step", "data-state": "waiting" }, mark, el("strong", "", capitalised(name)), detail, time);
+  const [mark, detail, time] = [
+    el("span", "step-mark"),
+    el("span", "muted", WORK.get(name)),
+    el("span", "value muted"),
+  ];
+  const row = el(
+    "li",
+    { class: "step", "data-state": "waiting" },
+    mark,
+    el("strong", "", capitalised(name)),
+    detail,
+    time,
+  );
   return { name, row, mark, detail, time };
 }
 
@@ -26,7 +37,11 @@ function step(name) {
 export function progress(planned) {
   const waiting = planned.map(step);
   const status = el("p", "step-status muted", el("span", "spinner"), "Starting");
-  const list = el("ol", "", waiting.map((each) => each.row));
+  const list = el(
+    "ol",
+    "",
+    waiting.map((each) => each.row),
+  );
   const started = new Set();
   /** @type {ReturnType<typeof step> | undefined} */
   let running;
@@ -54,7 +69,14 @@ export function progress(planned) {
     } else if (name === "evidence" && data.evidence.length > 0) {
       const paths = [...new Set(data.evidence.map((evidence) => evidence.file_path))];
       const rest = paths.length > MOST_FILES && el("span", "muted", `and ${paths.length - MOST_FILES} more`);
-      running?.row.append(el("div", "step-files", paths.slice(0, MOST_FILES).map((path) => el("span", "tag", path)), rest));
+      running?.row.append(
+        el(
+          "div",
+          "step-files",
+          paths.slice(0, MOST_FILES).map((path) => el("span", "tag", path)),
+          rest,
+        ),
+      );
     }
   }
   return { element: el("div", { class: "progress", role: "group", "aria-label": "Progress" }, status, list), report };

@@ -19,7 +19,11 @@ function confirmRemoval({ name }) {
   const dialog = el("dialog", { class: "prompt", "aria-labelledby": "remove-title" });
   /** @param {string} classes @param {string} label */
   const choice = (classes, label) => el("button", { class: classes, onclick: () => dialog.close(label) }, label);
-  const text = el("p", "muted", "Its index is deleted, for everyone who uses this service. The repository itself is not touched.");
+  const text = el(
+    "p",
+    "muted",
+    "Its index is deleted, for everyone who uses this service. The repository itself is not touched.",
+  );
   const buttons = el("div", "actions", choice("button", "Cancel"), choice("button danger", "Remove"));
   dialog.append(el("div", "", el("h2", { id: "remove-title" }, `Remove ${name}?`), text, buttons));
   document.body.append(dialog);
@@ -34,10 +38,19 @@ function confirmRemoval({ name }) {
 
 /** @param {Repository} repository */
 function languages({ languages: all, files }) {
-  const shares = all.toSorted((a, b) => b[1] - a[1]).slice(0, MOST_LANGUAGES).map(([name, amount]) => ({ name, share: amount / files }));
+  const shares = all
+    .toSorted((a, b) => b[1] - a[1])
+    .slice(0, MOST_LANGUAGES)
+    .map(([name, amount]) => ({ name, share: amount / files }));
   const before = (/** @type {number} */ place) => shares.slice(0, place).reduce((sum, each) => sum + each.share, 0);
-  const legend = shares.map(({ name, share }, place) => el("li", `hue-${place}`, `${name} ${Math.round(share * 100) || "<1"}%`));
-  const bar = el("span", "track", shares.map(({ share }, place) => segment(`hue-${place}`, before(place), share)));
+  const legend = shares.map(({ name, share }, place) =>
+    el("li", `hue-${place}`, `${name} ${Math.round(share * 100) || "<1"}%`),
+  );
+  const bar = el(
+    "span",
+    "track",
+    shares.map(({ share }, place) => segment(`hue-${place}`, before(place), share)),
+  );
   return shares.length > 0 && el("div", "languages", bar, el("ul", "muted", legend));
 }
 
@@ -68,10 +81,11 @@ function card(repository) {
     el(
       "header",
       "",
-      el("div", "", el("h2", "", name), el("p", "place muted", location, commit && ` @ ${shortHash(commit)}`)),
+      el("h2", "", name),
       catalog.canIndex && [refresh, remove],
       !problem && el("a", { class: "button", href: routeTo("ask", name), "aria-label": `Ask about ${name}` }, "Ask"),
     ),
+    el("p", "place muted", location, commit && ` @ ${shortHash(commit)}`),
     problem && notice("warn", "", el("p", "", withCode(sentence(problem)))),
     files > 0 && [el("p", "", facts.join(" · ")), languages(repository)],
     outcome,
@@ -82,10 +96,17 @@ function card(repository) {
 export function showRepositories(main, signal) {
   setTitle("Repositories");
   const [list, outcome] = [el("div"), el("div", "problem")];
-  const header = el("header", "", el("h1", "", "Repositories"), el("p", "muted", "What this service can answer questions about."));
+  const header = el(
+    "header",
+    "",
+    el("h1", "", "Repositories"),
+    el("p", "muted", "What this service can answer questions about."),
+  );
   fill(main, el("div", "page", header, catalog.canIndex && [addRepository(), jobList(signal)], outcome, list));
   watchCatalog(() => {
-    const advice = catalog.canIndex ? "Index one above. It can be asked within seconds." : "Ask whoever runs this service to add one.";
+    const advice = catalog.canIndex
+      ? "Index one above. It can be asked within seconds."
+      : "Ask whoever runs this service to add one.";
     const cards = catalog.repositories?.map(card) ?? [];
     fill(list, cards.length > 0 ? el("ul", "stack", cards) : emptyState("repository", "No repositories yet", advice));
   }, signal);

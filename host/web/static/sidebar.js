@@ -15,13 +15,20 @@ let current = "";
 /** Marks the link to what is shown. @param {string} href */
 export function markLink(href) {
   current = href;
-  for (const link of sidebar.querySelectorAll(".entry")) link.ariaCurrent = link.getAttribute("href") === href ? "page" : null;
+  for (const link of sidebar.querySelectorAll(".entry"))
+    link.ariaCurrent = link.getAttribute("href") === href ? "page" : null;
 }
 
 /** @param {string} sessionId */
 export const markConversation = (sessionId) => markLink(routeTo("conversation", sessionId));
 
-const brand = () => el("a", { class: "brand", href: HOME }, el("img", { src: "static/logo.svg", alt: "", width: 26, height: 26 }), "Inquest");
+const brand = () =>
+  el(
+    "a",
+    { class: "brand", href: HOME },
+    el("img", { src: "static/logo.svg", alt: "", width: 26, height: 26 }),
+    "Inquest",
+  );
 
 /** @param {Conversation} conversation */
 function entry({ session_id: id, question, repo_name: repository, turns, timestamp }) {
@@ -45,16 +52,43 @@ export function navigation() {
       links,
       el("a", { class: "entry", href: HOME }, icon("plus"), "New question"),
       repositories &&
-        el("a", { class: "entry", href: REPOSITORIES }, icon("repository"), "Repositories", el("span", "value muted", `${repositories.length}`)),
+        el(
+          "a",
+          { class: "entry", href: REPOSITORIES },
+          icon("repository"),
+          "Repositories",
+          el("span", "value muted", `${repositories.length}`),
+        ),
     );
     const none = el("p", "muted", "None yet.");
-    fill(past, conversations && [el("h2", "label", "Past questions"), conversations.length > 0 ? el("ul", "", conversations.map(entry)) : none]);
-    fill(session, token.get() ? el("button", { class: "button quiet", onclick: signOut }, "Forget token") : version && `v${version}`);
+    fill(
+      past,
+      conversations && [
+        el("h2", "label", "Past questions"),
+        conversations.length > 0 ? el("ul", "", conversations.map(entry)) : none,
+      ],
+    );
+    fill(
+      session,
+      token.get()
+        ? el("button", { class: "button quiet", onclick: signOut }, "Forget token")
+        : version && `v${version}`,
+    );
     markLink(current);
   });
   sidebar.onclick = (event) => {
-    if (event.target instanceof Element && event.target.closest("a") && sidebar.matches(":popover-open")) sidebar.hidePopover();
+    if (event.target instanceof Element && event.target.closest("a") && sidebar.matches(":popover-open"))
+      sidebar.hidePopover();
   };
   const menu = el("button", { class: "tool", popovertarget: "sidebar", "aria-label": "Menu" }, icon("menu"));
-  return [el("header", "topbar", menu, brand(), el("a", { class: "tool", href: HOME, "aria-label": "New question" }, icon("plus"))), sidebar];
+  return [
+    el(
+      "header",
+      "topbar",
+      menu,
+      brand(),
+      el("a", { class: "tool", href: HOME, "aria-label": "New question" }, icon("plus")),
+    ),
+    sidebar,
+  ];
 }

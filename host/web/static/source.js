@@ -47,20 +47,36 @@ sourcePane.addEventListener("cancel", closeSource);
 addEventListener("keydown", (event) => event.key === "Escape" && closeSource());
 
 /** @param {IconName} name @param {string} label @param {() => void} onclick */
-const tool = (name, label, onclick) => el("button", { class: "tool", title: label, "aria-label": label, onclick }, icon(name));
+const tool = (name, label, onclick) =>
+  el("button", { class: "tool", title: label, "aria-label": label, onclick }, icon(name));
 
 /** @param {Origin} origin @param {Claim} claim @param {string} [pressed] The label of the button that led here. */
 export function openSource(origin, claim, pressed) {
   const { reply, loadTrace, article } = origin;
   const [source, commit, total] = [claim.source, commitOf(reply, claim), reply.claims.length];
   /** @param {IconName} name @param {string} label @param {number} by */
-  const step = (name, label, by) => tool(name, label, () => openSource(origin, reply.claims[(claim.number - 1 + by + total) % total], label));
+  const step = (name, label, by) =>
+    tool(name, label, () => openSource(origin, reply.claims[(claim.number - 1 + by + total) % total], label));
   const steps = total > 1 ? [step("previous", "Previous citation", -1), step("chevron", "Next citation", 1)] : [];
-  const title = source ? [icon("file"), el("span", "place", source.file_path)] : commit ? commitHeadline(commit) : ["No source"];
-  const body = el("div", { class: "source-body", tabindex: 0, role: "region", "aria-label": source?.file_path ?? "Citation" });
+  const title = source
+    ? [icon("file"), el("span", "place", source.file_path)]
+    : commit
+      ? commitHeadline(commit)
+      : ["No source"];
+  const body = el("div", {
+    class: "source-body",
+    tabindex: 0,
+    role: "region",
+    "aria-label": source?.file_path ?? "Citation",
+  });
   const said = el("div", "source-claim", el("p", "", withCode(claim.text)), verdict(claim), objection(claim));
   const position = total > 1 && el("span", "value muted", `${claim.number} of ${total}`);
-  fill(sourcePane, el("header", "", el("h2", "", title), position, steps, tool("close", "Close the source", closeSource)), said, body);
+  fill(
+    sourcePane,
+    el("header", "", el("h2", "", title), position, steps, tool("close", "Close the source", closeSource)),
+    said,
+    body,
+  );
 
   opener = origin.opener;
   markCurrent(article, claim);
@@ -73,7 +89,8 @@ export function openSource(origin, claim, pressed) {
 
   async function load() {
     if (commit) return fill(body, commitBody(commit, claim.verified ? claim.quote : ""));
-    if (!source) return fill(body, emptyState("search", "Nothing to show", "This claim points at no file and no commit."));
+    if (!source)
+      return fill(body, emptyState("search", "Nothing to show", "This claim points at no file and no commit."));
     fill(body, loading("the file"));
     try {
       const passage = await findPassage(claim, source, loadTrace);

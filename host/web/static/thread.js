@@ -14,7 +14,12 @@ import { markConversation } from "./sidebar.js";
 
 /** @param {string} question @param {HTMLElement} body */
 function turn(question, body) {
-  return el("article", "turn", el("h2", { class: question.length > 160 ? "question long" : "question", dir: "auto" }, question), body);
+  return el(
+    "article",
+    "turn",
+    el("h2", { class: question.length > 160 ? "question long" : "question", dir: "auto" }, question),
+    body,
+  );
 }
 
 /** Another turn of a linked answer's conversation, which is fetched when it is opened. @param {Turn} other */
@@ -29,7 +34,13 @@ function foldedTurn({ trace_id: id, question, confidence }) {
       fill(body, failure("The answer could not be loaded", error, load));
     }
   }
-  const summary = el("summary", "", icon("chevron"), el("span", "name", question), el("span", "value muted", confidence.toFixed(2)));
+  const summary = el(
+    "summary",
+    "",
+    icon("chevron"),
+    el("span", "name", question),
+    el("span", "value muted", confidence.toFixed(2)),
+  );
   const folded = el("details", "turn folded", summary, body);
   folded.addEventListener("toggle", load, { once: true });
   return folded;
@@ -42,8 +53,16 @@ function foldedTurn({ trace_id: id, question, confidence }) {
 function thread(main, signal, about) {
   const turns = el("div", "turns");
   let [sessionId, current] = [about.session_id, new AbortController()];
-  const box = composer({ repository: about.repo_name, preset: about.preset, onAsk: ask, onStop: () => current.abort() });
-  fill(main, el("div", "thread", el("h1", "unseen", `Questions about ${about.repo_name}`), turns, el("div", "dock", box.form)));
+  const box = composer({
+    repository: about.repo_name,
+    preset: about.preset,
+    onAsk: ask,
+    onStop: () => current.abort(),
+  });
+  fill(
+    main,
+    el("div", "thread", el("h1", "unseen", `Questions about ${about.repo_name}`), turns, el("div", "dock", box.form)),
+  );
   signal.addEventListener("abort", () => current.abort());
 
   /** @param {Query} query */

@@ -10,7 +10,10 @@ import { failure, loading, notice } from "./notices.js";
 
 /** @param {ModelCall} call */
 function modelCall({ model, prompt, attempts, latency_ms: ms }) {
-  const replies = attempts.map(({ status, note, raw_reply: text }) => [`Reply (${status ?? "no answer"}) ${note}`, text]);
+  const replies = attempts.map(({ status, note, raw_reply: text }) => [
+    `Reply (${status ?? "no answer"}) ${note}`,
+    text,
+  ]);
   const parts = [["System", prompt.system], ["User", prompt.user], ...replies];
   return el(
     "details",
@@ -27,7 +30,11 @@ function stage(record, ledger, start, total) {
     record.model_calls[0]?.model ?? (record.stands_in ? "Standing in, with no model" : "No model"),
     record.input.stage.names_only && "Saw names only",
   ];
-  const note = record.error ? "failed" : record.stands_in ? "stand-in" : record.round > 0 && `round ${record.round + 1}`;
+  const note = record.error
+    ? "failed"
+    : record.stands_in
+      ? "stand-in"
+      : record.round > 0 && `round ${record.round + 1}`;
   const logs = record.logs.map(({ level, message }) => `${level}: ${message}`);
   if (record.dropped_logs > 0) logs.push(`and ${count(record.dropped_logs, "more line")}`);
   const tokens = record.input_tokens + record.output_tokens > 0;
@@ -37,15 +44,37 @@ function stage(record, ledger, start, total) {
     el(
       "summary",
       "",
-      el("span", "stage-name", icon("chevron"), capitalised(record.name), note && el("small", record.error ? "bad" : "muted", note)),
-      el("span", "track", segment(record.error ? "loss" : record.model_calls.length > 0 ? "model" : "rules", start / total, record.latency_ms / total)),
+      el(
+        "span",
+        "stage-name",
+        icon("chevron"),
+        capitalised(record.name),
+        note && el("small", record.error ? "bad" : "muted", note),
+      ),
+      el(
+        "span",
+        "track",
+        segment(
+          record.error ? "loss" : record.model_calls.length > 0 ? "model" : "rules",
+          start / total,
+          record.latency_ms / total,
+        ),
+      ),
       el("span", "value", duration(record.latency_ms)),
-      el("span", "value tokens muted", tokens && `${figure(record.input_tokens)} in · ${figure(record.output_tokens)} out`),
+      el(
+        "span",
+        "value tokens muted",
+        tokens && `${figure(record.input_tokens)} in · ${figure(record.output_tokens)} out`,
+      ),
     ),
     el(
       "div",
       "stage-body",
-      el("div", "about", facts.map((fact) => fact && el("span", "tag", fact))),
+      el(
+        "div",
+        "about",
+        facts.map((fact) => fact && el("span", "tag", fact)),
+      ),
       record.error && notice("bad", "", el("p", "", withCode(record.error))),
       record.output && contribution(record.output, ledger),
       record.model_calls.map(modelCall),
@@ -59,7 +88,11 @@ function waterfall({ stages, ledger, latency_ms: latency }) {
   /** @param {StageRecord[]} records @param {"latency_ms" | "input_tokens" | "output_tokens"} field */
   const sum = (records, field) => records.reduce((total, record) => total + record[field], 0);
   const [inStages, tokens] = [sum(stages, "latency_ms"), sum(stages, "input_tokens") + sum(stages, "output_tokens")];
-  const totals = [`${duration(latency.total)} in all`, `${duration(inStages)} in ${count(stages.length, "stage")}`, count(tokens, "token")];
+  const totals = [
+    `${duration(latency.total)} in all`,
+    `${duration(inStages)} in ${count(stages.length, "stage")}`,
+    count(tokens, "token"),
+  ];
   return [
     ...stages.map((record, place) => stage(record, ledger, sum(stages.slice(0, place), "latency_ms"), inStages || 1)),
     el("p", "footnote muted", totals.join(" · ")),
@@ -77,7 +110,14 @@ export function tracePanel(loadTrace) {
       fill(body, failure("The trace could not be loaded", error, load));
     }
   }
-  const summary = el("summary", "", icon("stages"), el("strong", "", "Trace"), el("span", "muted", "What each agent did"), icon("chevron"));
+  const summary = el(
+    "summary",
+    "",
+    icon("stages"),
+    el("strong", "", "Trace"),
+    el("span", "muted", "What each agent did"),
+    icon("chevron"),
+  );
   const panel = el("details", "trace", summary, body);
   panel.addEventListener("toggle", load, { once: true });
   return panel;

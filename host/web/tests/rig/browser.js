@@ -1,0 +1,101 @@
+// Opens the page in Chromium, and fails the test on any console error, policy violation or request elsewhere.
+
+/** @import {TestContext} from "node:test" */
+/** @import {BrowserContextOptions, Locator, Page} from "playwright-core" */
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+
+/** Only a failing test waits this long. A first question may have to compile the components. */
+const DEADLINE_MS = 180_000;
+
+function findChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const paths = (process.env.PATH ?? "").split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  return (
+    process.env.CHROMIUM ?? paths.find(existsSync) ?? assert.fail("Install Chromium, or set CHROMIUM to its path.")
+  );
+}
+
+// Playwright passes --no-sandbox itself, which root needs.
+const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+after(() => browser.close());
+
+/**
+ * @param {TestContext} t
+ * @param {string} url
+ * @param {BrowserContextOptions & {expected?: RegExp, prepare?: (page: Page) => Promise<unknown>}} [options]
+ *   Chromium logs each failed request as an error. `expected` matches those that the test brings about.
+ */
+export async function visit(t, url, { expected, prepare, ...options } = {}) {
+  const context = await browser.newContext({
+    viewport: { width: 1440, height: 900 },
+    reducedMotion: "reduce",
+    ...options,
+  });
+  context.setDefaultTimeout(DEADLINE_MS);
+  const page = await context.newPage();
+  /** @type {string[]} */
+  const faults = [];
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  page.on("pageerror", (error) => faults.push(String(error.stack)));
+  page.on("dialog", (dialog) => faults.push(`a script opened a dialog: ${dialog.message()}`) && dialog.dismiss());
+  page.on("console", (message) => {
+    const allowed = message.text().startsWith("Failed to load resource") && expected?.test(message.text());
+    if (message.type() === "error" && !allowed) faults.push(`${message.text()} (${message.location().url})`);
+  });
+  await context.route(
+    (address) => address.origin !== new URL(url).origin,
+    (route) => faults.push(`a request went to ${route.request().url()}`) && route.abort(),
+  );
+  await page.addInitScript(() =>
+    addEventListener("securitypolicyviolation", (event) => console.error(`broke ${event.violatedDirective}`)),
+  );
+  await prepare?.(page);
+  await page.goto(url);
+  return page;
+}
+
+/** @param {Page} page @param {string} question */
+export async function submit(page, question) {
+  const box = page.getByRole("textbox", { name: /^Ask a/ });
+  await box.fill(question);
+  await box.press("Enter");
+}
+
+/** Asks a question, and gives its turn once it is answered. @param {Page} page @param {string} question */
+export async function ask(page, question) {
+  await submit(page, question);
+  const turn = page.locator("article.turn").last();
+  await turn.locator(".answer, [role=alert]").waitFor();
+  assert.deepEqual(await turn.getByRole("alert").allTextContents(), []);
+  return turn;
+}
+
+/** The number and text of each line that the source pane marks as quoted. @param {Page} page */
+export async function quotedLines(page) {
+  const lines = page.locator(".source .quoted");
+  await lines.first().waitFor();
+  return lines.evaluateAll((all) => all.map((line) => `${line.dataset.number} ${line.textContent.trim()}`));
+}
+
+/** @param {Locator} locator @param {string} text */
+export async function assertHolds(locator, text) {
+  const whole = await locator.innerText();
+  assert.ok(whole.includes(text), `${JSON.stringify(text)} is not in:\n${whole}`);
+}
+
+/** @param {Locator} locator */
+export const hasFocus = (locator) => locator.evaluate((element) => element === document.activeElement);
+
+/** Whether a user could see it without scrolling. @param {Locator} locator */
+export const isOnScreen = (locator) =>
+  locator.evaluate((element) => {
+    const { left, top, height } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(left + 8, top + height / 2));
+  });

@@ -1,7 +1,7 @@
 // Lays out the page, and shows the view that the address names.
 
 import * as api from "./api.js";
-import { catalog, lastRepository, loadCatalog } from "./catalog.js";
+import { catalog, lastRepository, loadCatalog, loadLists } from "./catalog.js";
 import { focusComposer } from "./composer.js";
 import { el, fill } from "./dom.js";
 import { showHome } from "./home.js";
@@ -18,10 +18,14 @@ let loaded = false;
 
 /** @param {string} title @param {string} text */
 function showMissing(title, text) {
-  fill(main, el("div", "home", emptyState("search", title, text, el("a", { class: "button", href: HOME }, "Ask a question"))));
+  fill(
+    main,
+    el("div", "home", emptyState("search", title, text, el("a", { class: "button", href: HOME }, "Ask a question"))),
+  );
 }
 
-const showGone = () => showMissing("This answer is not here", "The link may be incomplete, or the answer may no longer be kept.");
+const showGone = () =>
+  showMissing("This answer is not here", "The link may be incomplete, or the answer may no longer be kept.");
 
 /** @param {string} id @param {AbortSignal} signal */
 async function showAnswer(id, signal) {
@@ -62,7 +66,9 @@ async function navigate() {
   fill(main, el("div", "page", loading("the page")));
   main.focus();
   try {
+    // Others use the service too, so a new question starts from fresh lists.
     if (!loaded) await loadCatalog();
+    else if (currentRoute().view === "") await loadLists();
     loaded = true;
     if (!signal.aborted) await showView(signal);
   } catch (error) {

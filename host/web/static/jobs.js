@@ -4,12 +4,16 @@
 import * as api from "./api.js";
 import { lastRepository, loadRepositories } from "./catalog.js";
 import { announce, el, fill } from "./dom.js";
-import { capitalised, count, figure, messageOf } from "./format.js";
+import { count, figure, messageOf, sentence } from "./format.js";
 import { icon } from "./icons.js";
 import { withCode } from "./markdown.js";
 
 const [POLL_MS, RETRY_MS] = [400, 3000];
-const PHASES = new Map([["cloning", "Cloning"], ["indexing", "Reading files"], ["history", "Reading history"]]);
+const PHASES = new Map([
+  ["cloning", "Cloning"],
+  ["indexing", "Reading files"],
+  ["history", "Reading history"],
+]);
 
 /** The row of each job, by its id. @type {Map<string, HTMLElement>} */
 const rows = new Map();
@@ -22,7 +26,7 @@ const isOver = (job) => job.state === "done" || job.state === "failed";
 
 /** @param {Job} job */
 function statusOf(job) {
-  if (job.state === "failed") return capitalised(job.error ?? "Indexing failed.");
+  if (job.state === "failed") return sentence(job.error ?? "Indexing failed.");
   if (job.state === "done") return `Indexed ${count(job.files, "file")} in ${count(job.chunks, "chunk")}`;
   if (job.state === "queued") return "Waiting for its turn";
   const amount = job.total > 0 && `${figure(job.done)} of ${figure(job.total)}`;
@@ -38,7 +42,7 @@ export async function follow(job) {
   rows.set(job.id, row);
   list?.prepend(row);
 
-  for (let wait = POLL_MS; !isOver(job); ) {
+  for (let wait = POLL_MS; !isOver(job);) {
     if (wait === POLL_MS) fill(status, statusOf(job));
     if (job.total > 0) bar.value = job.done / job.total;
     else bar.removeAttribute("value");
@@ -56,7 +60,13 @@ export async function follow(job) {
   bar.remove();
   fill(mark, icon(job.state === "done" ? "check" : "close"));
   fill(status, withCode(statusOf(job)));
-  row.append(el("button", { class: "tool", "aria-label": "Dismiss", onclick: () => rows.delete(job.id) && row.remove() }, icon("close")));
+  row.append(
+    el(
+      "button",
+      { class: "tool", "aria-label": "Dismiss", onclick: () => rows.delete(job.id) && row.remove() },
+      icon("close"),
+    ),
+  );
   announce(`${job.repo_name}: ${statusOf(job)}`);
   if (job.state !== "done") return;
   lastRepository.set(job.repo_name);

@@ -2,10 +2,12 @@
 
 The program is a shell script that answers at once. Each round runs it directly, through a running
 `inquest mcp`, and through `inquest graph`, in turn, so that a busy machine slows all three alike.
+Processor time is given too, since a busy machine changes that far less.
 """
 
 import json
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -34,16 +36,26 @@ def exchange(server: subprocess.Popen[str], method: str, params: object) -> str:
     return server.stdout.readline()
 
 
-def measure(ways: dict[str, Callable[[], str]], rounds: int) -> dict[str, list[float]]:
+def processor_ms() -> float:
+    """Of the children that have ended, and of their own."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return (usage.ru_utime + usage.ru_stime) * 1e3
+
+
+def measure(
+    ways: dict[str, Callable[[], str]], rounds: int
+) -> tuple[dict[str, list[float]], dict[str, float]]:
     times: dict[str, list[float]] = {name: [] for name in ways}
+    work = dict.fromkeys(ways, 0.0)
     for _ in range(rounds):
         for name, call in ways.items():
-            started = time.perf_counter()
+            started, before = time.perf_counter(), processor_ms()
             printed = call()
             times[name].append((time.perf_counter() - started) * 1e3)
+            work[name] += processor_ms() - before
             if "total_49" not in printed:
                 sys.exit(f"{name} did not give the reply: {printed}")
-    return times
+    return times, work
 
 
 def main(inquest: str, rounds: int) -> None:
@@ -69,11 +81,14 @@ def main(inquest: str, rounds: int) -> None:
                 "inquest mcp": lambda: exchange(server, "tools/call", call),
                 "inquest graph": lambda: run(inquest, "graph", "search_graph", "-"),
             }
-            times = measure(ways, rounds)
+            times, work = measure(ways, rounds)
+            before = processor_ms()
+        work["inquest mcp"] = processor_ms() - before
     direct = statistics.median(times["directly"])
     for name, taken in times.items():
         median = statistics.median(taken)
-        print(f"{name:14} median {median:6.2f} ms, which adds {median - direct:6.2f} ms")
+        added = (work[name] - work["directly"]) / rounds
+        print(f"{name:14} median {median:6.2f} ms: adds {median - direct:6.2f} ms, {added:6.2f} of processor")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::stand_in::Replay;
-use crate::shop::{QUESTION, TAX_LINE, shopkeeper};
+use crate::shop::{QUESTION, TAX_LINE, commit, shopkeeper};
 use crate::user::{User, assert_says, guest, verified_citations};
 
 const IMPACT: &str = "what breaks if I change round_half_up?";
@@ -50,6 +50,7 @@ fn a_change_is_followed_through_aliases_modules_and_other_callers() {
     user.write("shop/shop/__init__.py", "from shop.orders import place_order\n\nplace_order(SAMPLE)\n");
     let methods = "    def open(self):\n        return round_half_up(1)\n\n    def close(self):\n        return round_half_up(2)\n";
     user.write("shop/shop/till.py", format!("class Till:\n{methods}"));
+    commit(&user, "Add more callers");
     let nodes = [
         ("p.shop.till.Till.open", 1),
         ("p.shop.till.Till.close", 1),

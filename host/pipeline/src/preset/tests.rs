@@ -5,9 +5,9 @@ use super::*;
 const START: &str = "[[stage]]\ncomponent = \"navigator\"\n[[stage]]\ncomponent = \"analyst\"\n";
 
 #[test]
-fn every_built_in_preset_loads_and_only_offline_has_no_model() {
+fn every_built_in_preset_loads_and_only_offline_and_graph_have_no_model() {
     for (name, text) in BUILT_IN {
-        assert_eq!(Preset::parse(name, text).unwrap().uses_model(), name != "offline");
+        assert_eq!(Preset::parse(name, text).unwrap().uses_model(), !matches!(name, "offline" | "graph"));
     }
 }
 

@@ -126,12 +126,12 @@ fn standard_cites_a_file_that_classic_misses() {
     let levy = LEVIES.lines().last().unwrap().trim();
     let (user, model) = Model::scripted(move |call| match call.stage {
         "analyst" if call.id_of(levy).is_some() => call.reply_with(json!({ "claims": [call.claim(levy)] })),
-        "critic" => call.reply_with(json!({ "missing_files": ["shop/levies.py", "shop/imagined.py"] })),
+        "critic" => call.reply_with(json!({ "missing_files": ["shop/levies", "shop/imagined.py"] })),
         _ => call.good_reply(),
     });
     let classic = ask(&user, "classic");
     assert_eq!(column(&classic["cited_files"], "file_path"), ["shop/pricing.py"]);
-    assert_eq!(classic["known_gaps"], json!(["Not read: shop/levies.py", "Not read: shop/imagined.py"]));
+    assert_eq!(classic["known_gaps"], json!(["Not read: shop/levies", "Not read: shop/imagined.py"]));
 
     let standard = ask(&user, "standard");
     assert_eq!(
@@ -283,4 +283,15 @@ fn a_model_that_finds_no_answer_gives_not_found_here_whatever_it_quotes() {
     let question = "how does the Kafka consumer rebalance partitions of tax topics?";
     assert_eq!(user.json(&["ask", question])["found"], false);
     assert_says(user.text(&["ask", question]), "Not found Nothing in this repository matches");
+}
+
+#[test]
+fn a_challenge_that_repeats_another_or_the_answer_is_dropped() {
+    let challenge = |description: &str| json!({ "description": description, "challenge_type": "reasoning_gap", "severity": "high", "checkable_by": "" });
+    let challenges =
+        ["To match invoices.", "Refunds were not read.", "Refunds were not read."].map(challenge);
+    let (user, _model) =
+        Model::except("critic", move |call| call.reply_with(json!({ "challenges": challenges })));
+    let reply = user.json(&["ask", QUESTION]);
+    assert_eq!(column(&reply["open_challenges"], "description"), ["Refunds were not read."]);
 }

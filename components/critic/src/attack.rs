@@ -2,7 +2,8 @@
 
 use inquest_sdk::serde::Deserialize;
 use inquest_sdk::{
-    Ask, Case, CaseFile, Challenge, ChallengeKind, Critique, Host, LogLevel, Pack, Severity, clip, schema,
+    Ask, Case, CaseFile, Challenge, ChallengeKind, Critique, Host, LogLevel, Pack, Severity, clip,
+    estimate_tokens, listed_path, schema,
 };
 
 const KINDS: [&str; 5] = [
@@ -42,11 +43,12 @@ pub fn critique(case: &CaseFile, host: &impl Host) -> Result<Critique, String> {
         ("severity", schema::one_of(["low", "medium", "high"])),
         ("checkable_by", schema::text(160)),
     ]);
+    // The verdict comes first, or a small model lists faults before it has found any.
     let schema = schema::object([
+        ("summary", schema::text(240)),
         ("missing_files", schema::list(schema::text(160), 3)),
         ("challenges", schema::list(challenge, 3)),
         ("unchecked_assumptions", schema::list(schema::text(160), 2)),
-        ("summary", schema::text(240)),
         ("confidence_adjustment", schema::number(-0.3, 0.1)),
     ]);
     let ask = Ask { system: include_str!("prompt.txt"), schema, max_output_tokens: 700, share: 0.55 };
@@ -58,24 +60,30 @@ pub fn critique(case: &CaseFile, host: &impl Host) -> Result<Critique, String> {
             if case.granted("search") { existing(named, &outline, host)? } else { Some(named.to_owned()) };
         missing_files.extend(path.filter(|path| !was_read(path) && !missing_files.contains(path)));
     }
-    let challenge = |c: ReplyChallenge| Challenge {
-        kind: c.challenge_type,
-        description: c.description,
-        severity: c.severity,
-        checkable_by: c.checkable_by,
-    };
     Ok(Critique {
-        challenges: reply
-            .challenges
-            .into_iter()
-            .filter(|c| !c.description.trim().is_empty())
-            .map(challenge)
-            .collect(),
+        challenges: distinct(reply.challenges, case),
         missing_files,
-        unchecked_assumptions: reply.unchecked_assumptions,
+        unchecked_assumptions: reply
+            .unchecked_assumptions
+            .into_iter()
+            .filter(|text| !text.trim().is_empty())
+            .collect(),
         summary: reply.summary,
         confidence_adjustment: reply.confidence_adjustment.clamp(-0.3, 0.1),
     })
+}
+
+/// A small model fills the list with copies of one challenge, or of the answer itself.
+fn distinct(replies: Vec<ReplyChallenge>, case: &CaseFile) -> Vec<Challenge> {
+    let answer = case.analysis.as_ref().map_or("", |analysis| analysis.hypothesis.trim());
+    let mut challenges: Vec<Challenge> = Vec::new();
+    for ReplyChallenge { description, challenge_type: kind, severity, checkable_by } in replies {
+        let mut said = challenges.iter().map(|earlier| earlier.description.trim()).chain([answer, ""]);
+        if said.all(|text| text != description.trim()) {
+            challenges.push(Challenge { kind, description, severity, checkable_by });
+        }
+    }
+    challenges
 }
 
 /// The file that the model meant, or `None` if it made the name up.
@@ -83,26 +91,38 @@ fn existing(named: &str, outline: &[String], host: &impl Host) -> Result<Option<
     if host.read(named, 1)?.is_some() {
         return Ok(Some(named.to_owned()));
     }
-    let listed = outline.iter().find(|path| path.ends_with(&format!("/{named}"))).cloned();
+    let listed = listed_path(named, outline).map(str::to_owned);
     if listed.is_none() {
         host.log(LogLevel::Info, &format!("the model named {named} as missing, and there is no such file"));
     }
     Ok(listed)
 }
 
+/// Each list gets a share of the room, so that the claims do not crowd out the files.
 fn fill(case: &CaseFile, outline: &[String], pack: &mut Pack) {
+    let within = |tokens: u32, lines: Vec<String>| {
+        let mut used = 0;
+        lines.into_iter().take_while(move |line| {
+            used += estimate_tokens(line);
+            used <= tokens
+        })
+    };
     pack.always(&case.question_in_context());
-    if let Some(analysis) = &case.analysis {
+    let analysis = case.analysis.as_ref();
+    if let Some(analysis) = analysis {
         pack.always(&format!("\nThe analyst's answer: {}\n", clip(&analysis.hypothesis, 600)));
-        pack.offer(&format!("Its reasoning: {}\n", clip(&analysis.reasoning, 700)));
-        pack.list(
-            "Its claims:",
-            analysis.claims.iter().map(|claim| format!("- {} ({})", clip(&claim.text, 240), claim.evidence)),
-        );
+        let claims =
+            analysis.claims.iter().map(|claim| format!("- {} ({})", clip(&claim.text, 240), claim.evidence));
+        pack.list("Its claims:", within(pack.tokens_left() / 3, claims.collect()));
     }
+    let given = case.evidence.iter().map(|e| format!("{} {} {}", e.id, e.path, e.name));
+    pack.list("What the analyst was given:", within(pack.tokens_left() / 2, given.collect()));
     pack.list(
-        "What the analyst was given:",
-        case.evidence.iter().map(|e| format!("{} {} {}", e.id, e.path, e.name)),
+        "Other files, which the analyst has not seen:",
+        within(pack.tokens_left() / 3 * 2, outline.to_vec()),
     );
-    pack.list("Other files, which the analyst has not seen:", outline.iter().cloned());
+    if let Some(analysis) = analysis {
+        pack.offer(&format!("\nThe analyst's reasoning: {}\n", clip(&analysis.reasoning, 700)));
+    }
+    pack.offer("\nIs the analyst's answer sound, incomplete or probably wrong?\n");
 }

@@ -24,7 +24,7 @@ pub use case::{Case, Intent, short_name};
 pub use host::{Host, Sandbox};
 pub use inquest_contract::types::*;
 pub use inquest_words as words;
-pub use model::{Ask, Pack, clip, estimate_tokens};
+pub use model::{Ask, Pack, clip, estimate_tokens, listed_path};
 pub use {serde, serde_json};
 
 /// One stage of answering a question. It keeps no state between calls.

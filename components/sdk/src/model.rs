@@ -21,6 +21,16 @@ pub fn clip(text: &str, characters: usize) -> String {
     }
 }
 
+/// The listed path that a model meant. Small ones leave off the first folders or the extension.
+pub fn listed_path<'a>(named: &str, listed: &'a [String]) -> Option<&'a str> {
+    let ends =
+        |path: &str| path.strip_suffix(named).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'));
+    let paths = || listed.iter().map(String::as_str);
+    paths()
+        .find(|path| ends(path))
+        .or_else(|| paths().find(|path| path.rsplit_once('.').is_some_and(|(stem, _)| ends(stem))))
+}
+
 /// A prompt that is being filled up to a number of tokens.
 pub struct Pack {
     text: String,

@@ -49,6 +49,8 @@ fn fill(case: &CaseFile, analysis: &Analysis, pack: &mut Pack) {
         }),
     );
     pack.offer(&format!("\nThe analyst's reasoning: {}\n", clip(&analysis.reasoning, 1_200)));
+    // A small model follows what it read last.
+    pack.offer("\nNow explain it in full sentences, each ending in the number of its claim, such as [1].\n");
 }
 
 fn describe(case: &CaseFile, number: u32, claim: &Claim) -> String {

@@ -1,5 +1,7 @@
 //! Migrations, formats, URLs and locks.
 
+use std::task::{Context, Poll, Waker};
+
 use inquest_store::{Address, Error, Store};
 
 use crate::database::*;
@@ -91,4 +93,13 @@ fn no_spelling_of_a_url_shows_its_password() {
             Address::postgres(url).map_or_else(|error| format!("{error} {error:?}"), |ok| ok.to_string());
         assert!(!shown.contains("secret") && shown.contains("postgres://"), "{shown}");
     }
+}
+
+#[tokio::test]
+async fn a_silent_server_is_waited_for_once() {
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("postgres://inquest@{}/inquest", silent.local_addr().unwrap());
+    let store = Store::open(Address::postgres(&url).unwrap()).await.unwrap();
+    let first_poll = std::pin::pin!(store.repositories()).poll(&mut Context::from_waker(Waker::noop()));
+    assert!(matches!(first_poll, Poll::Ready(Err(Error::Down { .. }))));
 }

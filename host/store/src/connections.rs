@@ -12,6 +12,7 @@ use sqlx::{AnyConnection, Connection, Executor};
 use tokio::sync::Semaphore;
 
 use crate::error::{is_passing, reason};
+use crate::silence::unless_silent;
 use crate::statement::Statement;
 use crate::{Address, Error, held, migrations};
 
@@ -61,11 +62,13 @@ impl Connections {
             if !self.address.is_postgres() {
                 return Ok(connection);
             }
-            match tokio::time::timeout(TO_CONNECT, connection.ping()).await {
-                Ok(Ok(())) => return Ok(connection),
+            match unless_silent(TO_CONNECT, connection.ping()).await {
+                Ok(()) => return Ok(connection),
+                Err(sqlx::Error::Io(cause)) if cause.kind() == io::ErrorKind::TimedOut => {
+                    return Err(self.failed(cause.into()));
+                }
                 // The server has restarted since.
-                Ok(Err(_)) => held(&self.idle).clear(),
-                Err(_) => return Err(self.failed(silence(TO_CONNECT))),
+                Err(_) => held(&self.idle).clear(),
             }
         }
         self.connect().await.map_err(|error| self.noted(error))
@@ -85,10 +88,7 @@ impl Connections {
         patience: Duration,
         work: impl Future<Output = sqlx::Result<T>>,
     ) -> sqlx::Result<T> {
-        if !self.address.is_postgres() {
-            return work.await;
-        }
-        tokio::time::timeout(patience, work).await.unwrap_or_else(|_| Err(silence(patience)))
+        if self.address.is_postgres() { unless_silent(patience, work).await } else { work.await }
     }
 
     fn unless_down(&self) -> Result<(), Error> {
@@ -104,7 +104,12 @@ impl Connections {
             if !address.is_postgres() {
                 connection.execute(SQLITE_SETTINGS).await?;
             }
-            let found = self.within(TO_MIGRATE, migrations::apply(&mut connection, address)).await?;
+            let found = match self.within(TO_ANSWER, migrations::format(&mut connection, address)).await? {
+                ..migrations::FORMAT => {
+                    self.within(TO_MIGRATE, migrations::apply(&mut connection, address)).await?
+                }
+                found => found,
+            };
             Ok((found, connection))
         };
         let (found, connection) = connected.await.map_err(|cause| self.unusable(&cause))?;
@@ -162,8 +167,4 @@ async fn transact(
         connection.execute("COMMIT").await?;
     }
     Ok(rows)
-}
-
-fn silence(patience: Duration) -> sqlx::Error {
-    io::Error::new(io::ErrorKind::TimedOut, format!("no answer in {} seconds", patience.as_secs())).into()
 }

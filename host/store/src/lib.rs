@@ -8,6 +8,7 @@ mod locks;
 mod migrations;
 mod queue;
 mod repositories;
+mod silence;
 mod statement;
 mod traces;
 mod vectors;

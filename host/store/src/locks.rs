@@ -10,6 +10,7 @@ use sqlx::{AnyConnection, Executor};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::connections::TO_ANSWER;
+use crate::silence::unless_silent;
 use crate::statement::Statement;
 use crate::{Error, Store};
 
@@ -35,7 +36,7 @@ impl Lock {
         let Holder::Connection(connection) = &mut self.0 else { return std::future::pending().await };
         loop {
             tokio::time::sleep(HEARTBEAT).await;
-            if !matches!(tokio::time::timeout(TO_ANSWER, connection.execute("SELECT 1")).await, Ok(Ok(_))) {
+            if unless_silent(TO_ANSWER, connection.execute("SELECT 1")).await.is_err() {
                 return;
             }
         }

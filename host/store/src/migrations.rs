@@ -17,13 +17,9 @@ const BEGIN_ON_POSTGRES: &str = "BEGIN; SELECT pg_advisory_xact_lock(29676306134
 /// Applies the migrations that are due, all or none, and returns the format that it found.
 pub(crate) async fn apply(connection: &mut AnyConnection, address: &Address) -> sqlx::Result<i64> {
     let postgres = address.is_postgres();
-    let found = format(connection, postgres).await?;
-    if found >= FORMAT {
-        return Ok(found);
-    }
     connection.execute(if postgres { BEGIN_ON_POSTGRES } else { "BEGIN IMMEDIATE" }).await?;
     // Another process may have done it while this one waited for the lock.
-    let found = format(connection, postgres).await?;
+    let found = format(connection, address).await?;
     for next in found.max(0) + 1..=FORMAT {
         connection.execute(in_dialect(MIGRATIONS[next as usize - 1], address)).await?;
         let record = if postgres {
@@ -37,8 +33,8 @@ pub(crate) async fn apply(connection: &mut AnyConnection, address: &Address) -> 
     Ok(found)
 }
 
-async fn format(connection: &mut AnyConnection, postgres: bool) -> sqlx::Result<i64> {
-    if !postgres {
+pub(crate) async fn format(connection: &mut AnyConnection, address: &Address) -> sqlx::Result<i64> {
+    if !address.is_postgres() {
         return number(connection, "PRAGMA user_version").await;
     }
     match number(connection, "SELECT count(to_regclass('inquest_migrations'))").await? {

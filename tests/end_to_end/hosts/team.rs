@@ -130,7 +130,7 @@ pub fn refresh(host: &Host) -> Value {
 
 /// The first in the host's list.
 pub fn listed(host: &Host) -> Value {
-    host.get("/api/repositories").ok()["repositories"][0].take()
+    host.get("/api/repositories").ok()["repositories"][0].clone()
 }
 
 /// Whether the host answers from a commit that has this function of [`Team::push`].

@@ -1,6 +1,7 @@
 // The form that indexes a repository, from a URL or a path.
 
 import * as api from "./api.js";
+import { lastRepository } from "./catalog.js";
 import { el, fill } from "./dom.js";
 import { follow } from "./jobs.js";
 import { failure } from "./notices.js";
@@ -57,7 +58,9 @@ export function addRepository() {
     fill(problem);
     submit.disabled = true;
     try {
-      follow(await api.startJob({ repo_name: name.value.trim() || undefined, ...locate(place.value.trim()) }));
+      const job = await api.startJob({ repo_name: name.value.trim() || undefined, ...locate(place.value.trim()) });
+      lastRepository.set(job.repo_name);
+      follow(job);
       form.reset();
       describe();
     } catch (error) {

@@ -10,10 +10,14 @@ const STRETCH = 300;
 
 /** @param {Passage} passage @param {Claim} claim @param {Source} source @param {Claim[]} all The answer's claims. */
 export function fileView({ text, firstLine, shift }, claim, source, all) {
-  // If lines have moved, only this claim's are known to be where they are marked.
-  const others = all.flatMap(
-    (other) => (shift === 0 && other.verified && other.evidence_id === claim.evidence_id && other.source) || [],
-  );
+  const plain = text.split("\n");
+  // The other quotes from the same evidence are marked too, where the file still has them.
+  const others = all
+    .flatMap((other) => (other.verified && other.evidence_id === claim.evidence_id && other.source) || [])
+    .filter((other) => {
+      const now = plain.slice(other.start_line + shift - firstLine, other.end_line + shift - firstLine + 1);
+      return now.join("\n").trimEnd() === other.text.trimEnd();
+    });
   const lines = highlight(text.replace(/\n$/, ""), source.language);
   /** @param {number} from @param {number} to Places in `lines`. */
   const rows = (from, to) =>

@@ -2,7 +2,7 @@
 
 /** @import {Job} from "./types.js" */
 import * as api from "./api.js";
-import { lastRepository, loadRepositories } from "./catalog.js";
+import { loadRepositories } from "./catalog.js";
 import { announce, el, fill } from "./dom.js";
 import { count, figure, messageOf, sentence } from "./format.js";
 import { icon } from "./icons.js";
@@ -69,7 +69,6 @@ export async function follow(job) {
   );
   announce(`${job.repo_name}: ${statusOf(job)}`);
   if (job.state !== "done") return;
-  lastRepository.set(job.repo_name);
   await loadRepositories().catch((error) => fill(status, messageOf(error)));
 }
 

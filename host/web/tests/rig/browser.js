@@ -57,7 +57,8 @@ export async function visit(t, url, { expected, prepare, ...options } = {}) {
     addEventListener("securitypolicyviolation", (event) => console.error(`broke ${event.violatedDirective}`)),
   );
   await prepare?.(page);
-  await page.goto(url);
+  const policy = (await page.goto(url))?.headers()["content-security-policy"];
+  assert.match(policy ?? "", /default-src 'none'.*require-trusted-types-for 'script'/);
   return page;
 }
 

@@ -237,3 +237,20 @@ fn a_list_of_callers_says_when_it_is_cut_short() {
     }
     assert_says(gaps(), "Not every caller of `total_with_tax` is shown");
 }
+
+#[test]
+fn a_method_that_is_called_through_its_interface_has_that_caller() {
+    let user = shopkeeper();
+    user.write(
+        "shop/shop/tills.py",
+        "class Till:\n    def open_drawer(self):\n        raise NotImplementedError\n",
+    );
+    user.write(
+        "shop/shop/cash.py",
+        "class CashTill:\n    def open_drawer(self):\n        return self.latch.release()\n",
+    );
+    user.write("shop/shop/closing.py", "def close_day(device):\n    device.open_drawer()\n");
+    let reply = user.json(&["ask", "who calls CashTill.open_drawer?"]);
+    assert!(column(&reply["cited_files"], "file_path").contains(&"shop/closing.py"), "{reply}");
+    assert_says(&reply["known_gaps"], "matched by name");
+}

@@ -78,8 +78,11 @@ fn distinct(replies: Vec<ReplyChallenge>, case: &CaseFile) -> Vec<Challenge> {
     let answer = case.analysis.as_ref().map_or("", |analysis| analysis.hypothesis.trim());
     let mut challenges: Vec<Challenge> = Vec::new();
     for ReplyChallenge { description, challenge_type: kind, severity, checkable_by } in replies {
-        let mut said = challenges.iter().map(|earlier| earlier.description.trim()).chain([answer, ""]);
-        if said.all(|text| text != description.trim()) {
+        let text = description.trim();
+        if !text.is_empty()
+            && text != answer
+            && challenges.iter().all(|earlier| earlier.description.trim() != text)
+        {
             challenges.push(Challenge { kind, description, severity, checkable_by });
         }
     }

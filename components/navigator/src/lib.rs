@@ -159,11 +159,13 @@ impl<H: Host> Search<'_, H> {
         let limit = if wants_all { 100 } else { 24 };
         let mut users = self.host.references(name, limit)?;
         let cut_short = users.len() == 100;
-        users.retain(|user| {
-            user.id != focus.id
-                && user.name != qualified_name
-                && (!(namesake.is_some() || common) || knows(user))
-        });
+        users.retain(|user| user.id != focus.id && user.name != qualified_name);
+        // A method that is called through its interface has no caller that knows it.
+        let has_known_caller =
+            users.iter().any(|user| user.purpose == "source" && !is_test(user) && knows(user));
+        if common || (namesake.is_some() && (has_known_caller || !wants_all)) {
+            users.retain(knows);
+        }
         let (tests, callers): (Vec<_>, Vec<_>) = users.iter().partition(|user| is_test(user));
         let callers: Vec<_> = callers.into_iter().filter(|caller| caller.purpose == "source").collect();
         for (found, reason, intent) in [(callers, "caller", Intent::Callers), (tests, "test", Intent::Tests)]

@@ -44,6 +44,7 @@ pub async fn examine(flags: Overrides) -> Vec<Check> {
         Err(error) => return checks.into_iter().chain([Check::new("data", Err(error))]).collect(),
     };
     checks.push(Check::new("data", writable(&engine.settings().home, "INQUEST_HOME").map(|()| home)));
+    checks.push(Check::new("database", engine.check_storage().await));
     checks.push(Check::new("components", components(&engine).await));
     checks.extend(providers(&engine).await);
     checks.push(Check::new("vectors", vectors(&engine).await));

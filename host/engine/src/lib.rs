@@ -56,7 +56,7 @@ struct Shared {
     http: Arc<inquest_net::Http>,
     /// Made on first use, since a search of a current index runs no component.
     runtime: OnceLock<Result<Runtime, String>>,
-    embedder: OnceLock<Result<Option<Arc<inquest_vectors::Embedder>>, String>>,
+    embedder: OnceLock<Arc<inquest_vectors::Embedder>>,
     warm: warm::Warm,
     graph: graph::State,
     jobs: jobs::State,

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use inquest_index::Snapshot;
 use inquest_store::SharedVectors;
 use inquest_vectors::{Embedder, FillOptions, Filled, Keyed, Progress, Shared, Store};
@@ -146,14 +146,12 @@ impl Engine {
         // Only a success is kept, since a service may download the model later.
         let embedder = match self.0.embedder.get() {
             Some(loaded) => loaded.clone(),
-            None => match Embedder::existing(source)? {
-                Some(found) => self.0.embedder.get_or_init(|| Ok(Some(Arc::new(found)))).clone(),
-                None => Ok(None),
-            },
+            None => {
+                let missing = "the embedding model is not on this machine; run `inquest index` to get it";
+                let found = Embedder::existing(source)?.context(missing)?;
+                self.0.embedder.get_or_init(|| Arc::new(found)).clone()
+            }
         };
-        let embedder = embedder.map_err(|reason| anyhow!(reason))?;
-        let embedder =
-            embedder.context("the embedding model is not on this machine; run `inquest index` to get it")?;
         ensure!(
             embedder.id() == store.model_id(),
             "they are from another embedding model; run `inquest index` to rebuild them"

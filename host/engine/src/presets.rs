@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use inquest_graph::Graph;
 use inquest_models::{Endpoint, Provider};
 use inquest_pipeline::Preset;
-use inquest_pipeline::preset::{BUILT_IN, Component, Model, Stage};
+use inquest_pipeline::preset::{BUILT_IN, Capability, Component, Model, Stage};
 use inquest_pipeline::spelling::suggest;
 use inquest_runtime::Agent;
 
@@ -56,6 +56,18 @@ pub struct ReadyPreset {
     pub(crate) endpoints: HashMap<String, Endpoint>,
     /// Present when a stage is granted it.
     pub(crate) graph: Option<Graph>,
+}
+
+impl ReadyPreset {
+    /// Refuses a preset that can change the code graph, for a caller who may change nothing.
+    pub fn ensure_read_only(&self) -> Result<()> {
+        let Preset { name, stages, .. } = &self.preset;
+        ensure!(
+            stages.iter().all(|stage| !stage.capabilities.contains(&Capability::GraphWrite)),
+            "the preset `{name}` can change the graph, and the caller may only read it; choose another"
+        );
+        Ok(())
+    }
 }
 
 impl Engine {

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use inquest_engine::{Corpus, Events, Lines, Query, Question};
 use inquest_graph::{Object, signature};
-use inquest_pipeline::preset::Capability;
 use inquest_pipeline::types::Evidence;
 use serde::Deserialize;
 
@@ -79,13 +78,8 @@ impl Server {
             (name, _) => self.engine.named_preset(name.as_deref())?,
         };
         let preset = self.engine.load_preset(&source).await?;
-        let writes =
-            preset.preset.stages.iter().any(|stage| stage.capabilities.contains(&Capability::GraphWrite));
-        if writes && !self.access.may_change {
-            bail!(
-                "the preset `{}` can change the graph, and the caller may only read it; choose another",
-                source.name
-            );
+        if !self.access.may_change {
+            preset.ensure_read_only()?;
         }
         let corpus = self.corpus(&arguments, events).await?;
         let question = Question { text: &arguments.question, corpus: &corpus, preset: &preset, session_id };

@@ -55,13 +55,16 @@ fn tools_reach_registered_repositories_and_named_presets_alone() {
 }
 
 #[test]
-fn the_ask_token_is_offered_no_graph_tool_that_changes_anything() {
+fn the_ask_token_cannot_change_the_graph_by_a_tool_or_a_preset() {
     let mut user = shopkeeper();
     user.set("INQUEST_TOKEN", "full-secret");
     user.set("INQUEST_ASK_TOKEN", "ask-secret");
     // Any program will do, since a refused call never starts it.
     user.set("INQUEST_GRAPH_CLI", "false");
     user.text(&["index", "--no-vectors"]);
+    let writer =
+        user.text(&["presets", "show", "graph"]).replace("\"graph\"]", "\"graph\", \"graph_write\"]");
+    user.write("data/presets/writer.toml", writer);
     let mut host = Host::start(&user, &[]);
     for (token, may_change) in [("full-secret", true), ("ask-secret", false)] {
         host.token = Some(token.into());
@@ -71,6 +74,9 @@ fn the_ask_token_is_offered_no_graph_tool_that_changes_anything() {
         assert_eq!(names.contains(&"codebase_delete_project"), may_change);
         let refusal = call(&host, "codebase_index_repository", json!({ "repoPath": user.cwd })).unwrap_err();
         assert_eq!(refusal.contains("exit code"), may_change, "{refusal}");
+        let asked =
+            host.post("/api/query", json!({ "question": QUESTION, "repo_name": "shop", "preset": "writer" }));
+        assert_eq!(asked.status, if may_change { 200 } else { 403 }, "{asked:?}");
     }
     host.token = Some("full-secret".into());
     let outside =

@@ -3,10 +3,10 @@
 
 use std::sync::Arc;
 
-use axum::Json;
 use axum::http::StatusCode;
 use axum::response::sse::{self, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use futures_util::{StreamExt, stream};
 use inquest_engine::{Corpus, Event, Events, Question};
 use inquest_pipeline::reply::Reply;
@@ -19,6 +19,7 @@ use utoipa::ToSchema;
 
 use crate::error::{Answer, Refusal};
 use crate::extract::{Body, check_name, given};
+use crate::guard::Access;
 use crate::{Service, Shared};
 
 /// Other fields, such as `repo_path`, are ignored.
@@ -60,11 +61,14 @@ pub(super) fn check_text(text: &str) -> Result<(), Refusal> {
     Corpus::check_question(text).map_err(|error| Refusal::new(status, error.to_string()))
 }
 
-async fn answer(service: &Service, query: &Query, events: &Events) -> Result<Reply, Refusal> {
+async fn answer(service: &Service, access: Access, query: &Query, events: &Events) -> Result<Reply, Refusal> {
     let session_id = given(&query.session_id);
     check_text(&query.question)?;
     check_name("session_id", session_id.unwrap_or_default())?;
     let preset = service.presets.ready(&service.engine, given(&query.preset)).await?;
+    if access == Access::Ask {
+        preset.ensure_read_only().map_err(|error| Refusal::forbidden(error.to_string()))?;
+    }
     let _place = service.questions.enter().await?;
     let corpus = query.repositories.open(service, events).await?;
     let question = Question { text: &query.question, corpus: &corpus, preset: &preset, session_id };
@@ -75,9 +79,13 @@ async fn answer(service: &Service, query: &Query, events: &Events) -> Result<Rep
 
 /// Answers a question. "Not found here" is an answer too, with `found` false.
 #[utoipa::path(post, path = "/api/query", request_body = Query, responses((status = OK, body = Reply)))]
-pub(super) async fn query(service: Shared, Body(query): Body<Query>) -> Answer<Reply> {
+pub(super) async fn query(
+    service: Shared,
+    Extension(access): Extension<Access>,
+    Body(query): Body<Query>,
+) -> Answer<Reply> {
     let silence: Events = Arc::new(|_| {});
-    Ok(Json(answer(&service, &query, &silence).await?))
+    Ok(Json(answer(&service, access, &query, &silence).await?))
 }
 
 enum Message {
@@ -92,7 +100,11 @@ enum Message {
     post, path = "/api/query/stream", request_body = Query,
     responses((status = OK, body = String, content_type = "text/event-stream"))
 )]
-pub(super) async fn stream(service: Shared, Body(query): Body<Query>) -> Result<Response, Refusal> {
+pub(super) async fn stream(
+    service: Shared,
+    Extension(access): Extension<Access>,
+    Body(query): Body<Query>,
+) -> Result<Response, Refusal> {
     let (sender, mut receiver) = mpsc::unbounded_channel();
     let progress = sender.clone();
     let events: Events = Arc::new(move |event| {
@@ -100,7 +112,7 @@ pub(super) async fn stream(service: Shared, Body(query): Body<Query>) -> Result<
         told(event).map(|event| progress.send(Message::Progress(event)));
     });
     let work = AbortOnDropHandle::new(tokio::spawn(async move {
-        sender.send(Message::End(answer(&service, &query, &events).await.map(Box::new))).ok();
+        sender.send(Message::End(answer(&service, access, &query, &events).await.map(Box::new))).ok();
     }));
     let first = receiver.recv().await;
     if let Some(Message::End(Err(refusal))) = first {

@@ -101,10 +101,10 @@ impl Trouble {
         let Err(message) = outcome.map_err(|error| format!("{error:#}")) else { return };
         let mut reported = held(&self.reported);
         reported.retain(|_, when| when.elapsed() < QUIET);
-        if !reported.contains_key(&message) {
-            (self.report)(&message);
-            reported.insert(message, Instant::now());
-        }
+        reported.entry(message).or_insert_with_key(|message| {
+            (self.report)(message);
+            Instant::now()
+        });
     }
 }
 

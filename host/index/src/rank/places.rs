@@ -98,7 +98,7 @@ fn mentions(question: &str) -> Vec<Mention> {
     let spaced = quoted
         .chain([question])
         .filter(|text| text.contains([' ', ':']) && text.len() < 300 && has_extension(text));
-    let mut found: Vec<Mention> = spaced.map(|text| Mention::file(text)).collect();
+    let mut found: Vec<Mention> = spaced.map(Mention::file).collect();
 
     let in_path =
         |c: char| (c.is_alphanumeric() && !inquest_words::is_ideograph(c)) || "_-./\\+@~".contains(c);

@@ -48,13 +48,14 @@ pub fn analyse(case: &CaseFile, host: &impl Host) -> Result<Analysis, String> {
     ]);
     let mut left_out = Vec::new();
     let ask = Ask { system: include_str!("prompt.txt"), schema, max_output_tokens: 1_200, share: 1.0 };
-    let reply: Reply = ask.send(case, host, |pack| left_out = fill(case, pack))?;
+    let mut reply: Reply = ask.send(case, host, |pack| left_out = fill(case, pack))?;
     if !left_out.is_empty() {
         host.log(LogLevel::Info, &format!("no room in the prompt for {}", left_out.join(", ")));
     }
     if reply.hypothesis.trim().is_empty() && reply.claims.is_empty() {
         return Err("the model gave neither a hypothesis nor a claim".to_owned());
     }
+    reply.gaps.dedup();
     let mut claims = Vec::new();
     for ReplyClaim { evidence, quote, text } in reply.claims {
         let claim = Claim {

@@ -10,6 +10,7 @@ mod hosts;
 mod indexing;
 mod model;
 mod offline;
+mod plugins;
 mod presets;
 mod real_world;
 mod sandbox;

@@ -16,11 +16,16 @@
 //! ```
 
 mod case;
+pub mod chunker;
+#[cfg(not(target_family = "wasm"))]
+mod fake;
 mod host;
 mod model;
 pub mod schema;
 
 pub use case::{Case, Intent, short_name};
+#[cfg(not(target_family = "wasm"))]
+pub use fake::FakeHost;
 pub use host::{Host, Sandbox};
 pub use inquest_contract::types::*;
 pub use inquest_words as words;

@@ -31,3 +31,7 @@ pub fn number(minimum: f64, maximum: f64) -> Value {
 pub fn integer(minimum: i64, maximum: i64) -> Value {
     json!({ "type": "integer", "minimum": minimum, "maximum": maximum })
 }
+
+pub fn flag() -> Value {
+    json!({ "type": "boolean" })
+}

@@ -27,6 +27,8 @@ pub enum Command {
     Repos(Repos),
     /// List, print or check presets
     Presets(Presets),
+    /// Start an agent of your own, or check a built plugin
+    Plugin(crate::commands::plugin::Arguments),
     /// List past questions, see how one was answered, or replay it
     Trace(Trace),
     /// Call one of the code graph's tools, or list them

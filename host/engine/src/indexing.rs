@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use inquest_history::{History, Permalinks};
-use inquest_index::{Chunker, RefreshOptions, Refreshed, Snapshot, Summary};
-use inquest_pipeline::chunking::{Outline, SourceFile};
+use inquest_index::{RefreshOptions, Refreshed, Snapshot, Summary};
 use inquest_store::Repository;
 
+use crate::chunkers::Chunkers;
 use crate::repositories::{Target, by_name};
 use crate::{Engine, Event, Events, Fault, blocking};
 
@@ -48,14 +48,6 @@ impl Opened {
             Ok(self)
         })
         .await
-    }
-}
-
-struct Sandboxed(inquest_runtime::Chunker);
-
-impl Chunker for Sandboxed {
-    fn split(&mut self, file: &SourceFile) -> Result<Outline, String> {
-        self.0.split(file)
     }
 }
 
@@ -140,12 +132,12 @@ impl Engine {
         stop: Option<&AtomicBool>,
         events: &Events,
     ) -> Result<Opened> {
+        let chunkers = Chunkers::read(&self.settings().chunkers, &self.settings().config_dir)?;
         let options = RefreshOptions {
             chunker: &|| {
-                let chunker = self.runtime().and_then(|runtime| Ok(runtime.chunker()?));
-                Ok(Box::new(Sandboxed(chunker.map_err(|error| error.to_string())?)))
+                self.runtime().and_then(|runtime| chunkers.start(runtime)).map_err(|e| e.to_string())
             },
-            chunker_id: inquest_runtime::chunker_id(),
+            chunker_id: &chunkers.id,
             progress: &|done, total| {
                 if stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
                     // A refresh has no other way out. Unlike `panic!`, this prints nothing.
@@ -157,7 +149,7 @@ impl Engine {
         };
         let (root, index) = (self.root(&repository), self.data_dir(&repository).join("index"));
         let refresh = || inquest_index::refresh_with(&root, &index, &options, self.settings().secrets);
-        let Refreshed { snapshot, changed, notes, stale } =
+        let Refreshed { snapshot, changed, mut notes, stale } =
             match panic::catch_unwind(AssertUnwindSafe(refresh)) {
                 Ok(refreshed) => refreshed?,
                 Err(cause) if cause.is::<Stopped>() => bail!("indexing was stopped; try again"),
@@ -167,6 +159,7 @@ impl Engine {
         if stale && repository.is_remote {
             bail!(notes.join("; "));
         }
+        notes.extend(chunkers.notes());
         let Summary { files, chunks, .. } = snapshot.summary();
         (repository.files, repository.chunks) = (files as u64, chunks as u64);
         Ok(Opened { changed, notes, ..self.opened(repository, snapshot) })

@@ -4,6 +4,7 @@
 //! of progress through [`Event`]s.
 
 mod ask;
+mod chunkers;
 mod corpus;
 pub mod doctor;
 mod event;

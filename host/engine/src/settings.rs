@@ -15,7 +15,7 @@ use inquest_vectors::{DEFAULT_GRAPH_THRESHOLD, ModelSource};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::{graph, read_text, storage};
+use crate::{chunkers, graph, read_text, storage};
 
 /// What flags set.
 #[derive(Default)]
@@ -41,6 +41,7 @@ pub struct Settings {
     pub(crate) embeddings: Option<ModelSource>,
     pub(crate) graph_threshold: usize,
     pub(crate) secrets: Secrets,
+    pub(crate) chunkers: Vec<chunkers::Table>,
     pub graph: graph::Settings,
     pub storage: storage::Settings,
 }
@@ -52,6 +53,7 @@ struct ConfigFile {
     providers: BTreeMap<Provider, ProviderTable>,
     vectors: VectorsTable,
     keep_secrets: bool,
+    chunker: Vec<chunkers::Table>,
     graph: graph::Table,
     storage: storage::Table,
     /// The server reads this table itself.
@@ -114,6 +116,7 @@ impl Settings {
                 .unwrap_or(DEFAULT_GRAPH_THRESHOLD),
             embeddings: config.vectors.model_source(&config_dir)?,
             secrets: if keep_secrets { Secrets::Keep } else { Secrets::Hide },
+            chunkers: config.chunker,
             graph: config.graph.resolve(&config_dir)?,
             storage: config.storage.resolve()?,
             home,

@@ -15,8 +15,11 @@ mod symbols;
 
 pub use chunk::Chunk;
 pub use error::Error;
+pub use files::patterns::PathPatterns;
 pub use files::purpose::Purpose;
+pub use files::read_source;
 pub use files::secrets::{Secrets, mask_secrets};
 pub use rank::{Hit, Query, Signal, tuning};
 pub use refresh::{Chunker, RefreshOptions, Refreshed, refresh, refresh_with};
 pub use snapshot::{Skipped, Snapshot, Summary};
+pub use store::record::check_outline;

@@ -11,11 +11,14 @@ use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
 
 use crate::bindings::Mirror;
 use crate::bindings::plugin::{Plugin, PluginPre};
-use crate::{Error, Services, limits};
+use crate::printed::Printed;
+use crate::{Error, Interfaces, Services, limits};
 
 /// The most that a guest can hand the host in one call, whatever its stage's limits.
 const MOST_BYTES_PER_CALL: usize = 16 << 20;
 const MOST_WASI_RESOURCES: usize = 1_000;
+/// In one call. The host makes them, outside the guest's limits on memory and CPU.
+const MOST_RANDOM_BYTES: u64 = 64 << 10;
 
 /// All that a running agent's store holds.
 pub(crate) struct State {
@@ -24,6 +27,18 @@ pub(crate) struct State {
     memory: limits::Memory,
     wasi: WasiCtx,
     table: ResourceTable,
+    stdout: Printed,
+    stderr: Printed,
+    /// The last line that it logged, if that was an error. A flood of lines cannot push it out.
+    pub last_words: Option<String>,
+}
+
+impl State {
+    /// Moves what the guest has printed into its log.
+    pub fn log_printed(&mut self) {
+        self.stdout.drain(LogLevel::Info, &mut self.broker);
+        self.stderr.drain(LogLevel::Warn, &mut self.broker);
+    }
 }
 
 impl WasiView for State {
@@ -46,7 +61,10 @@ pub struct Agent(PluginPre<State>);
 impl Agent {
     pub(crate) fn new(linker: &Linker<State>, name: &str, component: &Component) -> Result<Self, Error> {
         let prepared = linker.instantiate_pre(component).and_then(PluginPre::new);
-        prepared.map(Self).map_err(|cause| Error::WrongInterface { name: name.to_owned(), cause })
+        prepared.map(Self).map_err(|cause| Error::WrongInterface {
+            name: name.to_owned(),
+            advice: Interfaces::of(component).advice("agent", &cause),
+        })
     }
 
     /// Gives the broker back whatever happens. Dropping the future stops the guest.
@@ -57,11 +75,23 @@ impl Agent {
         services: Arc<dyn Services>,
     ) -> (Result<Contribution, String>, Broker) {
         let allowed = task.stage.limits;
-        // No files, environment, arguments, stdio or network: a wasip2 guest loads, and reaches nothing.
-        let wasi = WasiCtx::builder().allow_tcp(false).allow_udp(false).allow_ip_name_lookup(false).build();
+        let (stdout, stderr) = (Printed::default(), Printed::default());
+        // No files, environment, arguments, input or network: a wasip2 guest loads, and reaches nothing.
+        let mut wasi = WasiCtx::builder();
+        wasi.allow_tcp(false).allow_udp(false).allow_ip_name_lookup(false).max_random_size(MOST_RANDOM_BYTES);
+        let wasi = wasi.stdout(stdout.clone()).stderr(stderr.clone()).build();
         let mut table = ResourceTable::new();
         table.set_max_capacity(MOST_WASI_RESOURCES);
-        let state = State { broker, services, memory: limits::Memory::new(allowed.memory_mb), wasi, table };
+        let state = State {
+            broker,
+            services,
+            memory: limits::Memory::new(allowed.memory_mb),
+            wasi,
+            table,
+            stdout,
+            stderr,
+            last_words: None,
+        };
         let mut store = Store::new(self.0.engine(), state);
         store.limiter(|state| &mut state.memory);
         store.set_hostcall_fuel(MOST_BYTES_PER_CALL);
@@ -72,13 +102,11 @@ impl Agent {
             instance.inquest_plugin_agent().call_run(&mut store, &task.case.clone().mirror()).await
         };
         let ended = tokio::time::timeout(Duration::from_secs(allowed.seconds.into()), call).await;
-        let broker = store.into_data().broker;
+        store.data_mut().log_printed();
+        let State { broker, last_words, .. } = store.into_data();
         let outcome = match ended {
             Ok(Ok(outcome)) => outcome.mirror(),
-            Ok(Err(error)) => {
-                let last_words = broker.usage().logs.last().filter(|line| line.level == LogLevel::Error);
-                Err(limits::explain(&error, last_words.map(|line| line.message.as_str())))
-            }
+            Ok(Err(error)) => Err(limits::explain(&error, last_words.as_deref())),
             Err(_) => Err(Stop::Time(allowed.seconds).to_string()),
         };
         (outcome, broker)

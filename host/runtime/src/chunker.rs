@@ -6,7 +6,7 @@ use wasmtime::{Store, UpdateDeadline};
 
 use crate::bindings::Mirror;
 use crate::bindings::chunker::{self, ChunkerPre};
-use crate::{Error, limits};
+use crate::{Error, Interfaces, limits};
 
 /// For one file. The largest that the index takes parses in about a second and 60 MB.
 const CPU_MS: u32 = 10_000;
@@ -19,10 +19,12 @@ pub struct Chunker {
 }
 
 impl Chunker {
-    pub(crate) fn new(component: &Component) -> Result<Self, Error> {
+    pub(crate) fn new(name: &str, component: &Component) -> Result<Self, Error> {
         let prepared = Linker::new(component.engine()).instantiate_pre(component).and_then(ChunkerPre::new);
-        let prepared =
-            prepared.map_err(|cause| Error::WrongInterface { name: "chunker".to_owned(), cause })?;
+        let prepared = prepared.map_err(|cause| Error::WrongInterface {
+            name: name.to_owned(),
+            advice: Interfaces::of(component).advice("chunking", &cause),
+        })?;
         Ok(Self { prepared, instance: None })
     }
 

@@ -6,6 +6,8 @@ mod cache;
 mod capability;
 mod chunker;
 mod limits;
+mod plugin;
+mod printed;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -13,13 +15,15 @@ use std::sync::{Mutex, PoisonError};
 
 use inquest_guests::Guest;
 use inquest_pipeline::preset::Role;
-use sha2::{Digest, Sha256};
 use wasmtime::component::{Component, Linker};
 use wasmtime::{Config, Engine};
+
+use plugin::VERSION;
 
 pub use agent::Agent;
 pub use capability::{Services, Towards, Walk};
 pub use chunker::Chunker;
+pub use plugin::{Interfaces, PluginFile};
 
 /// Changes whenever the built-in chunker does.
 pub fn chunker_id() -> &'static str {
@@ -30,7 +34,7 @@ pub fn chunker_id() -> &'static str {
 pub enum Error {
     #[error("cannot start the WebAssembly runtime: {0:#}")]
     Start(wasmtime::Error),
-    #[error("cannot read {path}: {cause}; a component's path is relative to its preset file")]
+    #[error("cannot read {path}: {cause}; a component's path is relative to the file that names it")]
     Unreadable { path: PathBuf, cause: std::io::Error },
     #[error(
         "{path} has the SHA-256 digest {actual}, not the one that the preset pins; update `sha256` if you trust it"
@@ -39,9 +43,12 @@ pub enum Error {
     #[error("{name} is not a WebAssembly component ({cause}); build it against the `plugin` world in wit/")]
     NotComponent { name: String, cause: String },
     #[error(
-        "{name} does not fit inquest:plugin@1.0.0 ({cause:#}); build it against the `plugin` world in wit/"
+        "{name} is a core WebAssembly module, not a component; link it with wasm-component-ld, as the \
+         .cargo/config.toml of `inquest plugin new` does, or build it for wasm32-wasip2"
     )]
-    WrongInterface { name: String, cause: wasmtime::Error },
+    CoreModule { name: String },
+    #[error("{name} does not fit inquest:plugin@{VERSION}: {advice}")]
+    WrongInterface { name: String, advice: String },
     #[error("no {0} is built in; name a .wasm file")]
     NotBuiltIn(Role),
 }
@@ -76,19 +83,33 @@ impl Runtime {
 
     /// Loads a plugin, which must have the digest `sha256` if that is given.
     pub fn agent_from_file(&self, path: &Path, sha256: Option<&str>) -> Result<Agent, Error> {
-        let bytes =
-            std::fs::read(path).map_err(|cause| Error::Unreadable { path: path.to_owned(), cause })?;
-        let actual = format!("{:x}", Sha256::digest(&bytes));
-        if sha256.is_some_and(|pinned| pinned != actual) {
-            return Err(Error::WrongDigest { path: path.to_owned(), actual });
+        let file = PluginFile::read(path)?;
+        if !file.matches(sha256) {
+            return Err(Error::WrongDigest { path: path.to_owned(), actual: file.sha256().to_owned() });
         }
-        let name = path.display().to_string();
-        Agent::new(&self.linker, &name, &self.compile(&name, &actual, &bytes)?)
+        self.agent(&file)
+    }
+
+    pub fn agent(&self, file: &PluginFile) -> Result<Agent, Error> {
+        Agent::new(&self.linker, &file.name, &self.plugin(file)?)
+    }
+
+    pub fn interfaces(&self, file: &PluginFile) -> Result<Interfaces, Error> {
+        Ok(Interfaces::of(&self.plugin(file)?))
     }
 
     /// A chunker for one thread.
     pub fn chunker(&self) -> Result<Chunker, Error> {
-        Chunker::new(&self.embedded(&inquest_guests::CHUNKER)?)
+        Chunker::new("chunker", &self.embedded(&inquest_guests::CHUNKER)?)
+    }
+
+    /// The same, from a plugin.
+    pub fn plugin_chunker(&self, file: &PluginFile) -> Result<Chunker, Error> {
+        Chunker::new(&file.name, &self.plugin(file)?)
+    }
+
+    fn plugin(&self, file: &PluginFile) -> Result<Component, Error> {
+        self.compile(&file.name, file.sha256(), &file.bytes)
     }
 
     fn embedded(&self, guest: &Guest) -> Result<Component, Error> {

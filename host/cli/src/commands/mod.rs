@@ -6,6 +6,7 @@ mod eval;
 pub mod graph;
 mod index;
 pub mod mcp;
+pub mod plugin;
 mod presets;
 mod repos;
 mod search;
@@ -35,6 +36,7 @@ pub async fn run(command: Command) -> Result<ExitCode> {
         Command::Index(arguments) => index::run(arguments).await,
         Command::Repos(arguments) => until_interrupted(repos::run(arguments)).await,
         Command::Presets(arguments) => until_interrupted(presets::run(arguments)).await,
+        Command::Plugin(arguments) => until_interrupted(plugin::run(arguments)).await,
         Command::Trace(arguments) => until_interrupted(trace::run(arguments)).await,
         Command::Graph(arguments) => until_stopped(graph::run(arguments)).await,
         Command::Mcp(arguments) => until_stopped(mcp::run(arguments)).await,

@@ -3,6 +3,7 @@
 mod decode;
 pub mod language;
 mod notebook;
+pub mod patterns;
 pub mod purpose;
 pub mod secrets;
 pub mod skip;
@@ -87,6 +88,13 @@ pub fn read(root: &Path, path: &str) -> Result<Vec<u8>, Skip> {
         Ok(bytes) => Ok(bytes),
         Err(error) => Err(Skip::Unreadable(error.kind().to_string())),
     }
+}
+
+/// One file as a chunker would be given it, or why it would be skipped.
+pub fn read_source(path: &Path) -> Result<SourceFile, String> {
+    let name = path.to_string_lossy();
+    let source = read(Path::new(""), &name).and_then(|bytes| source_file(&name, &bytes, Secrets::Hide));
+    source.map_err(|skip| skip.to_string())
 }
 
 /// The text to index for a file's bytes, or why there is none.

@@ -56,20 +56,16 @@ impl Record {
 
     /// Cuts a text as its outline says, or says which rule of the contract the outline breaks.
     pub fn cut(text: &str, outline: Outline) -> Result<Vec<Record>, String> {
+        check_outline(text, &outline)?;
         let mut offsets = vec![0];
         offsets.extend(text.split_inclusive('\n').scan(0, |end, line| {
             *end += line.len();
             Some(*end)
         }));
-        let lines = offsets.len() as u32 - 1;
 
         let mut records = Vec::with_capacity(outline.chunks.len());
         let mut covered = 0;
         for chunk in outline.chunks {
-            if chunk.start_line != covered + 1 || !(chunk.start_line..=lines).contains(&chunk.end_line) {
-                let (start, end) = (chunk.start_line, chunk.end_line);
-                return Err(format!("a chunk of lines {start}-{end} follows line {covered} of {lines}"));
-            }
             records.push(Record {
                 name: shortened(chunk.name, LONGEST_NAME),
                 kind: shortened(chunk.kind, LONGEST_NAME),
@@ -81,11 +77,9 @@ impl Record {
             });
             covered = chunk.end_line;
         }
-        let Some(first) = records.first_mut().filter(|_| covered == lines) else {
-            return Err(format!("its chunks cover {covered} of {lines} lines"));
-        };
-
-        first.imports = outline.imports;
+        if let Some(first) = records.first_mut() {
+            first.imports = outline.imports;
+        }
         for definition in outline.definitions.into_iter().filter(|found| found.name.len() <= LONGEST_NAME) {
             if let Some(record) = holding(&mut records, definition.line) {
                 record.definitions.push(definition);
@@ -98,6 +92,22 @@ impl Record {
         }
         Ok(records)
     }
+}
+
+/// Says which rule of the contract an outline breaks: its chunks are in order and cover every line once.
+pub fn check_outline(text: &str, outline: &Outline) -> Result<(), String> {
+    let (lines, mut covered) = (text.split_inclusive('\n').count() as u32, 0);
+    for chunk in &outline.chunks {
+        let (start, end) = (chunk.start_line, chunk.end_line);
+        if start != covered + 1 || !(start..=lines).contains(&end) {
+            return Err(format!("a chunk of lines {start}-{end} follows line {covered} of {lines}"));
+        }
+        covered = end;
+    }
+    if covered == 0 || covered != lines {
+        return Err(format!("its chunks cover {covered} of {lines} lines"));
+    }
+    Ok(())
 }
 
 fn holding(records: &mut [Record], line: u32) -> Option<&mut Record> {

@@ -178,6 +178,11 @@ words! {
     }
 }
 
+impl Capability {
+    /// Those that are an interface of the same name in `wit/`.
+    pub const INTERFACES: [Self; 4] = [Self::Model, Self::Search, Self::History, Self::Graph];
+}
+
 impl Role {
     /// The roles that have a built-in agent.
     pub const BUILT_IN: [Self; 4] = [Self::Navigator, Self::Analyst, Self::Critic, Self::Synthesiser];

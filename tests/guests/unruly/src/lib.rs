@@ -37,13 +37,26 @@ impl Agent for Unruly {
         };
         let summary = act(text("act"), case.count_setting("amount", u32::MAX), case, host)?;
         Ok(match text("returns") {
-            "forged" => {
-                let forged =
-                    Selection { id: "E999".to_owned(), reason: "match".to_owned(), subject: String::new() };
-                Contribution::Findings(Findings { selections: vec![forged], gaps: Vec::new() })
+            choice @ ("forged" | "chosen") => {
+                let id = if choice == "forged" { "E999" } else { "E1" };
+                let selection =
+                    Selection { id: id.to_owned(), reason: "match".to_owned(), subject: String::new() };
+                Contribution::Findings(Findings { selections: vec![selection], gaps: Vec::new() })
             }
             "overconfident" => {
                 Contribution::Analysis(Analysis { confidence_hint: 7.0, ..Analysis::default() })
+            }
+            "not-a-number" => {
+                Contribution::Critique(Critique { confidence_adjustment: f64::NAN, ..Critique::default() })
+            }
+            "stray-verdict" => {
+                Contribution::Verdicts(vec![Verdict { claim: 999, supported: false, reason: summary }])
+            }
+            "invented-quote" => {
+                let (text, evidence, quote) =
+                    ("Tax is waived.".into(), "E1".into(), "tax = 0  # waived".into());
+                let claims = vec![inquest_sdk::Claim { text, evidence, quote, heading: None }];
+                Contribution::Analysis(Analysis { claims, confidence_hint: 1.0, ..Analysis::default() })
             }
             "rejection" => Contribution::Verdicts(vec![Verdict {
                 claim: 1,
@@ -63,6 +76,13 @@ fn act(act: &str, amount: u32, case: &CaseFile, host: &impl Host) -> Result<Stri
         "allocate" => drop(black_box(vec![1u8; amount.min(1_000) as usize * (1 << 20)])),
         "recurse" => _ = descend(amount),
         "panic" => panic!("the unruly agent gave up"),
+        "shout-and-panic" => {
+            (0..amount).for_each(|_| host.log(LogLevel::Info, "noise"));
+            panic!("the last words")
+        }
+        "read" => return Ok(format!("{:?}", host.read("shop/pricing.py", 6)?)),
+        "definitions" => return Ok(format!("{:?}", host.definitions("total_with_tax", 5)?)),
+        "references" => return Ok(format!("{:?}", host.references("round_half_up", 5)?)),
         "refuse" => return Err("it would rather not".to_owned()),
         "log" => (0..amount).for_each(|line| host.log(LogLevel::Info, &format!("line {line}"))),
         "write" => return Ok("x".repeat(amount.min(2_000) as usize * 1_024)),

@@ -79,7 +79,7 @@ fn a_wrong_interface_or_version_gets_a_message_that_says_what_to_change() {
         (b"\0asm\x0d\0\x01\0".to_vec(), "it exports nothing, not inquest:plugin/agent@1.0.0; export that"),
         (renamed("empty", "@1.0.0", "@2.0.0"), "built for version 2.0.0; upgrade Inquest, or rebuild it"),
         (renamed("empty", "@1.0.0", "@0.9.0"), "built for version 0.9.0; rebuild it"),
-        (renamed("empty", "confidence-hint", "confidence-tint"), "its copy of the contract differs"),
+        (renamed("empty", "debug", "trace"), "its copy of the contract differs"),
         (renamed("prowler", "wasi:cli/stdout", "acme:cli/stdout"), "it imports acme:cli/stdout@0.2.0, which"),
     ];
     let preset = preset_with(&user, &user.path("misfit.wasm"), "role = 'critic'");
@@ -87,6 +87,8 @@ fn a_wrong_interface_or_version_gets_a_message_that_says_what_to_change() {
         assert_says(user.error(&["plugin", "check", &user.write("misfit.wasm", bytes)]), advice);
         assert_says(user.error(&["ask", "--preset", &preset, QUESTION]), advice);
     }
+    let edited = user.write("edited.wasm", renamed("empty", "confidence-hint", "confidence-tint"));
+    assert_says(user.error(&["plugin", "check", &edited]), "found confidence-tint); rebuild it with");
     assert_says(user.error(&["plugin", "check", "gone.wasm"]), "there is no file gone.wasm");
     let preset = preset_with(&user, guest("splitter"), "role = 'critic'");
     assert_says(user.error(&["presets", "check", &preset]), "it is a chunker, not an agent");

@@ -29,7 +29,7 @@ pub use fake::FakeHost;
 pub use host::{Host, Sandbox};
 pub use inquest_contract::types::*;
 pub use inquest_words as words;
-pub use model::{Ask, Pack, clip, estimate_tokens};
+pub use model::{Ask, Pack, clip, estimate_tokens, listed_path};
 pub use {serde, serde_json};
 
 /// One stage of answering a question. It keeps no state between calls.

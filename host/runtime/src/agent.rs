@@ -11,6 +11,7 @@ use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
 
 use crate::bindings::Mirror;
 use crate::bindings::plugin::{Plugin, PluginPre};
+use crate::plugin::other_contract;
 use crate::printed::Printed;
 use crate::{Error, Interfaces, Services, limits};
 
@@ -98,8 +99,14 @@ impl Agent {
         limits::allow_cpu(&mut store, allowed.cpu_ms, UpdateDeadline::Yield);
 
         let call = async {
-            let instance = self.0.instantiate_async(&mut store).await?;
-            instance.inquest_plugin_agent().call_run(&mut store, &task.case.clone().mirror()).await
+            let instance = self.0.instance_pre().instantiate_async(&mut store).await?;
+            // wasmtime compares the types of an export only once there is an instance.
+            match Plugin::new(&mut store, &instance) {
+                Ok(agent) => {
+                    agent.inquest_plugin_agent().call_run(&mut store, &task.case.clone().mirror()).await
+                }
+                Err(cause) => Ok(Err(other_contract(&cause))),
+            }
         };
         let ended = tokio::time::timeout(Duration::from_secs(allowed.seconds.into()), call).await;
         store.data_mut().log_printed();

@@ -103,7 +103,7 @@ impl Interfaces {
                 "it imports {name}, which Inquest does not provide; build it without that, \
                  since an agent may import only Inquest's capabilities and the base of WASI 0.2"
             ),
-            None => format!("its copy of the contract differs ({cause:#}); rebuild it with {FRESH_WIT}"),
+            None => other_contract(cause),
         }
     }
 
@@ -121,6 +121,11 @@ impl Interfaces {
              or in Rust call `{call}`"
         )
     }
+}
+
+/// What to change when a plugin has the right interfaces with the wrong types.
+pub(crate) fn other_contract(cause: &wasmtime::Error) -> String {
+    format!("its copy of the contract differs ({cause:#}); rebuild it with {FRESH_WIT}")
 }
 
 /// The interface and the version, if the name is one from Inquest's package.

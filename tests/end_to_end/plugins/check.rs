@@ -10,6 +10,15 @@ fn check<'a>(name: &str, arguments: &[&'a str]) -> Vec<&'a str> {
     [&["plugin", "check", guest(name).to_str().unwrap()], arguments].concat()
 }
 
+/// A guest with a name changed throughout, to another of the same length.
+fn renamed(name: &str, from: &str, to: &str) -> Vec<u8> {
+    let mut bytes = std::fs::read(guest(name)).unwrap();
+    let places = Vec::from_iter((0..bytes.len()).filter(|&at| bytes[at..].starts_with(from.as_bytes())));
+    assert!(!places.is_empty());
+    places.into_iter().for_each(|at| bytes[at..at + from.len()].copy_from_slice(to.as_bytes()));
+    bytes
+}
+
 #[test]
 fn an_agent_is_described_and_the_stage_that_is_printed_runs_it_by_its_digest() {
     let user = shopkeeper();
@@ -59,4 +68,32 @@ fn a_plugin_that_fails_on_the_sample_fails_the_check_with_the_cause() {
     }
     let outline = &user.json(&check("splitter", &[]))["output"];
     assert_eq!(column(&outline["chunks"], "name"), ["line 1", "line 2", "line 3"]);
+}
+
+#[test]
+fn a_wrong_interface_or_version_gets_a_message_that_says_what_to_change() {
+    let user = shopkeeper();
+    let misfits = [
+        (b"text".to_vec(), "is not a WebAssembly component"),
+        (b"\0asm\x01\0\0\0".to_vec(), "is a core WebAssembly module, not a component; link it with"),
+        (b"\0asm\x0d\0\x01\0".to_vec(), "it exports nothing, not inquest:plugin/agent@1.0.0; export that"),
+        (renamed("empty", "@1.0.0", "@2.0.0"), "built for version 2.0.0; upgrade Inquest, or rebuild it"),
+        (renamed("empty", "@1.0.0", "@0.9.0"), "built for version 0.9.0; rebuild it"),
+        (renamed("empty", "debug", "trace"), "its copy of the contract differs"),
+        (renamed("prowler", "wasi:cli/stdout", "acme:cli/stdout"), "it imports acme:cli/stdout@0.2.0, which"),
+    ];
+    let preset = preset_with(&user, &user.path("misfit.wasm"), "role = 'critic'");
+    for (bytes, advice) in misfits {
+        assert_says(user.error(&["plugin", "check", &user.write("misfit.wasm", bytes)]), advice);
+        assert_says(user.error(&["ask", "--preset", &preset, QUESTION]), advice);
+    }
+    let edited = user.write("edited.wasm", renamed("empty", "confidence-hint", "confidence-tint"));
+    assert_says(user.error(&["plugin", "check", &edited]), "found confidence-tint); rebuild it with");
+    assert_says(user.error(&["plugin", "check", "gone.wasm"]), "there is no file gone.wasm");
+    let preset = preset_with(&user, guest("splitter"), "role = 'critic'");
+    assert_says(user.error(&["presets", "check", &preset]), "it is a chunker, not an agent");
+
+    // A later minor version only adds, so a plugin that uses none of the additions runs.
+    let later = user.write("later.wasm", renamed("empty", "@1.0.0", "@1.7.0"));
+    assert_says(user.text(&["plugin", "check", &later]), "It works");
 }

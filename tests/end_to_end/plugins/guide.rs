@@ -42,6 +42,30 @@ fn crash(user: &User, cause: &str) -> String {
 }
 
 #[test]
+fn an_agent_in_rust() {
+    let (_, printed) = follow("An agent in Rust", "src/lib.rs", "");
+    assert_says(&printed, "1 passed");
+    assert_says(&printed, "Wants no capabilities Sample");
+    assert!(!printed.contains("warning"), "{printed}");
+}
+
+#[test]
+fn an_agent_in_python_whose_exceptions_and_prints_land_in_the_trace() {
+    let addition = "
+behave = run
+def run(case):
+    if 'crash' in case.question:
+        print('about to crash')
+        raise ValueError('no luck')
+    return behave(case)
+";
+    let (user, printed) = follow("An agent in Python", "agent.py", addition);
+    assert_says(printed, "Ran 1 test");
+    let log = crash(&user, "ValueError: no luck");
+    assert!(log.contains("about to crash") && log.contains("agent.py\", line"), "{log}");
+}
+
+#[test]
 fn an_agent_in_javascript_whose_exceptions_land_in_the_trace() {
     let addition = "
 const behave = run;
@@ -53,4 +77,22 @@ run = function stumble(caseFile, host) {
     let (user, printed) = follow("An agent in JavaScript", "agent.js", addition);
     assert_says(printed, "pass 1");
     assert_says(crash(&user, "RangeError: no luck"), "at stumble");
+}
+
+#[test]
+fn a_chunker_in_rust() {
+    let user = shopkeeper();
+    user.write(
+        "shop/schema.sql",
+        "CREATE TABLE orders (\n  id int\n);\nCREATE TABLE refunds (\n  reason text\n);\n",
+    );
+    let source = user.write("lib.rs", blocks("A chunker", "rust").concat());
+    let printed = shell(&user, &blocks("A chunker", "sh").join(&format!("cp {source} src/lib.rs\n")));
+    assert_says(printed, "Add it to config.toml");
+
+    let built = user.path("statements/target/wasm32-unknown-unknown/release/statements.wasm");
+    user.write("data/plugins/statements.wasm", std::fs::read(built).unwrap());
+    user.write("data/config.toml", blocks("A chunker", "toml").concat());
+    let best = &user.json(&["search", "refunds"])["results"][0];
+    assert_eq!((&best["chunk_name"], &best["start_line"]), (&"CREATE TABLE refunds".into(), &4.into()));
 }

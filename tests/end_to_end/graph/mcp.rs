@@ -63,7 +63,9 @@ fn the_official_client_lists_and_calls_the_tools_in_both_eras_of_the_protocol() 
             assert_says(seen["results"][place]["content"][0]["text"].as_str().unwrap(), says);
             assert_eq!(seen["results"][place]["isError"], place == 6);
         }
-        assert_says(&seen["progress"], "Running the");
+        // Steps that follow each other closely are skipped, so which ones are told depends on the machine.
+        let progress = seen["progress"].to_string();
+        assert!(progress.contains("Indexing shop") || progress.contains("Running the"), "{progress}");
         // A client that is pinned to the later era has no handshake in which to be told.
         if mode != "2026-07-28" {
             assert!(seen["instructions"].as_str().unwrap().ends_with(inquest_graph::PROMPT_CARD.trim_end()));

@@ -83,7 +83,8 @@ impl Server {
             // Otherwise an event may wait for the one after it.
             stream.set_nodelay(true).ok();
         });
-        let serving = axum::serve(listener, routes::router(&self.service))
+        // Given as it is, the router would be built again for each connection.
+        let serving = axum::serve(listener, routes::router(&self.service).into_make_service())
             .with_graceful_shutdown(stop.clone().cancelled_owned());
         let finished =
             async { tokio::join!(serving.into_future(), engine.work(stop.clone(), report.clone())).0 };

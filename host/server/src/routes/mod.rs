@@ -14,6 +14,7 @@ use std::sync::Arc;
 use axum::extract::DefaultBodyLimit;
 use axum::http::{Method, StatusCode, Uri};
 use axum::middleware::from_fn_with_state;
+use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Json, Router};
 use utoipa::OpenApi;
@@ -58,9 +59,10 @@ pub(crate) fn router(service: &Arc<Service>) -> Router {
         .routes(routes!(about::health))
         .merge(guarded)
         .split_for_parts();
-    let document = completed(document);
+    // A route is cloned for each call, so it holds the document by reference.
+    let document = Arc::new(completed(document));
     router
-        .route("/openapi.json", get(Json(document)))
+        .route("/openapi.json", get(async move || Json(&*document).into_response()))
         .route("/", get(page::index))
         .route("/static/{*name}", get(page::asset))
         .fallback(async |uri: Uri| {

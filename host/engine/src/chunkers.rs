@@ -1,13 +1,15 @@
 //! Sends each file to the chunker that the user's config file names for it, or to the built-in one.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, ensure};
 use inquest_index::{Chunker, PathPatterns, check_outline};
 use inquest_pipeline::chunking::{Outline, SourceFile};
 use inquest_runtime::{PluginFile, Runtime};
 use serde::Deserialize;
+
+use crate::jobs::held;
 
 /// A component chooses its own error, which could be as large as its memory.
 const LONGEST_REASON: usize = 300;
@@ -61,7 +63,7 @@ impl Chunkers {
     /// What the user should be told of plugins that failed.
     pub fn notes(&self) -> Vec<String> {
         let note = |plugin: &Arc<Plugin>| {
-            let mut failures = plugin.failures.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut failures = held(&plugin.failures);
             failures.sort();
             let (path, reason) = failures.first()?;
             let others =
@@ -105,11 +107,7 @@ impl Chunker for Routed {
                 Ok(outline) => return Ok(outline),
                 Err(reason) => {
                     let reason = reason[..reason.floor_char_boundary(LONGEST_REASON)].to_owned();
-                    plugin
-                        .failures
-                        .lock()
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .push((file.path.clone(), reason));
+                    held(&plugin.failures).push((file.path.clone(), reason));
                 }
             }
         }

@@ -1,12 +1,13 @@
 //! Keeps registered repositories open between the requests of a long-lived process.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use crate::corpus::Member;
+use crate::jobs::held;
 use crate::{Corpus, Engine, Events, Fault};
 
 /// How long a snapshot is used before its repository is looked at again.
@@ -22,12 +23,12 @@ pub(crate) struct Warm(Mutex<HashMap<String, Slot>>);
 
 impl Warm {
     fn slot(&self, name: &str) -> Slot {
-        let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slots = held(&self.0);
         let is_idle = |slot: &Slot| {
-            let idle = |held: &Option<(Instant, Member)>| {
-                held.as_ref().is_none_or(|(opened, _)| opened.elapsed() > KEPT_FOR)
+            let idle = |kept: &Option<(Instant, Member)>| {
+                kept.as_ref().is_none_or(|(opened, _)| opened.elapsed() > KEPT_FOR)
             };
-            Arc::strong_count(slot) == 1 && slot.try_lock().is_ok_and(|held| idle(&held))
+            Arc::strong_count(slot) == 1 && slot.try_lock().is_ok_and(|kept| idle(&kept))
         };
         slots.retain(|_, slot| !is_idle(slot));
         slots.entry(name.to_owned()).or_default().clone()
@@ -35,7 +36,7 @@ impl Warm {
 
     /// Makes the next request open the repository anew.
     pub(crate) fn forget(&self, name: &str) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).remove(name);
+        held(&self.0).remove(name);
     }
 }
 
@@ -49,15 +50,15 @@ impl Engine {
         let mut members = Vec::new();
         for name in names {
             let slot = self.0.warm.slot(name);
-            let mut held = slot.lock().await;
-            let member = match held.take().filter(|(opened, _)| opened.elapsed() < FRESH_FOR) {
+            let mut kept = slot.lock().await;
+            let member = match kept.take().filter(|(opened, _)| opened.elapsed() < FRESH_FOR) {
                 Some(fresh) => fresh,
                 None => {
                     let member = self.member(self.open_registered(name, events).await?).await?;
                     (Instant::now(), member)
                 }
             };
-            members.push(held.insert(member).1.clone());
+            members.push(kept.insert(member).1.clone());
         }
         Ok(Corpus::of(members))
     }

@@ -6,38 +6,13 @@
 use std::fs::OpenOptions;
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::process::Command;
 
-use anyhow::{Result, bail, ensure};
-use nix::sys::resource::{UsageWho, getrusage};
-use nix::sys::time::TimeValLike;
+use anyhow::{Result, bail};
+use inquest_bench::{compare, cpu, settle};
 
 const COLD_RUNS: usize = 3;
 const WARM_RUNS: usize = 7;
-
-/// The user and system time of a command and its children, in seconds.
-fn cpu(command: &mut Command) -> Result<f64> {
-    let spent = || {
-        getrusage(UsageWho::RUSAGE_CHILDREN)
-            .map(|usage| (usage.user_time() + usage.system_time()).num_microseconds())
-    };
-    let before = spent()?;
-    let output = command.stdin(Stdio::null()).output()?;
-    ensure!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
-    Ok((spent()? - before) as f64 / 1e6)
-}
-
-/// Prints the medians of `runs` pairs of times, ours and the peer's, and their ratio.
-fn compare(what: &str, runs: usize, pair: impl FnMut(usize) -> Result<(f64, f64)>) -> Result<()> {
-    let (ours, peers): (Vec<f64>, Vec<f64>) = (0..runs).map(pair).collect::<Result<_>>()?;
-    let [ours, peer] = [ours, peers].map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times[runs / 2]
-    });
-    println!("{what:<44}{ours:>9.3}{peer:>9.3}{:>8.3}", ours / peer);
-    Ok(())
-}
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -47,8 +22,6 @@ fn main() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let (tree, folder) = (scratch.path().join("tree"), |name: &str| scratch.path().join(name));
     cpu(Command::new("cp").arg("-R").arg(original).arg(&tree))?;
-    // A file that has only just been written is read again at each check, in case it is written twice.
-    let settle = || std::thread::sleep(Duration::from_secs(3));
     settle();
 
     let ours = |verb: &str, home: &Path, tree: &Path| {

@@ -6,7 +6,19 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use inquest_toolchain::{Toolchain, VARIABLES};
 
-const GUESTS: [&str; 5] = ["chunker", "navigator", "analyst", "critic", "synthesiser"];
+const GUESTS: [&str; 8] =
+    ["chunker", "navigator", "analyst", "critic", "synthesiser", "edge", "broker", "seal"];
+/// What they are built from.
+const INPUTS: [&str; 8] = [
+    "components",
+    "wit",
+    "host/models/src",
+    "host/pipeline",
+    "host/web/src",
+    "host/web/static",
+    "Cargo.toml",
+    "Cargo.lock",
+];
 
 fn main() {
     if let Err(error) = build() {
@@ -17,7 +29,7 @@ fn main() {
 }
 
 fn build() -> Result<()> {
-    for input in ["components", "wit", "Cargo.toml", "Cargo.lock"] {
+    for input in INPUTS {
         println!("cargo::rerun-if-changed=../../{input}");
     }
     for variable in VARIABLES {

@@ -1,6 +1,7 @@
 //! Mistakes get an error that says what to do.
 
-use crate::shop::{QUESTION, shopkeeper};
+use crate::model::Model;
+use crate::shop::{PRICING, QUESTION, commit, shopkeeper};
 use crate::user::{User, assert_says};
 
 #[test]
@@ -58,4 +59,68 @@ fn a_closed_pipe_is_no_failure() {
     drop(reader);
     let user = shopkeeper();
     assert!(user.command(&["search", "tax"]).stdout(writer).status().unwrap().success());
+}
+
+#[test]
+fn a_config_file_a_preset_and_a_question_set_work_as_editors_save_them() {
+    let user = shopkeeper();
+    user.write("shop/.env", "SWORDFISH=1\n");
+    let question = r#"{"question": "total_with_tax", "expected_files": ["shop/pricing.py"]}"#;
+    let savings: [fn(&str) -> Vec<u8>; 3] = [
+        |text| format!("\u{feff}\r\n{}\r\n", text.replace('\n', " \r\n\r\n")).into(),
+        |text| text.trim_end().replace('\n', "\r").into(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ];
+    for save in savings {
+        user.write("data/config.toml", save("keep_secrets = true\n[vectors]\nsource = \"off\"\n"));
+        assert_eq!(user.json(&["search", "swordfish"])["results"][0]["file_path"], ".env");
+        let preset = user.write("mine.toml", save(&user.text(&["presets", "show", "offline"])));
+        assert_eq!(user.json(&["ask", "--preset", &preset, QUESTION])["found"], true);
+        let set = user.write("set.jsonl", save(&format!("{question}\n{question}\n")));
+        assert_eq!(user.json(&["eval", &set])["outcomes"].as_array().unwrap().len(), 2);
+    }
+
+    user.write("data/config.toml", "keep_secrets\u{a0}= true\n");
+    assert_says(user.error(&["repos"]), "line 1: it holds a no-break space");
+    user.write("data/config.toml", "\nprovider = \u{201c}groq\u{201d}\n");
+    assert_says(user.error(&["repos"]), "line 2: it holds a curly quote");
+}
+
+#[test]
+fn a_secret_is_in_no_prompt_trace_or_reply() {
+    let token = ["ghp", "u8jzPde0IgxLd6GncfBAepfJBd0Kh8oOOL8d"].join("_");
+    let (user, model) = Model::scripted(|call| call.good_reply());
+    user.write("shop/.env", "TAX_SERVICE_PASSWORD=swordfish\n");
+    user.write("shop/shop/pricing.py", format!("{PRICING}    # The tax service takes {token}.\n"));
+    commit(&user, &format!("Round tax to the nearest cent with {token}"));
+    let reply =
+        user.text(&["ask", "--json", &format!("{QUESTION} I sent {token} as the tax service password")]);
+    let prompts = model.prompts_of("analyst").concat();
+    assert_says(&prompts, "The tax service takes [masked]");
+    let database =
+        String::from_utf8_lossy(&std::fs::read(user.path("data/inquest.db")).unwrap()).into_owned();
+    for text in model.calls().into_iter().map(|call| call.prompt).chain([
+        reply,
+        user.last_trace().to_string(),
+        database,
+    ]) {
+        assert!(!text.contains(&token) && !text.contains("swordfish"), "{text}");
+    }
+}
+
+#[test]
+fn control_characters_from_a_model_never_reach_the_terminal() {
+    let (user, _model) = Model::except("synthesiser", |call| {
+        call.reply_with(serde_json::json!({ "answer": "It rounds \u{1b}]0;title\u{7}\u{9b}2J\rit [1]." }))
+    });
+    for command in [
+        &["ask", QUESTION][..],
+        &["ask", "--markdown", QUESTION],
+        &["ask", "--json", QUESTION],
+        &["trace", "last", "--prompts"],
+    ] {
+        let printed = user.text(command);
+        assert_says(&printed, "It rounds");
+        assert!(!printed.contains(|c: char| c.is_control() && c != '\n'), "{command:?}: {printed:?}");
+    }
 }

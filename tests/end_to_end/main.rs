@@ -2,12 +2,17 @@
 
 mod answers;
 mod bad_input;
-mod composition;
+mod docs;
+mod edge;
 mod evaluation;
 mod failures;
+mod faults;
+mod formats;
 mod graph;
+mod guests;
 mod hosts;
 mod indexing;
+mod install;
 mod model;
 mod offline;
 mod plugins;

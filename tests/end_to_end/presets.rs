@@ -1,8 +1,9 @@
 //! Preset files.
 
+use crate::guests::guest;
 use crate::model::Model;
 use crate::shop::{QUESTION, shopkeeper};
-use crate::user::{assert_says, column, guest};
+use crate::user::{assert_says, column};
 
 #[test]
 fn editing_a_preset_file_changes_the_order_and_the_model() {
@@ -73,7 +74,7 @@ fn a_preset_that_cannot_work_is_refused_with_the_line_and_the_reason() {
         ("model = \"small\"\nprovider = \"grok\"".to_owned(), "line 4: stage `analyst`: unknown provider"),
         (plugin("absent.wasm"), "line 6: stage `absent`: cannot read"),
         (plugin("text.wasm"), "is not a WebAssembly component"),
-        (plugin(guest("broker").to_str().unwrap()), "does not fit inquest:plugin@1.0.0"),
+        (plugin(guest("splitter").to_str().unwrap()), "does not fit inquest:plugin@1.0.0"),
         (plugin(guest("unruly").to_str().unwrap()) + "sha256 = \"00\"", "not the one that the preset pins"),
     ];
     for (rest, reason) in cases {

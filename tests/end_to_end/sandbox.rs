@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
+use crate::guests::guest;
 use crate::model::Model;
 use crate::shop::{QUESTION, TAX_LINE, shopkeeper};
-use crate::user::{User, assert_says, guest, verified_citations};
+use crate::user::{User, assert_says, verified_citations};
 
 /// Asks with the unruly agent after the analyst, and returns its stage's record.
 fn run(user: &User, role: &str, table: &str) -> Value {

@@ -2,9 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::sync::LazyLock;
 
-use inquest_toolchain::Toolchain;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -37,7 +35,7 @@ impl User {
         self.variables.push((name.to_owned(), value.to_owned()));
     }
 
-    fn program(&self, program: &str, arguments: &[&str]) -> Command {
+    pub fn program(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
         command.args(arguments).current_dir(&self.cwd).env_clear();
         command
@@ -115,15 +113,4 @@ pub fn verified_citations(reply: &Value, root: &Path) -> usize {
         assert!(lines.contains(cited["quote"].as_str().unwrap()), "{cited} is not at\n{lines}");
     };
     verified.inspect(check).count()
-}
-
-/// The path of a component from `tests/guests`, built from source.
-pub fn guest(name: &str) -> &'static Path {
-    const PACKAGES: [&str; 3] = ["test-unruly", "test-driver", "test-broker"];
-    static BUILT: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
-        let toolchain =
-            Toolchain::prepare(Path::new(env!("CARGO_TARGET_TMPDIR")), &|note| eprintln!("{note}")).unwrap();
-        toolchain.build(&PACKAGES).unwrap().into_iter().map(|built| built.path).collect()
-    });
-    &BUILT[PACKAGES.iter().position(|package| package.ends_with(name)).unwrap()]
 }

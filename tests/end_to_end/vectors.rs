@@ -18,7 +18,7 @@ fn embed(text: &str) -> Vec<f32> {
     vector
 }
 
-fn with_endpoint() -> (User, Server) {
+pub fn with_endpoint() -> (User, Server) {
     let server = Server::start(|request| {
         let body = request.json();
         let texts = body["input"].as_array().unwrap().iter().enumerate();

@@ -37,10 +37,16 @@ pub enum Command {
     Mcp(crate::commands::mcp::Arguments),
     /// Serve the HTTP API, MCP and the web page
     Serve(crate::commands::serve::Arguments),
+    /// Build the Spin application
+    Edge(crate::commands::edge::Arguments),
     /// Score search or a preset on a question set
     Eval(Eval),
     /// Check the set-up, and say how to mend each fault
     Doctor(Doctor),
+    /// Print the script that completes these commands in a shell
+    Completions(crate::commands::manual::Completions),
+    /// Print the man page, or write one for each command
+    Man(crate::commands::manual::Man),
 }
 
 #[derive(Args)]

@@ -5,13 +5,14 @@ use std::time::Instant;
 
 use anyhow::Result;
 use inquest_index::{Secrets, mask_secrets};
+use inquest_pipeline::capability::provider::{self, Providers};
 use inquest_pipeline::reply::Draft;
 use inquest_pipeline::trace::{Heading, StageRecord, Trace};
 use inquest_pipeline::types::{Contribution, Evidence, Turn};
-use inquest_pipeline::{Broker, Ledger, Run, Task};
+use inquest_pipeline::{Broker, Ledger, Run, Survey, Task};
 use uuid::Uuid;
 
-use crate::models::{self, StageModel, Unreachable};
+use crate::models::StageModel;
 use crate::services::StageServices;
 use crate::{Corpus, Engine, Event, Events, ReadyPreset, blocking};
 
@@ -21,6 +22,13 @@ pub struct Question<'a> {
     pub preset: &'a ReadyPreset,
     /// Continues that conversation, or starts one under that id.
     pub session_id: Option<&'a str>,
+}
+
+/// A question as its stages get it.
+pub(crate) struct Surveyed {
+    pub text: String,
+    pub search_text: String,
+    pub survey: Survey,
 }
 
 pub(crate) fn elapsed_ms(since: Instant) -> u64 {
@@ -57,20 +65,19 @@ impl Engine {
         events: &Events,
     ) -> Result<Trace> {
         let Question { text, corpus, preset, session_id } = *question;
-        Corpus::check_question(text)?;
         let (started, timestamp) = (Instant::now(), format!("{:.3}", jiff::Timestamp::now()));
         let secrets = self.settings().secrets;
-        let text = if secrets == Secrets::Hide { mask_secrets(text.trim()) } else { text.trim().to_owned() };
-        let search_text = inquest_pipeline::search_text(&text, &conversation);
-        let (surveyed, subject) = (corpus.clone(), search_text.clone());
-        let survey = blocking(move || surveyed.survey(&subject)).await?;
+        let Surveyed { text, search_text, survey } = self.survey(text, &conversation, corpus).await?;
         let repositories = corpus.repositories().map(|opened| opened.repository.name.clone()).collect();
 
         let mut run = Run::new(preset.preset.clone(), &text, repositories, conversation, survey);
-        let (mut ledger, unreachable) = (Ledger::default(), Unreachable::default());
-        let graph = self.question_graph(preset, corpus);
+        let (mut ledger, providers) = (Ledger::default(), Arc::<Providers>::default());
+        let graph = preset
+            .graph
+            .clone()
+            .map(|graph| self.question_graph(graph, preset.preset.graph.project.clone(), corpus));
         while let Some(task) = run.next(&ledger) {
-            let model = self.model_for(&task, preset, recorded, &unreachable, events);
+            let model = self.model_for(&task, preset, recorded, &providers, events);
             let services = Arc::new(StageServices {
                 corpus: corpus.clone(),
                 search_text: search_text.clone(),
@@ -91,9 +98,7 @@ impl Engine {
         }
 
         let draft = Draft::new(run.finish(), ledger);
-        let unknown = |name: String| corpus.holds(&name).map(|holds| (!holds).then_some(name)).transpose();
-        let unknown_names =
-            draft.unfamiliar_names().into_iter().filter_map(unknown).collect::<Result<_>>()?;
+        let unknown_names = corpus.unknown(draft.unfamiliar_names())?;
         let heading = Heading {
             trace_id: Uuid::new_v4().to_string(),
             session_id: session_id.map_or_else(|| Uuid::new_v4().to_string(), str::to_owned),
@@ -105,23 +110,39 @@ impl Engine {
         Ok(draft.conclude(heading, unknown_names))
     }
 
+    pub(crate) async fn survey(
+        &self,
+        text: &str,
+        conversation: &[Turn],
+        corpus: &Arc<Corpus>,
+    ) -> Result<Surveyed> {
+        Corpus::check_question(text)?;
+        let text = match self.settings().secrets {
+            Secrets::Hide => mask_secrets(text.trim()),
+            Secrets::Keep => text.trim().to_owned(),
+        };
+        let search_text = inquest_pipeline::search_text(&text, conversation);
+        let (corpus, subject) = (corpus.clone(), search_text.clone());
+        Ok(Surveyed { text, search_text, survey: blocking(move || corpus.survey(&subject)).await? })
+    }
+
     /// Also says that the stage is starting, and on what.
     fn model_for(
         &self,
         task: &Task,
         preset: &ReadyPreset,
         recorded: &[StageRecord],
-        unreachable: &Unreachable,
+        providers: &Arc<Providers>,
         events: &Events,
     ) -> StageModel {
         let stage = &task.stage.name;
         let endpoint = preset.endpoints.get(stage).filter(|_| task.stage.model.is_some());
-        events(Event::StageStarted { stage, model: endpoint.map(models::label).as_deref() });
+        events(Event::StageStarted { stage, model: endpoint.map(provider::label).as_deref() });
         match endpoint {
             Some(endpoint) => StageModel::Live {
                 endpoint: Box::new(endpoint.clone()),
                 http: self.0.http.clone(),
-                unreachable: unreachable.clone(),
+                providers: providers.clone(),
             },
             None => {
                 let runs =

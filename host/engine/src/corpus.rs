@@ -18,7 +18,7 @@ pub(crate) type Member = Arc<(Opened, Option<Vectors>)>;
 
 /// Pins a snapshot of each of its repositories for as long as it lives.
 pub struct Corpus {
-    members: Vec<Member>,
+    pub(crate) members: Vec<Member>,
     notes: Mutex<Vec<String>>,
 }
 
@@ -182,8 +182,13 @@ impl Corpus {
         self.repositories().flat_map(|opened| opened.snapshot.paths())
     }
 
-    /// Whether an identifier or a path from an answer is anywhere in the repositories.
-    pub(crate) fn holds(&self, name: &str) -> Result<bool> {
+    /// Those of an answer's identifiers and paths that are nowhere in the repositories.
+    pub(crate) fn unknown(&self, names: Vec<String>) -> Result<Vec<String>> {
+        let unknown = |name: String| self.holds(&name).map(|holds| (!holds).then_some(name)).transpose();
+        names.into_iter().filter_map(unknown).collect()
+    }
+
+    fn holds(&self, name: &str) -> Result<bool> {
         let name = name.trim_start_matches("./");
         if self
             .paths()

@@ -4,11 +4,12 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 use inquest_models::Provider;
+use inquest_pipeline::capability::provider::label;
 use inquest_pipeline::preset::Model;
 use inquest_vectors::{Embedder, ModelSource};
 use serde::Serialize;
 
-use crate::{Engine, Overrides, Settings, blocking, models};
+use crate::{Engine, Overrides, Settings, blocking};
 
 #[derive(Serialize)]
 pub struct Check {
@@ -109,7 +110,7 @@ async fn providers(engine: &Engine) -> Vec<Check> {
         let outcome = async {
             let endpoint = engine.endpoint(&Model { name: size.to_owned(), provider: None })?;
             inquest_models::check(engine.0.http.as_ref(), &endpoint).await?;
-            Ok(format!("{} answers at {}", models::label(&endpoint), endpoint.base_url()))
+            Ok(format!("{} answers at {}", label(&endpoint), endpoint.base_url()))
         };
         checks.push(Check::new("provider", outcome.await));
     }

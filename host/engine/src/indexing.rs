@@ -155,8 +155,8 @@ impl Engine {
                 Err(cause) if cause.is::<Stopped>() => bail!("indexing was stopped; try again"),
                 Err(cause) => panic::resume_unwind(cause),
             };
-        // The old index must not pass for that of the new commit.
-        if stale && repository.is_remote {
+        // Only a question may settle for the old index, and never as that of a new commit.
+        if stale && (repository.is_remote || wait == INDEX_WAIT) {
             bail!(notes.join("; "));
         }
         notes.extend(chunkers.notes());

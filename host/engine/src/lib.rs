@@ -7,6 +7,7 @@ mod ask;
 mod chunkers;
 mod corpus;
 pub mod doctor;
+mod edge;
 mod event;
 mod fault;
 pub mod graph;
@@ -14,6 +15,7 @@ mod indexing;
 pub mod jobs;
 mod lines;
 mod models;
+mod pins;
 mod presets;
 mod repositories;
 mod results;
@@ -59,6 +61,7 @@ struct Shared {
     runtime: OnceLock<Result<Runtime, String>>,
     embedder: OnceLock<Arc<inquest_vectors::Embedder>>,
     warm: warm::Warm,
+    pins: pins::Pins,
     graph: graph::State,
     jobs: jobs::State,
 }
@@ -70,15 +73,15 @@ impl Engine {
             format!("cannot create {}; set INQUEST_HOME to a folder that you can write to", home.display())
         })?;
         let store = storage::open(&settings).await?;
-        let (http, runtime, embedder, warm, graph, jobs) = Default::default();
-        Ok(Self(Arc::new(Shared { settings, store, http, runtime, embedder, warm, graph, jobs })))
+        let (http, runtime, embedder, warm, pins, graph, jobs) = Default::default();
+        Ok(Self(Arc::new(Shared { settings, store, http, runtime, embedder, warm, pins, graph, jobs })))
     }
 
     pub fn settings(&self) -> &Settings {
         &self.0.settings
     }
 
-    fn runtime(&self) -> Result<&Runtime> {
+    pub fn runtime(&self) -> Result<&Runtime> {
         let start =
             || Runtime::new(self.settings().cache.join("components")).map_err(|error| error.to_string());
         self.0.runtime.get_or_init(start).as_ref().map_err(|reason| anyhow::anyhow!("{reason}"))

@@ -9,7 +9,7 @@ use inquest_models::{Endpoint, Provider};
 use inquest_pipeline::Preset;
 use inquest_pipeline::preset::{BUILT_IN, Capability, Component, Model, Stage};
 use inquest_pipeline::spelling::suggest;
-use inquest_runtime::Agent;
+use inquest_runtime::{Agent, PluginFile};
 
 use crate::{Engine, Fault, blocking, read_text};
 
@@ -33,8 +33,13 @@ impl PresetSource {
     }
 
     /// What its relative paths start from.
-    pub(crate) fn folder(&self) -> &Path {
+    pub fn folder(&self) -> &Path {
         self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+
+    /// Where one of its stages is, for a message.
+    pub fn at(&self, stage: &Stage) -> String {
+        format!("{}, line {}: stage `{}`", self.place(), stage.line, stage.name)
     }
 
     fn place(&self) -> String {
@@ -111,7 +116,7 @@ impl Engine {
         let mut ready = self.load_components(source).await?;
         for stage in &ready.preset.stages {
             if let Some(model) = &stage.model {
-                let endpoint = self.endpoint(model).with_context(|| at(source, stage))?;
+                let endpoint = self.endpoint(model).with_context(|| source.at(stage))?;
                 ready.endpoints.insert(stage.name.clone(), endpoint);
             }
         }
@@ -123,17 +128,18 @@ impl Engine {
         let (engine, source) = (self.clone(), source.clone());
         blocking(move || {
             let (preset, runtime) = (source.parse()?, engine.runtime()?);
-            let locate = |stage| engine.graph(Some(&source)).with_context(|| at(&source, stage));
+            let locate = |stage| engine.graph(Some(&source)).with_context(|| source.at(stage));
             let (graph, folder) = (preset.graph_stage().map(locate).transpose()?, source.folder());
             let mut agents = HashMap::new();
             for stage in &preset.stages {
                 let agent = match &stage.component {
                     Component::BuiltIn => runtime.built_in_agent(stage.role),
                     Component::File { path, sha256 } => {
-                        runtime.agent_from_file(&folder.join(path), sha256.as_deref())
+                        PluginFile::read_pinned(&folder.join(path), sha256.as_deref())
+                            .and_then(|file| runtime.agent(&file))
                     }
                 };
-                agents.insert(stage.name.clone(), agent.with_context(|| at(&source, stage))?);
+                agents.insert(stage.name.clone(), agent.with_context(|| source.at(stage))?);
             }
             Ok(ReadyPreset {
                 preset,
@@ -159,8 +165,4 @@ impl Engine {
         let provider_settings = settings.providers.get(&provider).cloned().unwrap_or_default();
         Ok(Endpoint::new(provider, &provider_settings, everywhere.unwrap_or(&model.name))?)
     }
-}
-
-fn at(source: &PresetSource, stage: &Stage) -> String {
-    format!("{}, line {}: stage `{}`", source.place(), stage.line, stage.name)
 }

@@ -165,6 +165,7 @@ impl Engine {
     async fn remove(&self, repository: Repository) -> Result<Repository> {
         self.0.store.unregister(&repository).await.map_err(fault)?;
         self.0.warm.forget(&repository.name);
+        self.0.pins.release(&repository.name);
         self.read_register().await?;
         // This host may have a folder of its own at the path of another's.
         if self.ensure_within_reach(&repository).is_ok() {

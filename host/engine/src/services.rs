@@ -8,11 +8,11 @@ use async_trait::async_trait;
 use inquest_graph::{Call, PROMPT_CARD, TOOLS, Tool, signature};
 use inquest_history::Span;
 use inquest_index::{Secrets, mask_secrets};
+use inquest_pipeline::capability::{Services, Walk};
 use inquest_pipeline::trace::ModelCall;
 use inquest_pipeline::types::{
     Commit, Evidence, GraphTool, Prompt, Provenance, Query, Relations, TokenBudget,
 };
-use inquest_runtime::Walk;
 
 use crate::corpus::evidence;
 use crate::graph::QuestionGraph;
@@ -49,7 +49,7 @@ impl StageServices {
 }
 
 #[async_trait]
-impl inquest_runtime::Services for StageServices {
+impl Services for StageServices {
     fn budget(&self) -> TokenBudget {
         self.model.budget()
     }

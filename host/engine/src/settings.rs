@@ -132,7 +132,7 @@ impl Settings {
 
     /// The preset of a question that names none.
     pub fn default_preset(&self) -> &'static str {
-        if self.provider.is_some() { "standard" } else { "offline" }
+        inquest_pipeline::Preset::default_name(self.provider.is_some())
     }
 }
 

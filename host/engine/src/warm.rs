@@ -44,22 +44,31 @@ impl Engine {
     /// Opens repositories by their registered names alone, so that a remote caller cannot name a
     /// path or a URL. Requests that come close together share a snapshot.
     pub async fn registered_corpus(&self, names: &[String], events: &Events) -> Result<Arc<Corpus>> {
-        if !(1..=MOST_REPOSITORIES).contains(&names.len()) {
-            return Err(Fault::Invalid(format!("name from 1 to {MOST_REPOSITORIES} repositories")).into());
-        }
+        check_count(names.len())?;
         let mut members = Vec::new();
         for name in names {
-            let slot = self.0.warm.slot(name);
-            let mut kept = slot.lock().await;
-            let member = match kept.take().filter(|(opened, _)| opened.elapsed() < FRESH_FOR) {
-                Some(fresh) => fresh,
-                None => {
-                    let member = self.member(self.open_registered(name, events).await?).await?;
-                    (Instant::now(), member)
-                }
-            };
-            members.push(kept.insert(member).1.clone());
+            members.push(self.warm_member(name, events).await?);
         }
         Ok(Corpus::of(members))
     }
+
+    pub(crate) async fn warm_member(&self, name: &str, events: &Events) -> Result<Member> {
+        let slot = self.0.warm.slot(name);
+        let mut kept = slot.lock().await;
+        let member = match kept.take().filter(|(opened, _)| opened.elapsed() < FRESH_FOR) {
+            Some(fresh) => fresh,
+            None => {
+                let member = self.member(self.open_registered(name, events).await?).await?;
+                (Instant::now(), member)
+            }
+        };
+        Ok(kept.insert(member).1.clone())
+    }
+}
+
+pub(crate) fn check_count(repositories: usize) -> Result<(), Fault> {
+    if !(1..=MOST_REPOSITORIES).contains(&repositories) {
+        return Err(Fault::Invalid(format!("name from 1 to {MOST_REPOSITORIES} repositories")));
+    }
+    Ok(())
 }

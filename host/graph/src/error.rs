@@ -14,6 +14,11 @@ pub enum Error {
     Invalid(String),
     #[error("this call of {0} would change the graph, and the caller may only read it")]
     Denied(String),
+    #[error(
+        "{tool} runs git in the repository, where {reason}; use a fresh clone, or, if you trust this one, \
+         run `codebase-memory-mcp cli {tool}` yourself"
+    )]
+    Untrusted { tool: &'static str, reason: String },
     #[error("{name} has no code graph yet; make one with: inquest graph index_repository '{arguments}'")]
     NotIndexed { name: String, arguments: String },
     #[error("cannot run `{}`: {cause}; check `cli_path` under [graph]", argv.join(" "))]

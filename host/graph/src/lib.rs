@@ -13,8 +13,10 @@ pub mod signature;
 mod tools;
 mod trace;
 mod truncate;
+mod trust;
 
 use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value};
@@ -97,6 +99,7 @@ impl Graph {
             return self.list_within(&call.arguments, scope).await;
         }
         self.aim(&mut call, scope).await?;
+        self.refuse_programs(&call).await?;
         let mut reply =
             self.send(call.tool.name, &call.arguments).await.map_err(|error| scope.hide(error))?;
         guards::review(&call, &mut reply)?;
@@ -149,4 +152,20 @@ fn warn(reply: &mut Object, warning: String) {
     let mut warnings = items(reply, "warnings").to_vec();
     warnings.push(warning.into());
     reply.insert("warnings".to_owned(), warnings.into());
+}
+
+/// Reads a process's output as the reply to a call, for the fuzz target.
+#[doc(hidden)]
+pub fn read_reply(
+    call: &Call,
+    status: ExitStatus,
+    stdout: &[u8],
+    stderr: &[u8],
+) -> Result<(Object, Reached), Error> {
+    let output =
+        process::Output { argv: Vec::new(), status, stdout: stdout.to_vec(), stderr: stderr.to_vec() };
+    let mut reply = envelope::open(output)?;
+    guards::review(call, &mut reply)?;
+    let reached = trace::reached(&reply, "callers", "shop");
+    Ok((reply, reached))
 }

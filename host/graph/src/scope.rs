@@ -77,7 +77,7 @@ impl Graph {
         })
     }
 
-    async fn projects(&self, with_details: bool) -> Result<Vec<Value>, Error> {
+    pub(crate) async fn projects(&self, with_details: bool) -> Result<Vec<Value>, Error> {
         let mut arguments = Object::new();
         if with_details {
             arguments.insert("include_details".to_owned(), true.into());

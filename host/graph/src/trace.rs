@@ -94,7 +94,7 @@ impl Graph {
     }
 }
 
-fn reached(reply: &Object, key: &str, project: &str) -> Reached {
+pub(crate) fn reached(reply: &Object, key: &str, project: &str) -> Reached {
     let Some(table) = reply.get(key).and_then(Value::as_object) else { return Reached::default() };
     let (mut nodes, mut listed) = (Vec::new(), 0);
     for group in items(table, "groups") {

@@ -22,3 +22,8 @@ pub static CHUNKER: Guest = guest!("chunker");
 
 pub static AGENTS: [Guest; 4] =
     [guest!("navigator"), guest!("analyst"), guest!("critic"), guest!("synthesiser")];
+
+/// The parts that a Spin edge has beside its agents.
+pub static EDGE: Guest = guest!("edge");
+pub static BROKER: Guest = guest!("broker");
+pub static SEAL: Guest = guest!("seal");

@@ -73,6 +73,17 @@ impl Snapshot {
         Ok(None)
     }
 
+    /// The same for two snapshots that hold the same chunks of the same files, on any machine.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hash = xxhash_rust::xxh3::Xxh3::new();
+        for file in &self.manifest.files {
+            hash.update(file.path.as_bytes());
+            hash.update(&file.version.hash.to_le_bytes());
+            hash.update(&file.chunks.to_le_bytes());
+        }
+        hash.digest()
+    }
+
     /// Opens a manifest's segments, sharing those that an earlier snapshot has open.
     pub(crate) fn load(
         index_dir: &Path,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 use inquest_engine::{Corpus, Events, Lines, Query, Question};
 use inquest_graph::{Object, signature};
+use inquest_pipeline::request::check_name;
 use inquest_pipeline::types::Evidence;
 use serde::Deserialize;
 
@@ -12,7 +13,6 @@ use crate::catalogue::Own;
 use crate::{Server, text};
 
 const MOST_LINES: u32 = 400;
-const LONGEST_SESSION_ID: usize = 200;
 
 /// Those of any tool, after they have been checked against its parameters.
 #[derive(Default, Deserialize)]
@@ -68,10 +68,7 @@ impl Server {
     async fn ask(&self, arguments: Arguments, events: &Events) -> Result<String> {
         Corpus::check_question(&arguments.question)?;
         let session_id = arguments.session_id.as_deref();
-        ensure!(
-            session_id.is_none_or(|id| id.len() <= LONGEST_SESSION_ID),
-            "ask: `sessionId` is too long; give the one from an earlier answer"
-        );
+        check_name("ask: `sessionId`", session_id.unwrap_or_default()).map_err(anyhow::Error::msg)?;
         // A preset file can name a program, so a model, which reads the repository, may not choose one.
         let source = match (&arguments.preset, &self.preset) {
             (None, Some(own)) => own.as_ref().clone(),

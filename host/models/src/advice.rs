@@ -20,6 +20,10 @@ pub(crate) enum Setting {
 impl Setting {
     /// Where a user can change it.
     pub fn places(self, provider: Provider) -> String {
+        // The only WebAssembly that calls a provider is the Spin edge.
+        if cfg!(target_family = "wasm") {
+            return format!("the Spin variable {}", self.spin_variable());
+        }
         let (variable, key) = match self {
             Self::BaseUrl => ("INQUEST_BASE_URL", "base_url"),
             Self::Key => ("INQUEST_API_KEY", "api_key"),
@@ -36,6 +40,18 @@ impl Setting {
             _ => String::new(),
         };
         format!("{usual}{variable}, or `{key}` under [providers.{provider}] in config.toml")
+    }
+
+    fn spin_variable(self) -> &'static str {
+        match self {
+            Self::BaseUrl => "`provider_url` or `provider_path`",
+            Self::Key => "`api_key`",
+            Self::SmallModel => "`small_model`",
+            Self::LargeModel => "`large_model`",
+            Self::NamedModel => "`model`",
+            Self::Context => "`context_tokens`",
+            Self::Timeout => "`timeout_seconds`",
+        }
     }
 }
 

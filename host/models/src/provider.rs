@@ -59,7 +59,7 @@ impl Provider {
         }
     }
 
-    pub(crate) fn default_base_url(self) -> Option<&'static str> {
+    pub fn default_base_url(self) -> Option<&'static str> {
         match self {
             Self::Groq => Some("https://api.groq.com"),
             Self::OpenAi => Some("https://api.openai.com/v1"),

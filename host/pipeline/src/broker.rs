@@ -41,6 +41,13 @@ pub struct Permit {
     pub(crate) hidden_quotes: Option<Vec<String>>,
 }
 
+impl Permit {
+    /// How long the stage may take, waiting included.
+    pub fn seconds(&self) -> u32 {
+        self.limits.seconds
+    }
+}
+
 /// Lives for one run of one stage, and holds the ledger meanwhile.
 pub struct Broker {
     ledger: Ledger,
@@ -51,6 +58,11 @@ pub struct Broker {
 }
 
 impl Broker {
+    /// Of each stream, between two lines of its log. A write never fails, and the rest is dropped.
+    pub const MOST_PRINTED_BYTES: usize = 64 << 10;
+    /// In one call. They are made outside the guest's limits on memory and CPU.
+    pub const MOST_RANDOM_BYTES: u64 = 64 << 10;
+
     pub fn new(Permit { capabilities, limits, hidden_quotes }: Permit, ledger: Ledger) -> Self {
         let redactor = hidden_quotes.map(|quotes| Redactor::new(&ledger, quotes));
         Self { ledger, capabilities, limits, redactor, usage: Usage::default() }
@@ -164,6 +176,12 @@ impl Broker {
         } else {
             self.usage.dropped_logs = self.usage.dropped_logs.saturating_add(1);
         }
+    }
+
+    /// Keeps what the stage has printed, a line at a time.
+    pub fn log_printed(&mut self, level: LogLevel, printed: &[u8]) {
+        let text = String::from_utf8_lossy(printed);
+        text.lines().filter(|line| !line.trim().is_empty()).for_each(|line| self.log(level, line));
     }
 
     pub fn usage(&self) -> &Usage {

@@ -118,6 +118,19 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn any_run_of_words_is_found_however_it_is_spaced(
+            words in prop::collection::vec(("[a-cé]{4,7}[(:]?", "( |\n|\n    |\t)"), 1..20),
+            (first, count) in (any::<prop::sample::Index>(), 2..6usize),
+        ) {
+            let text: String = words.iter().flat_map(|(word, gap)| [word.as_str(), gap]).collect();
+            let run = Vec::from_iter(words.iter().skip(first.index(words.len())).take(count).map(|(word, _)| word.as_str()));
+            let found = locate(&text, &run.join(" ")).map(|found| Vec::from_iter(found.quote.split_whitespace()));
+            prop_assert_eq!(found, Some(run));
+        }
+
         #[test]
         fn a_located_quote_is_on_the_lines_reported(text in "[abé☃( \n]{0,80}", quote in "[abé☃( \n]{0,8}") {
             if let Some(found) = locate(&text, &quote) {

@@ -5,13 +5,16 @@
 //! its component with a [`Broker`] in front of every capability, and reports what came back.
 
 mod broker;
+pub mod capability;
 mod case;
 pub mod citation;
 pub mod confidence;
+pub mod edge;
 mod ledger;
 mod markers;
 pub mod preset;
 pub mod reply;
+pub mod request;
 mod run;
 pub mod spelling;
 mod survey;
@@ -23,4 +26,11 @@ pub use inquest_contract::{chunking, types};
 pub use ledger::Ledger;
 pub use preset::Preset;
 pub use run::{Finished, Run, Task};
-pub use survey::{RankedFile, Survey, search_text};
+pub use survey::{RankedFile, Survey, search_text, subject};
+
+/// Property tests try the same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases: 2_000, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+}

@@ -27,7 +27,19 @@ pub fn explain_toml(text: &str, error: &toml::de::Error) -> (usize, String) {
     let reason = match (message.split(' ').take(2).collect::<Vec<_>>().as_slice(), quoted.next()) {
         (["unknown", "field"], Some(word)) => format!("unknown key `{word}`. {}", suggest(word, quoted)),
         (["unknown", "variant"], Some(word)) => format!("unknown value `{word}`. {}", suggest(word, quoted)),
-        _ => message.to_owned(),
+        _ => match text.lines().nth(line - 1).and_then(lookalike) {
+            Some(what) => format!("it holds {what}, so type that again as a plain one ({message})"),
+            None => message.to_owned(),
+        },
     };
     (line, reason)
+}
+
+/// What word processors and web pages put in text that is pasted from them.
+fn lookalike(line: &str) -> Option<&'static str> {
+    line.chars().find_map(|character| match character {
+        '\u{a0}' | '\u{202f}' => Some("a no-break space"),
+        '‘' | '’' | '“' | '”' => Some("a curly quote"),
+        _ => None,
+    })
 }

@@ -25,12 +25,16 @@ pub struct RankedFile {
 /// The text to survey. A follow-up that names no subject of its own, such as "who calls it?",
 /// takes that of the last question that did.
 pub fn search_text(question: &str, conversation: &[Turn]) -> String {
-    let mut earlier = conversation.iter().rev().map(|turn| turn.question.as_str());
-    match earlier.find(|earlier| !refers_back(earlier)).or(conversation.first().map(|t| t.question.as_str()))
-    {
+    match subject(conversation) {
         Some(subject) if refers_back(question) => format!("{} {}", unframed(question), unframed(subject)),
         _ => unframed(question),
     }
+}
+
+/// The earlier question that a follow-up would take its subject from.
+pub fn subject(conversation: &[Turn]) -> Option<&str> {
+    let questions = || conversation.iter().map(|turn| turn.question.as_str());
+    questions().rev().find(|earlier| !refers_back(earlier)).or(questions().next())
 }
 
 fn unframed(question: &str) -> String {

@@ -218,6 +218,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::seeded())]
+
         #[test]
         fn no_run_of_the_source_survives(source in "[ab☃ \n]{40,120}", cut in 0..40usize, noise in "[ab☃ ]{0,30}") {
             let pasted: String = source.chars().skip(cut).collect();

@@ -56,7 +56,7 @@ pub async fn check(path: &Path, trial: Trial) -> Result<Report> {
     let interfaces = runtime.interfaces(&file)?;
     let (is_chunker, capabilities) = (interfaces.is_chunker(), interfaces.capabilities());
     let Interfaces { imports, exports } = interfaces;
-    let (sha256, bytes) = (file.sha256().to_owned(), file.size());
+    let (sha256, bytes) = (file.sha256().to_owned(), file.bytes().len());
     let report = Report { sha256, bytes, exports, imports, capabilities, ..Report::default() };
     if is_chunker {
         try_chunker(&runtime, &file, &trial, report)

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use async_trait::async_trait;
+use inquest_pipeline::capability::{Services, Towards, Walk};
 use inquest_pipeline::preset::Role;
 use inquest_pipeline::trace::{ModelCall, Usage};
 use inquest_pipeline::types::{
-    Analysis, Claim, Commit, Contribution, Critique, Evidence, Findings, GraphTool, Keyword, ModelError,
-    Prompt, Provenance, Query, Relation, Relations, Selection, Synthesis, TokenBudget,
+    Analysis, Claim, Commit, Contribution, Critique, Evidence, Findings, GraphTool, Keyword, Prompt,
+    Provenance, Query, Relation, Relations, Selection, Synthesis, TokenBudget,
 };
 use inquest_pipeline::{Ledger, Preset, Run, Survey, Task};
-use inquest_runtime::{Services, Towards, Walk};
 
 use crate::placeholder;
 
@@ -164,10 +164,7 @@ impl Services for Shop {
         match schema {
             Ok(Some(schema)) => ModelCall { reply: Some(placeholder::fitting(&schema).to_string()), ..call },
             Ok(None) => ModelCall { reply: Some(placeholder::TEXT.to_owned()), ..call },
-            Err(error) => {
-                let reason = format!("the agent's schema is not JSON: {error}");
-                ModelCall { error: Some(ModelError::Unavailable(reason)), ..call }
-            }
+            Err(error) => call.unavailable(format!("the agent's schema is not JSON: {error}")),
         }
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use inquest_contract::types::{Contribution, LogLevel};
+use inquest_pipeline::capability::{Gate, Services};
 use inquest_pipeline::{Broker, Stop, Task};
 use wasmtime::component::{Component, HasSelf, Linker, ResourceTable};
 use wasmtime::{Engine, Store, UpdateDeadline};
@@ -13,18 +14,15 @@ use crate::bindings::Mirror;
 use crate::bindings::plugin::{Plugin, PluginPre};
 use crate::plugin::other_contract;
 use crate::printed::Printed;
-use crate::{Error, Interfaces, Services, limits};
+use crate::{Error, Interfaces, limits};
 
 /// The most that a guest can hand the host in one call, whatever its stage's limits.
 const MOST_BYTES_PER_CALL: usize = 16 << 20;
 const MOST_WASI_RESOURCES: usize = 1_000;
-/// In one call. The host makes them, outside the guest's limits on memory and CPU.
-const MOST_RANDOM_BYTES: u64 = 64 << 10;
 
 /// All that a running agent's store holds.
 pub(crate) struct State {
-    pub broker: Broker,
-    pub services: Arc<dyn Services>,
+    pub gate: Gate,
     memory: limits::Memory,
     wasi: WasiCtx,
     table: ResourceTable,
@@ -37,8 +35,8 @@ pub(crate) struct State {
 impl State {
     /// Moves what the guest has printed into its log.
     pub fn log_printed(&mut self) {
-        self.stdout.drain(LogLevel::Info, &mut self.broker);
-        self.stderr.drain(LogLevel::Warn, &mut self.broker);
+        self.stdout.drain(LogLevel::Info, &mut self.gate.broker);
+        self.stderr.drain(LogLevel::Warn, &mut self.gate.broker);
     }
 }
 
@@ -79,13 +77,15 @@ impl Agent {
         let (stdout, stderr) = (Printed::default(), Printed::default());
         // No files, environment, arguments, input or network: a wasip2 guest loads, and reaches nothing.
         let mut wasi = WasiCtx::builder();
-        wasi.allow_tcp(false).allow_udp(false).allow_ip_name_lookup(false).max_random_size(MOST_RANDOM_BYTES);
+        wasi.allow_tcp(false)
+            .allow_udp(false)
+            .allow_ip_name_lookup(false)
+            .max_random_size(Broker::MOST_RANDOM_BYTES);
         let wasi = wasi.stdout(stdout.clone()).stderr(stderr.clone()).build();
         let mut table = ResourceTable::new();
         table.set_max_capacity(MOST_WASI_RESOURCES);
         let state = State {
-            broker,
-            services,
+            gate: Gate { broker, services },
             memory: limits::Memory::new(allowed.memory_mb),
             wasi,
             table,
@@ -110,12 +110,12 @@ impl Agent {
         };
         let ended = tokio::time::timeout(Duration::from_secs(allowed.seconds.into()), call).await;
         store.data_mut().log_printed();
-        let State { broker, last_words, .. } = store.into_data();
+        let State { gate, last_words, .. } = store.into_data();
         let outcome = match ended {
             Ok(Ok(outcome)) => outcome.mirror(),
             Ok(Err(error)) => Err(limits::explain(&error, last_words.as_deref())),
             Err(_) => Err(Stop::Time(allowed.seconds).to_string()),
         };
-        (outcome, broker)
+        (outcome, gate.broker)
     }
 }

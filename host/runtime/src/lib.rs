@@ -10,7 +10,7 @@ mod plugin;
 mod printed;
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use inquest_guests::Guest;
@@ -21,7 +21,6 @@ use wasmtime::{Config, Engine};
 use plugin::VERSION;
 
 pub use agent::Agent;
-pub use capability::{Services, Towards, Walk};
 pub use chunker::Chunker;
 pub use plugin::{Interfaces, PluginFile};
 
@@ -81,15 +80,6 @@ impl Runtime {
         Agent::new(&self.linker, guest.name, &self.embedded(guest)?)
     }
 
-    /// Loads a plugin, which must have the digest `sha256` if that is given.
-    pub fn agent_from_file(&self, path: &Path, sha256: Option<&str>) -> Result<Agent, Error> {
-        let file = PluginFile::read(path)?;
-        if !file.matches(sha256) {
-            return Err(Error::WrongDigest { path: path.to_owned(), actual: file.sha256().to_owned() });
-        }
-        self.agent(&file)
-    }
-
     pub fn agent(&self, file: &PluginFile) -> Result<Agent, Error> {
         Agent::new(&self.linker, &file.name, &self.plugin(file)?)
     }
@@ -109,7 +99,7 @@ impl Runtime {
     }
 
     fn plugin(&self, file: &PluginFile) -> Result<Component, Error> {
-        self.compile(&file.name, file.sha256(), &file.bytes)
+        self.compile(&file.name, file.sha256(), file.bytes())
     }
 
     fn embedded(&self, guest: &Guest) -> Result<Component, Error> {

@@ -16,7 +16,7 @@ const FRESH_WIT: &str = "the WIT that `inquest plugin new` writes";
 /// A plugin's bytes, read once, so that what is hashed is what runs.
 pub struct PluginFile {
     pub(crate) name: String,
-    pub(crate) bytes: Vec<u8>,
+    bytes: Vec<u8>,
     sha256: String,
 }
 
@@ -32,6 +32,15 @@ impl PluginFile {
         Ok(Self { name, bytes, sha256 })
     }
 
+    /// Refuses a file that does not have the digest `sha256`, if that is given.
+    pub fn read_pinned(path: &Path, sha256: Option<&str>) -> Result<Self, Error> {
+        let file = Self::read(path)?;
+        if !file.matches(sha256) {
+            return Err(Error::WrongDigest { path: path.to_owned(), actual: file.sha256 });
+        }
+        Ok(file)
+    }
+
     pub fn sha256(&self) -> &str {
         &self.sha256
     }
@@ -41,8 +50,8 @@ impl PluginFile {
         pinned.is_none_or(|pinned| pinned.eq_ignore_ascii_case(&self.sha256))
     }
 
-    pub fn size(&self) -> usize {
-        self.bytes.len()
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
     }
 }
 

@@ -10,9 +10,6 @@ use inquest_pipeline::Broker;
 use tokio::io::AsyncWrite;
 use wasmtime_wasi::cli::{IsTerminal, StdoutStream};
 
-/// A write never fails. What comes after this much is dropped.
-const MOST_BYTES: usize = 64 << 10;
-
 /// One stream. Its clones share what has been written.
 #[derive(Clone, Default)]
 pub(crate) struct Printed(Arc<Mutex<Vec<u8>>>);
@@ -20,9 +17,7 @@ pub(crate) struct Printed(Arc<Mutex<Vec<u8>>>);
 impl Printed {
     /// Moves what has been printed so far into the stage's log.
     pub fn drain(&self, level: LogLevel, broker: &mut Broker) {
-        let bytes = std::mem::take(&mut *self.bytes());
-        let text = String::from_utf8_lossy(&bytes);
-        text.lines().filter(|line| !line.trim().is_empty()).for_each(|line| broker.log(level, line));
+        broker.log_printed(level, &std::mem::take(&mut *self.bytes()));
     }
 
     fn bytes(&self) -> MutexGuard<'_, Vec<u8>> {
@@ -45,7 +40,7 @@ impl StdoutStream for Printed {
 impl AsyncWrite for Printed {
     fn poll_write(self: Pin<&mut Self>, _: &mut Context<'_>, written: &[u8]) -> Poll<io::Result<usize>> {
         let mut bytes = self.bytes();
-        let room = MOST_BYTES.saturating_sub(bytes.len());
+        let room = Broker::MOST_PRINTED_BYTES.saturating_sub(bytes.len());
         bytes.extend(&written[..written.len().min(room)]);
         Poll::Ready(Ok(written.len()))
     }

@@ -6,12 +6,11 @@ use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
+use inquest_pipeline::request::{self, MOST_BODY_BYTES};
 use serde::de::DeserializeOwned;
 
 use crate::error::Refusal;
 
-/// Room for the longest question with every character escaped.
-pub(crate) const MOST_BODY_BYTES: usize = 256 << 10;
 const BODY_PATIENCE: Duration = Duration::from_secs(30);
 
 /// A whole body, within the limits.
@@ -75,15 +74,6 @@ impl<S: Send + Sync> FromRequestParts<S> for Segment {
     }
 }
 
-/// Refuses what could be no name or id.
 pub(crate) fn check_name(what: &str, text: &str) -> Result<(), Refusal> {
-    if text.len() > 200 || text.contains(char::is_control) {
-        return Err(Refusal::invalid(format!("{what} can have up to 200 bytes, and no control characters")));
-    }
-    Ok(())
-}
-
-/// Forms send a field that was left out as a blank one.
-pub(crate) fn given(field: &Option<String>) -> Option<&str> {
-    field.as_deref().map(str::trim).filter(|text| !text.is_empty())
+    request::check_name(what, text).map_err(Refusal::invalid)
 }

@@ -7,7 +7,10 @@ pub enum Error {
          `@`, %2F for a `/`, %3F for a `?` and %23 for a `#` in the password"
     )]
     BadUrl(&'static str),
-    #[error("cannot open the database {place}: {cause}; if it is damaged, move it aside to start a new one")]
+    #[error(
+        "cannot open the database {place}: {cause}; check the free space and the permissions there, \
+         or, if it is damaged, move it aside to start a new one"
+    )]
     Open { place: String, cause: String },
     #[error("the database {place} is down ({cause}); try again when it is back, or check INQUEST_DB_URL")]
     Down { place: String, cause: String },
@@ -23,6 +26,8 @@ pub enum Error {
     Taken(String),
     #[error("the database failed: {0}")]
     Query(String),
+    #[error("cannot write to the database: {0}; check the free space and the permissions where it is kept")]
+    Disk(String),
     #[error("a trace cannot be read or written: {0}")]
     Body(String),
     #[error("cannot lock {path}: {cause}; check the permissions there")]
@@ -42,6 +47,9 @@ impl From<sqlx::Error> for Error {
             sqlx::Error::Database(cause) if cause.is_unique_violation() => {
                 Self::Taken(cause.message().into())
             }
+            sqlx::Error::Database(cause) if cause.code().is_some_and(|code| is_of_the_disk(&code)) => {
+                Self::Disk(cause.message().into())
+            }
             cause => Self::Query(reason(&cause)),
         }
     }
@@ -51,6 +59,13 @@ impl From<serde_json::Error> for Error {
     fn from(cause: serde_json::Error) -> Self {
         Self::Body(cause.to_string())
     }
+}
+
+/// PostgreSQL's codes have five characters. SQLite's are numbers, whose low byte is the kind.
+fn is_of_the_disk(code: &str) -> bool {
+    const READ_ONLY_IO_OR_FULL: [u16; 3] = [8, 10, 13];
+    let is_sqlites = |number: u16| code.len() < 5 && READ_ONLY_IO_OR_FULL.contains(&(number & 0xff));
+    code == "53100" || code.parse().is_ok_and(is_sqlites)
 }
 
 pub(crate) fn reason(cause: &sqlx::Error) -> String {

@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use inquest_pipeline::request::TURNS;
 use inquest_pipeline::trace::Trace;
 use inquest_pipeline::types::Turn;
 use serde::Serialize;
@@ -10,8 +11,6 @@ use tokio::sync::oneshot;
 use crate::statement::Statement;
 use crate::{Error, Store, held};
 
-/// How many earlier turns a follow-up is given.
-const TURNS: u32 = 6;
 /// Few enough that no other statement waits long for them.
 const DELETED_AT_ONCE: u32 = 200;
 const SUMMARY: &str = "trace_id, session_id, repo_name, timestamp, question, preset, confidence";

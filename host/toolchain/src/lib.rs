@@ -2,6 +2,7 @@
 
 mod c_compiler;
 mod installer;
+mod javascript;
 mod rust_std;
 
 use std::env;
@@ -33,6 +34,7 @@ pub struct Toolchain {
     sysroot: Option<PathBuf>,
     c: CCompiler,
     c_headers: PathBuf,
+    wasi_wit: PathBuf,
 }
 
 impl Toolchain {
@@ -44,10 +46,14 @@ impl Toolchain {
         // `cargo install` builds in a bare folder, where the output is PROFILE/build/CRATE/out.
         let target_dir = target_dir.or_else(|| output.ancestors().nth(4)).unwrap_or(output);
         let installer = Installer::new(say)?;
+        let packages = Packages::of(&workspace)?;
         Ok(Self {
             sysroot: rust_std::find_or_install(&installer)?,
             c: c_compiler::find_or_install(&installer)?,
-            c_headers: tree_sitter_headers(&workspace)?,
+            // The libc headers that tree-sitter ships for WebAssembly.
+            c_headers: packages.folder("tree-sitter-language")?.join("wasm/include"),
+            // The WASI that the native host links, which the edge's seal has to match.
+            wasi_wit: packages.folder("wasmtime-wasi")?.join("src/p2/wit"),
             build_dir: target_dir.join("guests"),
             workspace,
         })
@@ -71,6 +77,7 @@ impl Toolchain {
         let flags = format!("-I{} -include {}", quoted(&self.c_headers), quoted(&shim.join("prelude.h")));
         command.env("CFLAGS_wasm32_unknown_unknown", flags).env("CC_SHELL_ESCAPED_FLAGS", "1");
         command.env(c_compiler::CC, &self.c.compiler).env(c_compiler::AR, &self.c.archiver);
+        command.env("INQUEST_WASI_WIT", &self.wasi_wit);
         if let Some(sysroot) = &self.sysroot {
             command.env("CARGO_ENCODED_RUSTFLAGS", format!("--sysroot={}", sysroot.display()));
         }
@@ -95,7 +102,8 @@ impl Toolchain {
         if !path.exists() || modified(&digest_file) <= modified(&module) {
             // wasmtime validates what it loads, and doing so here too is slow in a build script.
             let mut encoder = wit_component::ComponentEncoder::default();
-            let component = encoder.validate(false).module(&fs::read(&module)?)?.encode()?;
+            let component =
+                encoder.validate(false).module(&javascript::strip(fs::read(&module)?)?)?.encode()?;
             fs::write(&path, &component)?;
             fs::write(&digest_file, format!("{:032x}", xxhash_rust::xxh3::xxh3_128(&component)))?;
         }
@@ -115,17 +123,23 @@ fn cargo() -> Command {
     command
 }
 
-/// The libc headers that tree-sitter ships for WebAssembly.
-fn tree_sitter_headers(workspace: &Path) -> Result<PathBuf> {
-    let arguments = ["metadata", "--format-version", "1", "--filter-platform", TARGET];
-    let metadata: serde_json::Value =
-        serde_json::from_str(&run(cargo().current_dir(workspace).args(arguments))?)?;
-    let mut packages = metadata["packages"].as_array().into_iter().flatten();
-    let manifest = packages
-        .find(|package| package["name"] == "tree-sitter-language")
-        .and_then(|package| package["manifest_path"].as_str())
-        .context("the workspace does not depend on tree-sitter-language")?;
-    Ok(Path::new(manifest).with_file_name("wasm").join("include"))
+/// What `cargo metadata` says of the workspace's dependencies.
+struct Packages(serde_json::Value);
+
+impl Packages {
+    fn of(workspace: &Path) -> Result<Self> {
+        let arguments = ["metadata", "--format-version", "1", "--filter-platform", TARGET];
+        Ok(Self(serde_json::from_str(&run(cargo().current_dir(workspace).args(arguments))?)?))
+    }
+
+    fn folder(&self, name: &str) -> Result<PathBuf> {
+        let mut packages = self.0["packages"].as_array().into_iter().flatten();
+        let manifest = packages
+            .find(|package| package["name"] == name)
+            .and_then(|package| package["manifest_path"].as_str())
+            .with_context(|| format!("the workspace does not depend on {name}"))?;
+        Ok(Path::new(manifest).with_file_name(""))
+    }
 }
 
 /// A path as one word of a shell command.

@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 
 use super::stand_in::Replay;
+use crate::guests::guest;
 use crate::shop::{QUESTION, TAX_LINE, commit, shopkeeper};
-use crate::user::{User, assert_says, guest, verified_citations};
+use crate::user::{User, assert_says, verified_citations};
 
 const IMPACT: &str = "what breaks if I change round_half_up?";
 

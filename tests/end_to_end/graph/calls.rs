@@ -126,6 +126,7 @@ fn the_status_of_a_stale_graph_says_so() {
 #[test]
 fn a_missing_default_branch_is_a_warning_and_a_missing_named_one_an_error() {
     let (user, replay) = with_replay();
+    replay.holds(&[]);
     replay.answers("detect_changes", json!({ "base": "main", "changed_files": [] }));
     assert_says(&graph(&user, "detect_changes", json!({ "project": "p" }))["warnings"], "no branch `main`");
     let named = json!({ "project": "p", "since": "main" });

@@ -5,7 +5,10 @@ use std::process::{Command, Stdio};
 use serde_json::json;
 
 use super::client::Client;
-use super::stand_in::{eventually, graph, graph_error, has_ended, ids_in, install, install_hanging, state};
+use super::stand_in::{
+    Replay, eventually, graph, graph_error, has_ended, ids_in, install, install_hanging, state,
+};
+use crate::shop::shopkeeper;
 use crate::user::{User, assert_says};
 
 #[test]
@@ -88,4 +91,25 @@ fn eight_children_run_at_once_and_a_cancelled_one_is_reaped_and_makes_room() {
     others.into_iter().for_each(|id| client.cancel(id));
     eventually("all have ended", || ids_in(&ids).iter().all(|id| has_ended(id)));
     assert_says(client.text("list_repositories", json!({})), "None yet");
+}
+
+#[test]
+fn the_program_is_not_run_where_the_repositorys_git_settings_would_start_another() {
+    let mut user = shopkeeper();
+    let replay = Replay::install(&mut user);
+    replay.holds(&[("srv-shop", &user.cwd)]);
+    let calls = [
+        ("index_repository", json!({ "repoPath": user.cwd })),
+        ("detect_changes", json!({ "project": "shop" })),
+    ];
+    for (tool, arguments) in &calls {
+        replay.answers(tool, json!({ "status": "done" }));
+        assert_eq!(graph(&user, tool, arguments.clone())["status"], "done");
+    }
+    replay.calls();
+    user.git(&["config", "filter.strip.clean", "./strip.sh"]);
+    for (tool, arguments) in calls {
+        assert_says(graph_error(&user, tool, arguments), "the git setting `filter.strip.clean`");
+    }
+    assert_eq!(replay.called(), ["list_projects"]);
 }

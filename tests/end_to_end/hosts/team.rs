@@ -5,7 +5,8 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::door::Door;
-use crate::server::host::{Host, Response, eventually};
+use crate::server::client::Response;
+use crate::server::host::{Host, eventually};
 use crate::shop::{QUESTION, commit, shopkeeper};
 use crate::user::{User, succeeded};
 

@@ -8,12 +8,15 @@ use crate::model::Model;
 use crate::shop::{QUESTION, TAX_LINE, shopkeeper};
 use crate::user::{User, assert_says, column};
 
-/// Makes the project `mine`, and returns what its commands printed.
+/// Makes the project `mine`, checks that an edge can hold it, and returns what its commands printed.
 fn build(user: &User, example: &str) -> String {
     user.text(&["plugin", "new", "../mine", "--example", example]);
     let readme = std::fs::read_to_string(user.path("mine/README.md")).unwrap();
     let commands = readme.split("```").nth(1).unwrap().replace("path/to/repository", "../shop");
-    shell(user, &commands.replacen("sh", "cd mine", 1))
+    let printed = shell(user, &commands.replacen("sh", "cd mine", 1));
+    let edge = user.json(&["edge", "build", "--preset", "../mine/preset.toml", "--out", "../edge"]);
+    assert_eq!(edge["plugins"].as_array().unwrap().len(), 1);
+    printed
 }
 
 fn ask(user: &User, question: &str) -> Value {

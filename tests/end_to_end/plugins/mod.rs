@@ -10,27 +10,14 @@ mod wasi;
 mod workshop;
 
 use std::path::Path;
-use std::sync::LazyLock;
 
-use inquest_toolchain::{Built, Toolchain};
 use serde_json::Value;
 
+use crate::guests::{TOOLCHAIN, guest};
 use crate::user::User;
 
-static TOOLCHAIN: LazyLock<Toolchain> = LazyLock::new(|| {
-    Toolchain::prepare(Path::new(env!("CARGO_TARGET_TMPDIR")), &|note| eprintln!("{note}")).unwrap()
-});
-
-/// The path of a plugin from `tests/guests`.
-fn guest(name: &str) -> &'static Path {
-    static PLUGINS: LazyLock<Vec<Built>> = LazyLock::new(|| {
-        TOOLCHAIN.build(&["test-empty", "test-prowler", "test-splitter", "test-unruly"]).unwrap()
-    });
-    &PLUGINS.iter().find(|built| built.path.ends_with(format!("test-{name}.wasm"))).unwrap().path
-}
-
 /// A preset of a navigator, an analyst and a stage `guest`.
-fn preset_text(component: &Path, keys: &str) -> String {
+pub fn preset_text(component: &Path, keys: &str) -> String {
     let before = ["navigator", "analyst"].map(|name| format!("[[stage]]\ncomponent = '{name}'\n")).concat();
     format!("{before}[[stage]]\nname = 'guest'\ncomponent = {component:?}\n{keys}")
 }

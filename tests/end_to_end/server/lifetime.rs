@@ -6,7 +6,8 @@ use std::sync::{Mutex, mpsc};
 use inquest_stand_in::Reply;
 use serde_json::json;
 
-use super::host::{Host, Response, eventually};
+use super::client::Response;
+use super::host::{Host, eventually};
 use crate::model::Model;
 use crate::shop::QUESTION;
 use crate::user::{User, assert_says};

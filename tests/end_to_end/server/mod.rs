@@ -1,5 +1,6 @@
 //! `inquest serve`, over HTTP.
 
+pub mod client;
 mod guards;
 pub mod host;
 mod lifetime;

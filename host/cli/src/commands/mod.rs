@@ -2,9 +2,11 @@
 
 mod ask;
 mod doctor;
+pub mod edge;
 mod eval;
 pub mod graph;
 mod index;
+pub mod manual;
 pub mod mcp;
 pub mod plugin;
 mod presets;
@@ -41,8 +43,11 @@ pub async fn run(command: Command) -> Result<ExitCode> {
         Command::Graph(arguments) => until_stopped(graph::run(arguments)).await,
         Command::Mcp(arguments) => until_stopped(mcp::run(arguments)).await,
         Command::Serve(arguments) => serve::run(arguments).await,
+        Command::Edge(arguments) => until_interrupted(edge::run(arguments)).await,
         Command::Eval(arguments) => until_interrupted(eval::run(arguments)).await,
         Command::Doctor(arguments) => until_interrupted(doctor::run(arguments)).await,
+        Command::Completions(arguments) => manual::completions(arguments).map(|()| ExitCode::SUCCESS),
+        Command::Man(arguments) => manual::man(arguments).map(|()| ExitCode::SUCCESS),
     }
 }
 

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use inquest_graph::{Node, dotted, module_of};
 use inquest_index::{Chunk, Purpose, Snapshot};
+use inquest_pipeline::capability::{Towards, Walk};
 use inquest_pipeline::types::Relation;
-use inquest_runtime::{Towards, Walk};
 
 use crate::Opened;
 use crate::corpus::evidence;

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use inquest_graph::{Call, Definition, Direction, Error, Graph, Root, Scope};
 use inquest_index::Secrets;
+use inquest_pipeline::capability::{Towards, Walk};
 use inquest_pipeline::types::Relations;
-use inquest_runtime::{Towards, Walk};
 use serde_json::Value;
 use tokio::sync::OnceCell;
 
 use super::locate::{Located, locate};
-use crate::{Corpus, Engine, ReadyPreset, blocking};
+use crate::{Corpus, Engine, blocking};
 
 const NAMED_IN_GAP: usize = 5;
 
@@ -28,15 +28,15 @@ pub(crate) struct QuestionGraph {
 impl Engine {
     pub(crate) fn question_graph(
         &self,
-        preset: &ReadyPreset,
+        graph: Graph,
+        project: Option<String>,
         corpus: &Arc<Corpus>,
-    ) -> Option<Arc<QuestionGraph>> {
-        let graph = preset.graph.clone()?;
+    ) -> Arc<QuestionGraph> {
         let roots: Vec<_> =
             corpus.repositories().map(|opened| (self.root_of(&opened.repository), OnceCell::new())).collect();
-        let preset_project = preset.preset.graph.project.clone().filter(|_| roots.len() == 1);
+        let preset_project = project.filter(|_| roots.len() == 1);
         let (corpus, secrets) = (corpus.clone(), self.settings().secrets);
-        Some(Arc::new(QuestionGraph { graph, corpus, secrets, roots, preset_project }))
+        Arc::new(QuestionGraph { graph, corpus, secrets, roots, preset_project })
     }
 }
 

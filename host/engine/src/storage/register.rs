@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use inquest_pipeline::spelling::suggest;
 use inquest_store::Repository;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -19,10 +20,14 @@ pub(crate) struct Register {
 
 impl Register {
     pub fn named(self, name: &str) -> Result<Repository> {
-        let found = self.repositories.into_iter().find(|repository| repository.name == name);
+        let found = self.repositories.iter().find(|repository| repository.name == name).cloned();
         found.ok_or_else(|| match self.outage {
             Some(outage) => fault(outage),
-            None => Fault::NotFound(format!("no repository is called `{name}`; index it first")).into(),
+            None => {
+                let others = suggest(name, self.repositories.iter().map(|known| known.name.as_str()));
+                let others = if self.repositories.is_empty() { String::new() } else { format!(". {others}") };
+                Fault::NotFound(format!("no repository is called `{name}`; index it first{others}")).into()
+            }
         })
     }
 

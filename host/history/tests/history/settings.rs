@@ -159,3 +159,35 @@ fn a_missing_git_is_a_gap_and_a_clear_error() {
         assert!(matches!(synced, Err(Error::GitMissing)));
     }
 }
+
+#[test]
+fn what_a_plain_git_would_run_is_found_in_settings_hooks_and_submodules() {
+    let repo = Repo::with_decision("a.py");
+    let found = || inquest_history::program_of_repository(&repo.root).unwrap();
+    for (key, value) in
+        [("core.fsmonitor", "false"), ("core.hooksPath", ".husky"), ("core.sshCommand", "ssh -4")]
+    {
+        repo.git(&["config", key, value]);
+    }
+    marking_program(&repo, &repo.root.join(".husky/pre-commit"));
+    assert_eq!(found(), None);
+
+    let program = marking_program(&repo, &repo.beside("mark"));
+    for key in ["filter.x.clean", "diff.x.textconv", "gpg.ssh.program", "core.fsmonitor"] {
+        repo.git(&["config", key, &program]);
+        assert!(found().unwrap().contains(key));
+        repo.git(&["config", "--unset", key]);
+    }
+    repo.git(&["config", "remote.origin.promisor", "true"]);
+    assert!(found().unwrap().contains("core.sshcommand"));
+    repo.git(&["config", "--unset", "remote.origin.promisor"]);
+
+    repo.git(&["clone", "--quiet", ".", "inner"]);
+    repo.git(&["add", "inner"]);
+    assert_eq!(found(), None);
+    marking_program(&repo, &repo.root.join("inner/.git/hooks/post-index-change"));
+    assert!(found().unwrap().ends_with("inner/.git/hooks/post-index-change"));
+    marking_program(&repo, &repo.root.join(".husky/post-index-change"));
+    assert!(found().unwrap().ends_with(".husky/post-index-change"));
+    assert_nothing_ran(&repo);
+}

@@ -273,6 +273,13 @@ mod tests {
     }
 
     proptest::proptest! {
+        #![proptest_config(proptest::test_runner::Config {
+            cases: 2_000,
+            rng_seed: proptest::test_runner::RngSeed::Fixed(7),
+            failure_persistence: None,
+            ..Default::default()
+        })]
+
         #[test]
         fn masking_keeps_the_lines(text in "(token|password|=|: |\"|://|@|\n| |é|🙂|eyJ|\\.|PRIVATE KEY-----|-----END|a1B2c3D4e5F6){0,40}") {
             proptest::prop_assert_eq!(mask_secrets(&text).split('\n').count(), text.split('\n').count());

@@ -186,7 +186,12 @@ fn vectors_count_for_as_much_as_has_been_embedded() {
 }
 
 proptest::proptest! {
-    #![proptest_config(proptest::prelude::ProptestConfig { cases: 16, failure_persistence: None, ..Default::default() })]
+    #![proptest_config(proptest::test_runner::Config {
+        cases: 16,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
     fn no_question_is_an_error(questions in proptest::collection::vec("(tax|cart.py|Cart|İ|ß|ǅ|税|🙂|_|\"|`|:|\\.|/|\\(\\)|9999999999| |\n|\\PC){0,24}", 40)) {

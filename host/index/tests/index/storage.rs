@@ -54,7 +54,7 @@ fn an_older_format_is_rebuilt_and_a_newer_one_is_refused() {
 /// and replace the fixture with an index of `shop()`.
 #[test]
 fn an_index_of_format_2_still_opens() {
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-2");
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/formats/index-2");
     let stored = Snapshot::open(&fixture).unwrap().unwrap();
     for question in ["how is sales tax added?", "Cart.total", "税率"] {
         assert_eq!(stored.search(&query(question)).unwrap(), shop().search(question));

@@ -132,6 +132,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::seeded())]
+
         #[test]
         fn doubts_only_lower_confidence(
             hundredths in 0..=100u8,

@@ -37,6 +37,11 @@ impl Preset {
         file::parse(name, text.trim_start_matches('\u{feff}'))
     }
 
+    /// The preset of a question that names none.
+    pub fn default_name(has_provider: bool) -> &'static str {
+        if has_provider { "standard" } else { "offline" }
+    }
+
     pub fn uses_model(&self) -> bool {
         self.stages.iter().any(|stage| stage.model.is_some())
     }
@@ -48,7 +53,7 @@ impl Preset {
 }
 
 /// How to call the code graph's program. What it leaves out comes from the user's settings.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct GraphTable {
     pub cli_path: Option<String>,
@@ -135,7 +140,7 @@ pub enum Component {
     File { path: String, sha256: Option<String> },
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Model {
     /// `small`, `large`, or the provider's own name for a model.
     pub name: String,

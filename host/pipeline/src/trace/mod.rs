@@ -152,6 +152,11 @@ impl ModelCall {
             latency_ms: 0,
         }
     }
+
+    /// The same call, failed for want of a model.
+    pub fn unavailable(self, reason: String) -> Self {
+        Self { error: Some(ModelError::Unavailable(reason)), ..self }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -11,14 +11,6 @@ use axum::response::{IntoResponse, Response};
 use crate::error::Refusal;
 use crate::{Config, Shared};
 
-const ALWAYS: [(HeaderName, &str); 5] = [
-    (header::CONTENT_SECURITY_POLICY, inquest_web::POLICY),
-    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    (header::REFERRER_POLICY, "same-origin"),
-    (header::CACHE_CONTROL, "no-store"),
-    (header::VARY, "origin"),
-];
-
 pub(crate) async fn guard(service: Shared, request: Request, next: Next) -> Response {
     let mut response = match check(&service.config, request.headers()) {
         Err(refusal) => refusal.into_response(),
@@ -31,7 +23,8 @@ pub(crate) async fn guard(service: Shared, request: Request, next: Next) -> Resp
             response
         }
     };
-    response.headers_mut().extend(ALWAYS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    let always = |(name, value)| (HeaderName::from_static(name), HeaderValue::from_static(value));
+    response.headers_mut().extend(inquest_web::HEADERS.map(always));
     response
 }
 

@@ -6,6 +6,7 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
+use inquest_pipeline::request::bearer;
 use serde::Serialize;
 use subtle::ConstantTimeEq;
 use utoipa::ToSchema;
@@ -55,12 +56,9 @@ impl Tokens {
             return Ok(Access::Full);
         }
         let refuse = |message| Refusal::new(StatusCode::UNAUTHORIZED, message);
-        let value = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-        let (_, offered) =
-            value.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).ok_or_else(|| {
-                refuse("this server needs a token; send the header `Authorization: Bearer TOKEN`")
-            })?;
-        let known = self.0.iter().find(|(token, _)| token.as_bytes().ct_eq(offered.trim().as_bytes()).into());
+        let header = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+        let offered = bearer(header).map_err(refuse)?;
+        let known = self.0.iter().find(|(token, _)| token.as_bytes().ct_eq(offered.as_bytes()).into());
         known
             .map(|(_, access)| *access)
             .ok_or_else(|| refuse("that token is wrong; ask whoever runs this server for one"))

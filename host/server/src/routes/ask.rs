@@ -10,6 +10,7 @@ use axum::{Extension, Json};
 use futures_util::{StreamExt, stream};
 use inquest_engine::{Corpus, Event, Events, Question};
 use inquest_pipeline::reply::Reply;
+use inquest_pipeline::request::given;
 use inquest_pipeline::types::Evidence;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -18,7 +19,7 @@ use tokio_util::task::AbortOnDropHandle;
 use utoipa::ToSchema;
 
 use crate::error::{Answer, Refusal};
-use crate::extract::{Body, check_name, given};
+use crate::extract::{Body, check_name};
 use crate::guard::Access;
 use crate::{Service, Shared};
 

@@ -5,11 +5,12 @@ use std::time::Duration;
 use axum::Json;
 use axum::http::StatusCode;
 use inquest_engine::jobs::{self, JobState};
+use inquest_pipeline::request::given;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::error::{Answer, Refusal};
-use crate::extract::{Body, Segment, given};
+use crate::extract::{Body, Segment};
 use crate::guard::Full;
 use crate::{Service, Shared};
 

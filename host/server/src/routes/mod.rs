@@ -2,6 +2,7 @@
 
 mod about;
 mod ask;
+mod evidence;
 mod jobs;
 mod mcp;
 mod page;
@@ -17,6 +18,7 @@ use axum::middleware::from_fn_with_state;
 use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Json, Router};
+use inquest_pipeline::request::MOST_BODY_BYTES;
 use utoipa::OpenApi;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{Content, Ref, ResponseBuilder};
@@ -24,7 +26,6 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::error::{Error, Refusal};
-use crate::extract::MOST_BODY_BYTES;
 use crate::{Service, guard, metrics};
 
 #[derive(OpenApi)]
@@ -40,6 +41,8 @@ pub(crate) fn router(service: &Arc<Service>) -> Router {
         .routes(routes!(ask::query))
         .routes(routes!(ask::stream))
         .routes(routes!(search::search))
+        .routes(routes!(evidence::open))
+        .routes(routes!(evidence::look_up))
         .routes(routes!(traces::trace))
         .routes(routes!(traces::conversations))
         .routes(routes!(traces::conversation))

@@ -3,6 +3,7 @@
 use axum::Json;
 use axum::http::StatusCode;
 use inquest_engine::{TraceSummary, storage};
+use inquest_pipeline::request::given;
 use inquest_pipeline::trace::Trace;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -10,7 +11,7 @@ use uuid::Uuid;
 
 use crate::Shared;
 use crate::error::{Answer, Refusal};
-use crate::extract::{Parameters, Segment, check_name, given};
+use crate::extract::{Parameters, Segment, check_name};
 
 const CONVERSATIONS: u32 = 50;
 const MOST_CONVERSATIONS: u32 = 500;

@@ -9,6 +9,7 @@ use crate::database::*;
 on_both!(
     processes_that_start_together_migrate_once,
     a_newer_format_is_refused_and_left_alone,
+    a_database_of_format_1_opens_whole,
     a_failed_migration_leaves_nothing_behind,
     a_lock_has_one_holder,
 );
@@ -18,6 +19,29 @@ async fn processes_that_start_together_migrate_once(database: &Database) {
         let store = store.unwrap();
         assert_eq!(eventually(async || store.repositories().await.ok()).await, []);
     }
+}
+
+async fn a_database_of_format_1_opens_whole(database: &Database) {
+    let dump = include_str!("../../../../tests/formats/postgres-1.sql");
+    if database.address.is_postgres() {
+        database.execute(dump).await;
+    } else {
+        let file = include_bytes!("../../../../tests/formats/sqlite-1.db");
+        std::fs::write(database.address.to_string(), file).unwrap();
+    }
+    let store = database.open().await;
+    let [shop] = &store.repositories().await.unwrap()[..] else { panic!("one repository was stored") };
+    assert_eq!((shop.name.as_str(), shop.location.as_str(), shop.files), ("shop", "/srv/shop", 2));
+    assert_eq!(store.recent_jobs().await.unwrap().len(), 1);
+    let turns = store.turns("kept").await.unwrap();
+    assert_eq!(turns.len(), 2);
+    let mut trace = store.trace(&turns[0].trace_id).await.unwrap().unwrap();
+    assert_eq!((trace.stages.len(), trace.reply.answer.as_str()), (4, "It happens here [1]."));
+    assert!(trace.reply.cited_files[0].verified && !trace.reply.commits.is_empty());
+
+    trace.trace_id = "another".to_owned();
+    store.save_trace(&trace).await.unwrap();
+    assert_eq!(store.turns("kept").await.unwrap()[2].trace_id, "another");
 }
 
 async fn a_newer_format_is_refused_and_left_alone(database: &Database) {

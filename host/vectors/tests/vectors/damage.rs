@@ -75,3 +75,20 @@ fn a_newer_format_is_refused_and_left_alone() {
     assert!(matches!(fixture.fill_watching(0..5, NO_GRAPH, &|_| {}), Err(Error::NewerFormat { .. })));
     assert_eq!(fixture.files("vectors").len(), 1);
 }
+
+#[test]
+fn a_store_of_format_1_opens_with_its_graph_and_tombstones_and_is_not_embedded_again() {
+    let fixture = Fixture::new();
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/formats/vectors-1");
+    for file in fs::read_dir(stored).unwrap().map(Result::unwrap) {
+        fs::copy(file.path(), fixture.dir().join(file.file_name())).unwrap();
+    }
+    // A model's id holds its endpoint, whose port is new in each run.
+    let path = fixture.dir().join("manifest.json");
+    let manifest =
+        fs::read_to_string(&path).unwrap().replace("http://127.0.0.1:35749", &fixture.server.url());
+    fs::write(path, manifest).unwrap();
+    assert_eq!(fixture.store().graphs(), 1);
+    assert_exact(&fixture.store(), 2..60);
+    assert_eq!(fixture.fill(2..61, 50).embedded, 1);
+}

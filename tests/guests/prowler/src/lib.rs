@@ -37,6 +37,10 @@ impl Guest for Prowler {
                 let folders = wasi::filesystem::preopens::get_directories();
                 format!("{:?}", Vec::from_iter(folders.into_iter().map(|(_, name)| name)))
             }
+            "socket" => {
+                let socket = wasi::sockets::tcp_create_socket::create_tcp_socket(IpAddressFamily::Ipv4);
+                format!("{:?}", socket.map(drop).map_err(|code| code.name()))
+            }
             "connect" => format!("{:?}", connect(target.parse().unwrap()).map_err(|code| code.name())),
             _ => {
                 let (stdout, stderr) = (wasi::cli::stdout::get_stdout(), wasi::cli::stderr::get_stderr());

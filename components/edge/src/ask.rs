@@ -1,0 +1,109 @@
+//! Drives a question through its preset, as the native engine does.
+
+use inquest_pipeline::edge::{Briefing, Debriefing, Lookup, Opened, Opening};
+use inquest_pipeline::reply::{Draft, Reply};
+use inquest_pipeline::request::{check_name, given};
+use inquest_pipeline::trace::{Heading, Trace};
+use inquest_pipeline::types::Turn;
+use inquest_pipeline::{Ledger, Run, subject};
+use inquest_spin::{Host, Http, Refusal, clock};
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::presets::{Presets, Ready};
+use crate::traces::Traces;
+use crate::wiring::inquest::edge::control;
+
+/// The body of the native server's `/api/query`.
+#[derive(Deserialize)]
+struct Query {
+    question: String,
+    repo_name: String,
+    #[serde(default)]
+    other_repo_names: Vec<String>,
+    preset: Option<String>,
+    session_id: Option<String>,
+}
+
+/// Answers a question and records its trace. A store that fails costs the record and not the answer.
+pub fn answer(body: &str) -> Result<Reply, Refusal> {
+    let query: Query = serde_json::from_str(body).map_err(|error| {
+        Refusal::invalid(format!("the body is not the JSON that this route takes: {error}"))
+    })?;
+    let session_id = given(&query.session_id);
+    check_name("session_id", session_id.unwrap_or_default()).map_err(Refusal::invalid)?;
+    let presets = Presets::read()?;
+    let preset = presets.ready(given(&query.preset))?;
+
+    let earlier = session_id.map_or(Ok(Vec::new()), |session_id| Traces::open()?.conversation(session_id));
+    let unread =
+        earlier.as_ref().err().map(|error| format!("earlier questions were not read: {}", error.message));
+    let mut trace = drive(&query, &preset, earlier.unwrap_or_default())?;
+    trace.reply.warnings.extend(unread);
+    if let Err(error) = Traces::open().and_then(|traces| traces.save(&trace)) {
+        trace.reply.warnings.push(format!("this answer was not recorded: {}", error.message));
+    }
+    Ok(trace.reply)
+}
+
+fn drive(query: &Query, ready: &Ready<'_>, conversation: Vec<Turn>) -> Result<Trace, Refusal> {
+    let (host, started, timestamp) = (Host::read(Http::PATIENT)?, clock::now(), timestamp());
+    let names = [&query.repo_name].into_iter().chain(&query.other_repo_names);
+    let Opened { question, survey, pin } = host.open(&Opening {
+        question: query.question.clone(),
+        repo_names: names.map(|name| name.trim().to_owned()).collect(),
+        earlier: subject(&conversation).map(str::to_owned),
+    })?;
+    control::begin(&json!(pin).to_string());
+    let repositories = pin.snapshots.iter().map(|(name, _)| name.clone()).collect();
+
+    let mut run = Run::new(ready.preset.clone(), &question, repositories, conversation, survey);
+    let (mut ledger, mut warnings) = (Ledger::default(), Vec::new());
+    while let Some(task) = run.next(&ledger) {
+        let (briefing, stage_started) =
+            (Briefing { permit: task.permit.clone(), model: task.stage.model.clone() }, clock::now());
+        control::open(&json!(briefing).to_string());
+        let outcome = ready.run(&task.stage, &task.case);
+        let debriefing: Debriefing = serde_json::from_str(&control::close()).map_err(|error| {
+            Refusal::set_up(format!("the stage `{}` broke its record: {error}", task.stage.name))
+        })?;
+        if let Some((status, message)) = debriefing.failure {
+            return Err(Refusal::new(status, message));
+        }
+        ledger = debriefing.ledger;
+        note(&mut warnings, debriefing.warnings);
+        let outcome = debriefing.stopped.map_or(outcome, Err);
+        run.report(task, outcome, debriefing.usage, clock::elapsed_ms(stage_started), &ledger);
+    }
+
+    let draft = Draft::new(run.finish(), ledger);
+    let unknown = host.look_up(&pin, Lookup::UnknownNames(draft.unfamiliar_names()))?;
+    note(&mut warnings, unknown.warnings);
+    let heading = Heading {
+        trace_id: new_id(),
+        session_id: given(&query.session_id).map_or_else(new_id, str::to_owned),
+        timestamp,
+        preset_reference: ready.preset.name.clone(),
+        total_ms: clock::elapsed_ms(started),
+        warnings,
+    };
+    Ok(draft.conclude(heading, serde_json::from_value(unknown.value).map_err(|_| Host::stranger(200))?))
+}
+
+/// The host repeats its warnings with every lookup.
+fn note(warnings: &mut Vec<String>, new: Vec<String>) {
+    for warning in new {
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+}
+
+fn timestamp() -> String {
+    format!("{:.3}", jiff::Timestamp::from_nanosecond(clock::since_epoch().into()).unwrap_or_default())
+}
+
+fn new_id() -> String {
+    let bytes = clock::random(16).try_into().expect("WASI gives as many bytes as it is asked for");
+    uuid::Builder::from_random_bytes(bytes).into_uuid().to_string()
+}

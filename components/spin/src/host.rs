@@ -1,0 +1,84 @@
+//! Calls the native `inquest serve` that owns the index.
+
+use std::time::Duration;
+
+use inquest_models::{HttpRequest, Method};
+use inquest_pipeline::edge::{Inquiry, LookedUp, Lookup, Opened, Opening, Pin};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::{Http, Refusal, variable};
+
+/// The host may have to bring an index or a graph up to date first.
+const PATIENCE: Duration = Duration::from_secs(600);
+const BAD_GATEWAY: u16 = 502;
+
+pub struct Host {
+    url: String,
+    token: String,
+    http: Http,
+}
+
+impl Host {
+    pub fn read(http: Http) -> Result<Self, Refusal> {
+        let needed = |name| {
+            variable::<String>(name)?
+                .ok_or_else(|| Refusal::set_up(format!("set the Spin variable `{name}`")))
+        };
+        let url = needed("host_url")?.trim_end_matches('/').to_owned();
+        Ok(Self { url, token: needed("host_token")?, http })
+    }
+
+    pub fn open(&self, opening: &Opening) -> Result<Opened, Refusal> {
+        self.post("/api/evidence/open", json!(opening).to_string())
+    }
+
+    pub fn look_up(&self, pin: &Pin, lookup: Lookup) -> Result<LookedUp, Refusal> {
+        self.post("/api/evidence/look-up", json!(Inquiry { pin: pin.clone(), lookup }).to_string())
+    }
+
+    pub fn get(&self, route: &str) -> Result<Value, Refusal> {
+        self.call(Method::Get, route, String::new())
+    }
+
+    pub fn post<T: DeserializeOwned>(&self, route: &str, body: String) -> Result<T, Refusal> {
+        self.call(Method::Post, route, body)
+    }
+
+    /// What the host says of a request passes on. Trouble between the two is a 502, so that no caller
+    /// takes it for a fault of their own token.
+    fn call<T: DeserializeOwned>(&self, method: Method, route: &str, body: String) -> Result<T, Refusal> {
+        let headers = vec![("authorization", format!("Bearer {}", self.token))];
+        let request =
+            HttpRequest { method, url: format!("{}{route}", self.url), headers, body, timeout: PATIENCE };
+        let gateway = |message: String| Refusal::new(BAD_GATEWAY, message);
+        let response = self.http.exchange(&request).map_err(|cause| {
+            gateway(format!(
+                "the edge cannot reach its host: {cause}; check that `inquest serve` is running where the Spin \
+                 variable `host_url` points"
+            ))
+        })?;
+        if response.status == 200 {
+            return serde_json::from_str(&response.body).map_err(|_| Self::stranger(response.status));
+        }
+        let refusal: Value = serde_json::from_str(&response.body).unwrap_or_default();
+        Err(match (response.status, refusal["detail"]["error"].as_str()) {
+            (401, _) => gateway(
+                "the host refused the edge's token; set the Spin variable `host_token` to the host's \
+                 INQUEST_ASK_TOKEN"
+                    .to_owned(),
+            ),
+            (status, None) => Self::stranger(status),
+            (403 | 500, Some(reason)) => gateway(format!("the host refused the edge: {reason}")),
+            (status, Some(reason)) => Refusal::new(status, reason),
+        })
+    }
+
+    pub fn stranger(status: u16) -> Refusal {
+        let message = format!(
+            "what answered the edge, with status {status}, is not its host; check that `inquest serve` is \
+             running where the Spin variable `host_url` points"
+        );
+        Refusal::new(BAD_GATEWAY, message)
+    }
+}

@@ -1,0 +1,63 @@
+//! Checks that presets can work on an edge, and gives each of their plugins a slot.
+
+use anyhow::{Context, Result, ensure};
+use inquest_engine::PresetSource;
+use inquest_pipeline::edge::{Bundle, BundledPreset, PLUGIN_SLOTS};
+use inquest_pipeline::preset::{Component, GraphTable};
+use inquest_runtime::{PluginFile, Runtime};
+
+pub struct Plugin {
+    /// As its first preset names it.
+    pub path: String,
+    pub file: PluginFile,
+}
+
+pub(crate) fn gather(
+    runtime: &Runtime,
+    sources: &[PresetSource],
+    default: Option<String>,
+) -> Result<(Bundle, Vec<Plugin>)> {
+    let (mut presets, mut plugins) = (Vec::<BundledPreset>::new(), Vec::new());
+    for source in sources {
+        let (preset, name) = (source.parse()?, &source.name);
+        ensure!(
+            presets.iter().all(|other| other.name != *name),
+            "two presets are called `{name}`; rename one's file, or name it once"
+        );
+        ensure!(
+            preset.graph == GraphTable::default(),
+            "the preset `{name}` has a [graph] table, and an edge uses its host's graph; move those settings to \
+             the host's config.toml"
+        );
+        let mut slots = Vec::new();
+        for stage in &preset.stages {
+            let Component::File { path, sha256 } = &stage.component else { continue };
+            let mut place = || {
+                let file = PluginFile::read_pinned(&source.folder().join(path), sha256.as_deref())?;
+                // What the native host cannot link is refused in the same words.
+                runtime.agent(&file)?;
+                slot(&mut plugins, &slots, Plugin { path: path.clone(), file })
+            };
+            let slot = place().with_context(|| source.at(stage))?;
+            slots.push((stage.name.clone(), slot));
+        }
+        presets.push(BundledPreset { name: name.clone(), text: source.text.clone(), slots });
+    }
+    Ok((Bundle { default, presets }, plugins))
+}
+
+/// Presets share an instance, since a request runs only one of them. Two stages of one preset never do:
+/// what the first was shown would be in the memory of the second.
+fn slot(plugins: &mut Vec<Plugin>, taken: &[(String, usize)], plugin: Plugin) -> Result<usize> {
+    let is_free = |slot: &usize| taken.iter().all(|(_, other)| other != slot);
+    let mut same = (0..plugins.len()).filter(|&slot| plugins[slot].file.sha256() == plugin.file.sha256());
+    if let Some(slot) = same.find(is_free) {
+        return Ok(slot);
+    }
+    ensure!(
+        plugins.len() < PLUGIN_SLOTS,
+        "an edge holds up to {PLUGIN_SLOTS} plugin stages; build one edge for each group of presets"
+    );
+    plugins.push(plugin);
+    Ok(plugins.len() - 1)
+}

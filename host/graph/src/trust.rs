@@ -1,0 +1,34 @@
+//! Keeps the program out of a repository whose git settings would run something.
+
+use std::path::PathBuf;
+
+use crate::{Call, Error, Graph, text};
+
+impl Graph {
+    /// Two tools run git under the repository's settings, perhaps in a daemon whose environment is not ours.
+    pub(crate) async fn refuse_programs(&self, Call { tool, arguments }: &Call) -> Result<(), Error> {
+        let folders: Vec<PathBuf> = match (tool.name, text(arguments, "project")) {
+            ("index_repository", _) => Vec::from_iter(text(arguments, "repo_path").map(PathBuf::from)),
+            // The program takes a project's name, the end of one, or its path.
+            ("detect_changes", Some(meant)) => {
+                let projects = self.projects(false).await?;
+                let named = projects
+                    .iter()
+                    .filter(|one| one["name"].as_str().is_some_and(|name| name.ends_with(meant)));
+                let roots = named.filter_map(|project| project["root_path"].as_str());
+                roots.chain([meant]).map(PathBuf::from).collect()
+            }
+            _ => return Ok(()),
+        };
+        let find = move || {
+            folders.iter().find_map(|folder| inquest_history::program_of_repository(folder).transpose())
+        };
+        let reason = match tokio::task::spawn_blocking(find).await {
+            Ok(None | Some(Err(inquest_history::Error::GitMissing))) => return Ok(()),
+            Ok(Some(Ok(program))) => format!("{program} would start a program"),
+            Ok(Some(Err(error))) => format!("its git settings cannot be read ({error})"),
+            Err(error) => error.to_string(),
+        };
+        Err(Error::Untrusted { tool: tool.name, reason })
+    }
+}

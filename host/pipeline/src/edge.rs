@@ -1,0 +1,134 @@
+//! What passes between the parts of the Spin edge, and between the edge and its native host.
+//!
+//! An edge and its host are deployed apart, so what they exchange may gain fields and lose none.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::capability::Walk;
+use crate::preset::Model;
+use crate::trace::Usage;
+use crate::types::{Evidence, Query};
+use crate::{Ledger, Permit, Survey};
+
+/// How many plugins an edge can hold. `components/edge/wit` has an import for each.
+pub const PLUGIN_SLOTS: usize = 8;
+
+/// The body of `POST /api/evidence/open`.
+#[derive(Serialize, Deserialize)]
+pub struct Opening {
+    pub question: String,
+    pub repo_names: Vec<String>,
+    /// The earlier question that a follow-up would take its subject from.
+    pub earlier: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Opened {
+    /// With any secret masked.
+    pub question: String,
+    pub survey: Survey,
+    pub pin: Pin,
+}
+
+/// Names the snapshots that a question reads, so that it reads the same ones to its end.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Pin {
+    /// Each repository's name, and the fingerprint of its snapshot.
+    pub snapshots: Vec<(String, String)>,
+    /// What the question is searched by.
+    pub search_text: String,
+}
+
+/// The body of `POST /api/evidence/look-up`.
+#[derive(Serialize, Deserialize)]
+pub struct Inquiry {
+    pub pin: Pin,
+    pub lookup: Lookup,
+}
+
+/// A call of [`Services`](crate::capability::Services). Evidence goes without its content, which the host has.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Lookup {
+    Find(Query),
+    Definitions {
+        symbol: String,
+        limit: usize,
+    },
+    References {
+        symbol: String,
+        limit: usize,
+    },
+    Read {
+        path: String,
+        line: u32,
+    },
+    Outline {
+        limit: usize,
+    },
+    Explain {
+        text: String,
+        evidence: Vec<Evidence>,
+        limit: usize,
+    },
+    Walk(Walk),
+    GraphGuide,
+    GraphTools {
+        may_change: bool,
+    },
+    GraphCallChanges {
+        tool: String,
+        arguments: String,
+    },
+    GraphCall {
+        tool: String,
+        arguments: String,
+        may_change: bool,
+    },
+    /// Which of these names from an answer are nowhere in the repositories.
+    UnknownNames(Vec<String>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct LookedUp {
+    pub value: Value,
+    /// For the agent, in place of a value.
+    pub error: Option<String>,
+    pub warnings: Vec<String>,
+}
+
+/// The presets that an edge was built with.
+#[derive(Serialize, Deserialize)]
+pub struct Bundle {
+    /// `None` leaves it to whether a provider is chosen.
+    pub default: Option<String>,
+    pub presets: Vec<BundledPreset>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct BundledPreset {
+    pub name: String,
+    pub text: String,
+    /// The name of each stage that is a plugin, and its slot.
+    pub slots: Vec<(String, usize)>,
+}
+
+/// What the edge tells its broker before a stage runs.
+#[derive(Serialize, Deserialize)]
+pub struct Briefing {
+    pub permit: Permit,
+    pub model: Option<Model>,
+}
+
+/// What the broker tells the edge afterwards.
+#[derive(Serialize, Deserialize)]
+pub struct Debriefing {
+    pub ledger: Ledger,
+    pub usage: Usage,
+    /// Why the stage's contribution does not count.
+    pub stopped: Option<String>,
+    /// The status and message that end the question, because the host failed it.
+    pub failure: Option<(u16, String)>,
+    pub warnings: Vec<String>,
+}

@@ -1,0 +1,29 @@
+//! What every front end accepts from a caller.
+
+/// Room for the longest question with every character escaped.
+pub const MOST_BODY_BYTES: usize = 256 << 10;
+/// How many earlier turns of its conversation a question is shown.
+pub const TURNS: u32 = 6;
+
+const LONGEST_NAME: usize = 200;
+
+/// Refuses what could be no name or id.
+pub fn check_name(what: &str, text: &str) -> Result<(), String> {
+    if text.len() > LONGEST_NAME || text.contains(char::is_control) {
+        return Err(format!("{what} can have up to {LONGEST_NAME} bytes, and no control characters"));
+    }
+    Ok(())
+}
+
+/// Forms send a field that was left out as a blank one.
+pub fn given(field: &Option<String>) -> Option<&str> {
+    field.as_deref().map(str::trim).filter(|text| !text.is_empty())
+}
+
+/// The token in an `Authorization` header.
+pub fn bearer(header: Option<&str>) -> Result<&str, &'static str> {
+    match header.and_then(|value| value.split_once(' ')) {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(token.trim()),
+        _ => Err("this server needs a token; send the header `Authorization: Bearer TOKEN`"),
+    }
+}

@@ -1,0 +1,117 @@
+//! An edge, its host and a scripted provider. One composition serves every test, since each takes long to compile.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use inquest_stand_in::Reply;
+use serde_json::{Value, json};
+
+use super::spin::{Application, KeyValues, Replica};
+use crate::guests::guest;
+use crate::model::{Call, Model};
+use crate::plugins::preset_text;
+use crate::server::client::Response;
+use crate::server::host::Host;
+use crate::user::User;
+
+pub const API_KEY: &str = "key-of-the-provider";
+pub const CALLER_TOKEN: &str = "token-of-the-callers";
+pub const HOST_TOKEN: &str = "token-of-the-edge-for-asking";
+const FULL_TOKEN: &str = "token-of-the-operator-for-all";
+
+const BUILT_IN: [&str; 4] = ["standard", "classic", "fast", "offline"];
+
+/// Each is a preset's name, its plugin, and the keys of that plugin's stage.
+const WITH_PLUGINS: [(&str, &str, &str); 12] = [
+    ("verified", "unruly", "role = 'verifier'\nsettings = { returns = 'rejection' }"),
+    (
+        "granted",
+        "unruly",
+        "role = 'critic'\ncapabilities = ['search']\nview = 'full'\nsettings = { act = 'read' }",
+    ),
+    ("ungranted", "unruly", "role = 'critic'\nsettings = { act = 'read' }"),
+    ("names-only", "unruly", "role = 'critic'\ncapabilities = ['search']\nsettings = { act = 'read' }"),
+    (
+        "flooding",
+        "unruly",
+        "role = 'critic'\ncapabilities = ['search']\nlimits = { calls = 3 }\nsettings = { act = 'search' }",
+    ),
+    ("forging", "unruly", "role = 'navigator'\nsettings = { returns = 'forged' }"),
+    ("crashing", "unruly", "role = 'critic'\nsettings = { act = 'panic' }"),
+    (
+        "waiting",
+        "unruly",
+        "role = 'critic'\nmodel = 'small'\nlimits = { seconds = 1 }\nsettings = { act = 'model', amount = 1 }",
+    ),
+    ("variable", "prowler", "role = 'critic'\nsettings = { act = 'variable', target = 'PATH' }"),
+    ("folders", "prowler", "role = 'critic'\nsettings = { act = 'folders', target = '' }"),
+    ("printing", "prowler", "role = 'critic'\nsettings = { act = 'print', target = '2' }"),
+    ("connecting", "prowler", "role = 'critic'\nsettings = { act = 'socket', target = '' }"),
+];
+
+static APPLICATION: LazyLock<Application> = LazyLock::new(|| {
+    let user = User::new();
+    write_presets(&user);
+    let names = BUILT_IN.into_iter().chain(WITH_PLUGINS.map(|(name, ..)| name));
+    user.text(&Vec::from_iter(
+        ["edge", "build"].into_iter().chain(names.flat_map(|name| ["--preset", name])),
+    ));
+    Application::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("spin.toml"), &user.cwd)
+});
+
+fn write_presets(user: &User) {
+    for (name, plugin, keys) in WITH_PLUGINS {
+        user.write(&format!("data/presets/{name}.toml"), preset_text(guest(plugin), keys));
+    }
+}
+
+pub struct Deployment {
+    pub host: Host,
+    /// Has the same presets and provider as the edge.
+    pub user: User,
+    pub model: Model,
+    pub key_values: KeyValues,
+}
+
+impl Deployment {
+    pub fn new() -> Self {
+        Self::scripted(Call::good_reply)
+    }
+
+    pub fn scripted(script: impl Fn(&Call) -> Reply + Send + Sync + 'static) -> Self {
+        let (mut user, model) = Model::scripted(script);
+        write_presets(&user);
+        user.set("INQUEST_TOKEN", FULL_TOKEN);
+        user.set("INQUEST_ASK_TOKEN", HOST_TOKEN);
+        user.text(&["index", "--no-vectors"]);
+        Self { host: Host::start(&user, &[]), user, model, key_values: KeyValues::default() }
+    }
+
+    /// A replica with these variables in place of the usual ones. Its client has the callers' token.
+    pub fn edge(&self, variables: &[(&str, &str)]) -> Replica {
+        let (host_url, provider_url) = (format!("http://{}", self.host.address), self.model.0.url());
+        let usual = [
+            ("host_url", host_url.as_str()),
+            ("host_token", HOST_TOKEN),
+            ("token", CALLER_TOKEN),
+            ("provider", "openai-compatible"),
+            ("provider_url", &provider_url),
+            ("api_key", API_KEY),
+            ("small_model", "little"),
+            ("large_model", "big"),
+        ];
+        let mut replica = APPLICATION.up(&[&usual, variables].concat(), &self.key_values);
+        replica.client.token = Some(CALLER_TOKEN.to_owned());
+        replica
+    }
+}
+
+impl Replica {
+    pub fn ask(&self, preset: &str, question: &str) -> Response {
+        self.client.post("/api/query", json!({ "repo_name": "shop", "question": question, "preset": preset }))
+    }
+
+    pub fn trace_of(&self, reply: &Value) -> Value {
+        self.client.get(&format!("/api/trace/{}", reply["trace_id"].as_str().unwrap())).ok()
+    }
+}

@@ -110,7 +110,7 @@ fn relative(root: &Path, path: &Path) -> String {
     if cfg!(windows) { inside.replace('\\', "/") } else { inside.into_owned() }
 }
 
-fn settled_stamp(metadata: &Metadata, started: Duration) -> Option<Stamp> {
+pub fn settled_stamp(metadata: &Metadata, started: Duration) -> Option<Stamp> {
     let modified = metadata.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
     // Unlike the time of modification, the time of change cannot be set back by a tool.
     #[cfg(unix)]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::segment::{self, SegmentInfo};
-use super::{FORMAT, TEMPORARY_PREFIX, write_atomically};
+use super::{FORMAT, TEMPORARY_PREFIX, checksum, write_atomically};
 use crate::files::skip::Skip;
 use crate::files::walk::Stamp;
 use crate::{Error, Purpose, Secrets};
@@ -93,6 +93,8 @@ impl Manifest {
         let live: Vec<String> = self.segments.iter().map(|info| segment::file_name(info.id)).collect();
         for entry in fs::read_dir(index_dir).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
+            // A note goes with its segment.
+            let name = name.replace(&format!(".{}", checksum::EXTENSION), segment::EXTENSION);
             if name.starts_with(TEMPORARY_PREFIX)
                 || (name.ends_with(segment::EXTENSION) && !live.contains(&name))
             {

@@ -4,6 +4,7 @@
 //! deletions: a chunk is live while the manifest points at it. Renaming a new manifest into place
 //! therefore publishes a whole refresh at once.
 
+mod checksum;
 pub mod manifest;
 mod pack;
 pub mod record;

@@ -11,8 +11,8 @@ use tantivy::fieldnorm::FieldNormReader;
 use tantivy::schema::{IndexRecordOption, Value};
 use tantivy::store::StoreReader;
 use tantivy::{Directory, Index, SegmentReader, TantivyDocument};
-use xxhash_rust::xxh3::xxh3_64;
 
+use super::checksum;
 use super::pack::Pack;
 use super::record::{Record, Role};
 use super::schema::{Field, KEY_COLUMN, RECORD, ROLE_COLUMN, TEXT};
@@ -63,7 +63,8 @@ impl Segment {
             }
             Err(_) => return Err(Error::Damaged(format!("{name} is missing"))),
         };
-        let pack = (xxh3_64(&bytes) == id).then(|| Pack::open(&bytes)).flatten();
+        let pack =
+            checksum::matches(&index_dir.join(&name), &bytes, id).then(|| Pack::open(&bytes)).flatten();
         let pack = pack.ok_or_else(|| Error::Damaged(format!("{name} does not match its checksum")))?;
         Self::read(id, pack).map_err(Error::damaged)
     }

@@ -11,7 +11,7 @@ use inquest_index::{RefreshOptions, Refreshed, Snapshot, Summary};
 use inquest_store::Repository;
 
 use crate::chunkers::Chunkers;
-use crate::repositories::{Target, by_name};
+use crate::target::{Target, by_name};
 use crate::{Engine, Event, Events, Fault, blocking};
 
 /// How long a question waits for another process's refresh before it uses the last snapshot.

@@ -22,6 +22,7 @@ mod results;
 mod services;
 mod settings;
 pub mod storage;
+mod target;
 mod text_file;
 mod traces;
 mod vectors;

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use inquest_store::{Claim, FileLock, JobKind, JobProgress, Order, Repository};
 
 use super::{StopOnDrop, TICK, Trouble, held};
-use crate::repositories::{by_name, name_taken};
+use crate::target::{by_name, name_taken};
 use crate::{Engine, Event, Events};
 
 const BETWEEN_REPORTS: Duration = Duration::from_millis(250);

@@ -7,7 +7,7 @@ use inquest_store::{JobKind, Order, Repository};
 
 use super::{Job, Remote, held};
 use crate::storage::fault;
-use crate::{Engine, Fault, repositories};
+use crate::{Engine, Fault, target};
 
 /// Within what PostgreSQL can index.
 const LONGEST_LOCATION: usize = 1_000;
@@ -23,8 +23,8 @@ impl Engine {
     /// that it has or one that is free.
     pub async fn submit(&self, source: Source, name: Option<&str>) -> Result<Job> {
         let target = match source {
-            Source::Url(url) => Remote::parse(&url).map(repositories::remote).map_err(Into::into),
-            Source::Path(path) => repositories::local(&path, self.host()),
+            Source::Url(url) => Remote::parse(&url).map(target::remote).map_err(Into::into),
+            Source::Path(path) => target::local(&path, self.host()),
         };
         let target = target.map_err(|error| Fault::Invalid(format!("{error:#}")))?;
         if target.repository.location.len() > LONGEST_LOCATION {

@@ -12,7 +12,7 @@ use tokio::time::timeout;
 
 use crate::indexing::{INDEX_WAIT, QUESTION_WAIT};
 use crate::jobs::held;
-use crate::repositories::Target;
+use crate::target::Target;
 use crate::{Engine, Event, Events, Fault, Opened, blocking};
 
 const LOCK_POLL: Duration = Duration::from_millis(25);

@@ -102,6 +102,7 @@ fn on_a_full_disk_the_last_index_answers_and_says_what_was_not_saved() {
     assert_says(&reply["warnings"], "the latest changes are not included");
     assert_says(&reply["warnings"], "this answer was not recorded");
     assert_says(succeeded(with_no_room(&user, &["search", "parcel_weight"])), "shop/shipping.py");
+    assert!(!succeeded(with_no_room(&user, &["ask", QUESTION])).contains("inquest trace"));
     let index = with_no_room(&user, &["index", "--no-vectors"]);
     assert_eq!(index.status.code(), Some(1));
     assert_says(String::from_utf8_lossy(&index.stderr), "Check the free space");

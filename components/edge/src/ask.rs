@@ -41,7 +41,7 @@ pub fn answer(body: &str) -> Result<Reply, Refusal> {
     let mut trace = drive(&query, &preset, earlier.unwrap_or_default())?;
     trace.reply.warnings.extend(unread);
     if let Err(error) = Traces::open().and_then(|traces| traces.save(&trace)) {
-        trace.reply.warnings.push(format!("this answer was not recorded: {}", error.message));
+        trace.reply.warn_unrecorded(&error.message);
     }
     Ok(trace.reply)
 }

@@ -40,7 +40,7 @@ impl Engine {
     pub async fn ask(&self, question: &Question<'_>, events: &Events) -> Result<Trace> {
         let mut trace = self.ask_unrecorded(question, events).await?;
         if let Err(error) = self.0.store.save_trace(&trace).await {
-            trace.reply.warnings.push(format!("this answer was not recorded: {error}"));
+            trace.reply.warn_unrecorded(&error);
         }
         Ok(trace)
     }

@@ -36,7 +36,9 @@ pub fn answer(reply: &Reply) -> String {
         );
     }
     confidence(&mut rows, reply);
-    rows.line("Trace", &paint(FAINT, &format!("inquest trace {}", short_id(&reply.trace_id))));
+    if reply.is_recorded() {
+        rows.line("Trace", &paint(FAINT, &format!("inquest trace {}", short_id(&reply.trace_id))));
+    }
     prose + &rows.finish()
 }
 

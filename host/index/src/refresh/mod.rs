@@ -167,7 +167,7 @@ impl Job<'_> {
         if manifest.files.is_empty() {
             return Err(Error::NothingToIndex {
                 root: self.root.to_owned(),
-                why: why_nothing(&manifest.skipped),
+                why: why_nothing(self.root, &manifest.skipped),
             });
         }
         manifest.publish(self.index_dir)?;
@@ -195,7 +195,11 @@ fn lock(index_dir: &Path, patience: Option<Duration>) -> Result<File, Error> {
     acquire().map_err(Error::io("lock", &path))?.ok_or(Error::Busy)
 }
 
-fn why_nothing(skipped: &[SkippedFile]) -> String {
+fn why_nothing(root: &Path, skipped: &[SkippedFile]) -> String {
+    if skipped.is_empty() && root.join(".gitignore").exists() {
+        return "its .gitignore leaves out every file, with a rule such as `/*` that you can take out"
+            .to_owned();
+    }
     if skipped.is_empty() {
         return "it has no files, or git ignores them all".to_owned();
     }

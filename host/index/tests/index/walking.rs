@@ -63,6 +63,8 @@ fn nothing_to_index_is_an_error_that_says_why() {
     assert!(complaint().contains("it has no files, or git ignores them all"));
     repository.write("logo.png", "x");
     assert!(complaint().contains("every file was skipped (logo.png: binary)"));
+    repository.write(".gitignore", "/*\n");
+    assert!(complaint().contains("its .gitignore leaves out every file"));
     for not_a_folder in ["missing", "logo.png"] {
         let refreshed = refresh(&repository.root.join(not_a_folder), &repository.index, &options());
         assert!(matches!(refreshed, Err(Error::Root { .. })));

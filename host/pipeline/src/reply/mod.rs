@@ -48,6 +48,19 @@ pub struct Reply {
     pub warnings: Vec<String>,
 }
 
+impl Reply {
+    const UNRECORDED: &str = "this answer was not recorded";
+
+    pub fn warn_unrecorded(&mut self, cause: &impl std::fmt::Display) {
+        self.warnings.push(format!("{}: {cause}", Self::UNRECORDED));
+    }
+
+    /// Whether `trace_id` leads to a trace.
+    pub fn is_recorded(&self) -> bool {
+        !self.warnings.iter().any(|warning| warning.starts_with(Self::UNRECORDED))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct CitedFile {

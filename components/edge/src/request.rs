@@ -24,7 +24,7 @@ impl Request {
     }
 
     pub fn header(&self, name: &str) -> Option<String> {
-        let value = self.incoming.headers().get(&name.to_owned()).into_iter().next()?;
+        let value = self.incoming.headers().get(name).into_iter().next()?;
         Some(String::from_utf8_lossy(&value).into_owned())
     }
 

@@ -1,12 +1,14 @@
 //! An edge, its host and a scripted provider. One composition serves every test, since each takes long to compile.
 
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{LazyLock, Mutex};
 
 use inquest_stand_in::Reply;
 use serde_json::{Value, json};
 
 use super::spin::{Application, KeyValues, Replica};
+use crate::graph::stand_in::Replay;
 use crate::guests::guest;
 use crate::model::{Call, Model};
 use crate::plugins::preset_text;
@@ -17,12 +19,17 @@ use crate::user::User;
 pub const API_KEY: &str = "key-of-the-provider";
 pub const CALLER_TOKEN: &str = "token-of-the-callers";
 pub const HOST_TOKEN: &str = "token-of-the-edge-for-asking";
-const FULL_TOKEN: &str = "token-of-the-operator-for-all";
+pub const FULL_TOKEN: &str = "token-of-the-operator-for-all";
 
-const BUILT_IN: [&str; 4] = ["standard", "classic", "fast", "offline"];
+const BUILT_IN: [&str; 5] = ["standard", "classic", "fast", "offline", "graph"];
 
 /// Each is a preset's name, its plugin, and the keys of that plugin's stage.
-const WITH_PLUGINS: [(&str, &str, &str); 12] = [
+const WITH_PLUGINS: [(&str, &str, &str); 13] = [
+    (
+        "writing",
+        "unruly",
+        "role = 'critic'\nview = 'full'\ncapabilities = ['graph', 'graph_write']\nsettings = { act = 'codebase_index_repository {\"repoPath\": \"shop\"}' }",
+    ),
     ("verified", "unruly", "role = 'verifier'\nsettings = { returns = 'rejection' }"),
     (
         "granted",
@@ -85,6 +92,31 @@ impl Deployment {
         user.set("INQUEST_ASK_TOKEN", HOST_TOKEN);
         user.text(&["index", "--no-vectors"]);
         Self { host: Host::start(&user, &[]), user, model, key_values: KeyValues::default() }
+    }
+
+    /// Its model tells the receiver when the navigator calls, and replies once the sender is dropped.
+    pub fn held_at_navigator() -> (Self, Receiver<()>, Sender<()>) {
+        let ((arrived, waiting), (release, released)) = (channel(), channel());
+        let released = Mutex::new(released);
+        let deployment = Self::scripted(move |call| {
+            if call.stage == "navigator" && arrived.send(()).is_ok() {
+                released.lock().unwrap().recv().ok();
+            }
+            call.reply_with(if call.stage == "navigator" {
+                json!({ "searches": ["total"] })
+            } else {
+                json!({})
+            })
+        });
+        (deployment, waiting, release)
+    }
+
+    /// Starts the host again, with a stand-in for the graph's program.
+    pub fn add_graph(&mut self) -> Replay {
+        let replay = Replay::install(&mut self.user);
+        replay.holds(&[("p", &self.user.cwd)]);
+        self.host = Host::start(&self.user, &[]);
+        replay
     }
 
     /// A replica with these variables in place of the usual ones. Its client has the callers' token.

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::deployment::Deployment;
+use super::deployment::{Deployment, FULL_TOKEN};
 use crate::shop::QUESTION;
 use crate::user::assert_says;
 
@@ -19,6 +19,33 @@ fn a_host_that_is_down_is_named_as_the_cause() {
         assert_says(response.refusal(502), "check that `inquest serve` is running");
     }
     assert!(deployment.model.calls().is_empty());
+}
+
+#[test]
+fn a_host_that_dies_during_a_question_ends_it_with_no_answer() {
+    let (mut deployment, waiting, release) = Deployment::held_at_navigator();
+    let edge = deployment.edge(&[]);
+    let response = std::thread::scope(|scope| {
+        let asked = scope.spawn(|| edge.ask("standard", QUESTION));
+        waiting.recv().unwrap();
+        deployment.host.signal("KILL");
+        deployment.host.exit_status();
+        drop(release);
+        asked.join().unwrap()
+    });
+    assert_says(response.refusal(502), "cannot reach its host");
+    assert_eq!(deployment.model.calls().len(), 1);
+}
+
+#[test]
+fn a_stage_changes_the_graph_only_with_the_hosts_full_token() {
+    let mut deployment = Deployment::new();
+    let replay = deployment.add_graph();
+    replay.answers("index_repository", json!({ "status": "indexed" }));
+    assert_says(deployment.edge(&[]).ask("writing", QUESTION).refusal(502), "needs INQUEST_TOKEN");
+    assert!(replay.called().is_empty());
+    deployment.edge(&[("host_token", FULL_TOKEN)]).ask("writing", QUESTION).ok();
+    assert_eq!(replay.called(), ["index_repository"]);
 }
 
 #[test]

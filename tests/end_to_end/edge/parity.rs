@@ -4,7 +4,9 @@ use inquest_stand_in::Reply;
 use serde_json::{Value, json};
 
 use super::deployment::{API_KEY, Deployment, HOST_TOKEN};
-use crate::shop::QUESTION;
+use crate::graph::agents::{IMPACT, trace};
+use crate::server::host::eventually;
+use crate::shop::{QUESTION, TAX_LINE};
 use crate::user::{assert_says, column, verified_citations};
 
 /// Leaves out the ids, and the advice after a failure, since each side names its own settings.
@@ -45,6 +47,35 @@ fn each_built_in_preset_gives_the_native_answer_citations_and_confidence() {
         assert_says(&reply["commits"], "Round tax to the nearest cent");
     }
     assert_eq!(same_on_both(&deployment, "offline", "zebra quantum lighthouse")["reply"]["found"], false);
+}
+
+#[test]
+fn the_hosts_graph_gives_the_edge_the_same_callers() {
+    let mut deployment = Deployment::new();
+    let replay = deployment.add_graph();
+    replay.finds_file("shop/money.py", "metadata_match");
+    let callers = [("p.shop.pricing.total_with_tax", 1), ("p.shop.orders.place_order", 2)];
+    replay.answers("trace_path", trace("callers", &callers));
+    let claims = &same_on_both(&deployment, "graph", IMPACT)["reply"]["claims"];
+    assert!(column(claims, "heading").contains(&"Affects"), "{claims}");
+}
+
+#[test]
+fn a_question_keeps_its_snapshot_while_the_host_moves_on() {
+    let (deployment, waiting, release) = Deployment::held_at_navigator();
+    let edge = deployment.edge(&[]);
+    let reply = std::thread::scope(|scope| {
+        let asked = scope.spawn(|| edge.ask("standard", QUESTION).ok());
+        waiting.recv().unwrap();
+        deployment.user.write("shop/shop/pricing.py", "def total_untaxed(): pass\n");
+        let search =
+            || edge.client.post("/api/search", json!({ "repo_name": "shop", "query": "total_untaxed" }));
+        eventually("the host to see the edit", || search().text.contains("def total_untaxed").then_some(()));
+        drop(release);
+        asked.join().unwrap()
+    });
+    let cited = &reply["cited_files"][0];
+    assert_eq!((&cited["quote"], &cited["verified"]), (&json!(TAX_LINE), &json!(true)));
 }
 
 #[test]

@@ -7,9 +7,9 @@ use crate::guests::guest;
 use crate::shop::{QUESTION, TAX_LINE, commit, shopkeeper};
 use crate::user::{User, assert_says, verified_citations};
 
-const IMPACT: &str = "what breaks if I change round_half_up?";
+pub const IMPACT: &str = "what breaks if I change round_half_up?";
 
-fn trace(key: &str, nodes: &[(&str, u32)]) -> Value {
+pub fn trace(key: &str, nodes: &[(&str, u32)]) -> Value {
     let group = |(name, hops): &(&str, u32)| {
         let (prefix, name) = name.rsplit_once('.').unwrap();
         json!({ "qn_prefix": prefix, "rows": [[name, hops]] })

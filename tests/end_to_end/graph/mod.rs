@@ -1,10 +1,10 @@
 //! The code graph and the MCP server, against stand-ins for `codebase-memory-mcp`.
 
-mod agents;
+pub mod agents;
 mod calls;
 mod client;
 mod mcp;
 mod processes;
 mod recordings;
 mod remote;
-mod stand_in;
+pub mod stand_in;

@@ -53,6 +53,14 @@ impl Opened {
 
 struct Stopped;
 
+/// What to do when an index cannot be brought up to date.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum IfStale {
+    /// For a question about a folder, after a short wait.
+    Settle,
+    Fail,
+}
+
 impl Engine {
     /// Indexes a repository's text and commits, after fetching it if it is a clone.
     pub async fn index(&self, spec: Option<&str>, name: Option<&str>, events: &Events) -> Result<Opened> {
@@ -119,7 +127,7 @@ impl Engine {
         let (engine, repository, events) = (self.clone(), target.repository.clone(), events.clone());
         let registered = target.registered.then(|| repository.clone());
         let mut opened =
-            blocking(move || engine.read_files(repository, QUESTION_WAIT, None, &events)).await?;
+            blocking(move || engine.read_files(repository, IfStale::Settle, None, &events)).await?;
         opened.repository = registered.unwrap_or(opened.repository);
         Ok(opened)
     }
@@ -128,7 +136,7 @@ impl Engine {
     pub(crate) fn read_files(
         &self,
         mut repository: Repository,
-        wait: Duration,
+        if_stale: IfStale,
         stop: Option<&AtomicBool>,
         events: &Events,
     ) -> Result<Opened> {
@@ -145,7 +153,7 @@ impl Engine {
                 }
                 events(Event::Indexing { repository: &repository.name, done, total })
             },
-            wait,
+            wait: if if_stale == IfStale::Settle { QUESTION_WAIT } else { INDEX_WAIT },
         };
         let (root, index) = (self.root(&repository), self.data_dir(&repository).join("index"));
         let refresh = || inquest_index::refresh_with(&root, &index, &options, self.settings().secrets);
@@ -155,8 +163,7 @@ impl Engine {
                 Err(cause) if cause.is::<Stopped>() => bail!("indexing was stopped; try again"),
                 Err(cause) => panic::resume_unwind(cause),
             };
-        // Only a question may settle for the old index, and never as that of a new commit.
-        if stale && (repository.is_remote || wait == INDEX_WAIT) {
+        if stale && if_stale == IfStale::Fail {
             bail!(notes.join("; "));
         }
         notes.extend(chunkers.notes());

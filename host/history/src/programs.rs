@@ -8,7 +8,7 @@ use crate::{Error, work_tree_root};
 
 const PATIENCE: Duration = Duration::from_secs(30);
 /// The one hook that `git status` and `git diff` run.
-const HOOK: &str = "hooks/post-index-change";
+const HOOK: &str = "post-index-change";
 
 /// The first setting or hook, of the repository around `folder` or of a submodule, that a plain
 /// `git status`, `diff` or `log` there could run. The user's own settings do not count.
@@ -26,11 +26,12 @@ pub fn program_of_repository(folder: &Path) -> Result<Option<String>, Error> {
         }
 
         let hook = match settings.iter().rfind(|(key, _)| *key == "core.hookspath") {
-            Some((_, hooks)) => Path::new(hooks).join(HOOK.trim_start_matches("hooks/")),
-            None => Path::new(ask(&["rev-parse", "--git-common-dir"])?.trim_end_matches('\n')).join(HOOK),
-        };
-        if top.join(&hook).exists() {
-            return Ok(Some(format!("the git hook {}", top.join(hook).display())));
+            Some((_, hooks)) => top.join(hooks),
+            None => top.join(ask(&["rev-parse", "--git-common-dir"])?.trim_end_matches('\n')).join("hooks"),
+        }
+        .join(HOOK);
+        if hook.exists() {
+            return Ok(Some(format!("the git hook {}", hook.display())));
         }
 
         let files = ask(&["ls-files", "--stage", "-z"])?;

@@ -10,7 +10,7 @@ use inquest_index::Snapshot;
 use inquest_store::{FileLock, Repository};
 use tokio::time::timeout;
 
-use crate::indexing::{INDEX_WAIT, QUESTION_WAIT};
+use crate::indexing::{INDEX_WAIT, IfStale, QUESTION_WAIT};
 use crate::jobs::held;
 use crate::target::Target;
 use crate::{Engine, Event, Events, Fault, Opened, blocking};
@@ -59,7 +59,8 @@ impl Engine {
             }
             drop(running);
             let stop = limits.as_ref().map(|limits| &*limits.stop);
-            let opened = engine.read_files(repository, INDEX_WAIT, stop, &events)?;
+            // The old index must not pass for that of the new commit, or for a finished `index`.
+            let opened = engine.read_files(repository, IfStale::Fail, stop, &events)?;
             if let Some(commit) = &opened.repository.commit {
                 engine.stamp(&opened.repository, commit)?;
             }

@@ -1,6 +1,6 @@
 //! Keeps out callers with no token, and pages of other sites.
 
-use inquest_pipeline::request::bearer;
+use inquest_pipeline::request::{bearer, is_same_origin};
 use inquest_spin::{Refusal, variable};
 use spin_sdk::http::Response;
 use subtle::ConstantTimeEq;
@@ -27,8 +27,7 @@ pub fn check_token(request: &Request) -> Result<(), Refusal> {
 /// Gives the request's origin if it is another site's, and allowed.
 pub fn foreign_origin(request: &Request) -> Result<Option<String>, Refusal> {
     let Some(origin) = request.header("origin") else { return Ok(None) };
-    // The scheme is not compared, since a proxy in front may have taken off the TLS.
-    if origin.split_once("://").is_some_and(|(_, name)| name.eq_ignore_ascii_case(&request.authority())) {
+    if is_same_origin(&origin, &request.authority()) {
         return Ok(None);
     }
     let allowed: String = variable("allow_origins")?.unwrap_or_default();

@@ -1,7 +1,7 @@
 //! Traces, and the conversations that they make up, in Spin's key-value store.
 
 use inquest_pipeline::request::{TURNS, check_name};
-use inquest_pipeline::trace::Trace;
+use inquest_pipeline::trace::{Trace, TraceSummary};
 use inquest_pipeline::types::Turn;
 use inquest_spin::Refusal;
 use serde::de::DeserializeOwned;
@@ -18,13 +18,8 @@ const LISTED_TURNS: usize = 50;
 
 #[derive(Serialize, Deserialize)]
 struct Listed {
-    trace_id: String,
-    session_id: String,
-    repo_name: String,
-    timestamp: String,
-    question: String,
-    preset: String,
-    confidence: f64,
+    #[serde(flatten)]
+    summary: TraceSummary,
     /// Only while a follow-up would be shown it.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     answer: String,
@@ -40,16 +35,7 @@ impl Traces {
     pub fn save(&self, trace: &Trace) -> Result<(), Refusal> {
         self.set(&format!("trace-{}", trace.trace_id), trace)?;
         let mut turns = self.listed(&trace.session_id)?;
-        turns.push(Listed {
-            trace_id: trace.trace_id.clone(),
-            session_id: trace.session_id.clone(),
-            repo_name: trace.repo_name.clone(),
-            timestamp: trace.timestamp.clone(),
-            question: trace.question.clone(),
-            preset: trace.reply.preset.clone(),
-            confidence: trace.confidence,
-            answer: trace.reply.answer.clone(),
-        });
+        turns.push(Listed { summary: trace.summary(), answer: trace.reply.answer.clone() });
         turns.iter_mut().rev().skip(TURNS as usize).for_each(|turn| turn.answer.clear());
         self.set(&session_key(&trace.session_id), &turns[turns.len().saturating_sub(LISTED_TURNS)..])
     }
@@ -65,14 +51,13 @@ impl Traces {
     /// The body of `/api/conversations/{session_id}`.
     pub fn turns(&self, session_id: &str) -> Result<Value, Refusal> {
         check_name("the path", session_id).map_err(Refusal::invalid)?;
-        let mut turns = self.listed(session_id)?;
+        let turns = Vec::from_iter(self.listed(session_id)?.into_iter().map(|turn| turn.summary));
         if turns.is_empty() {
             return Err(Refusal::new(
                 404,
                 "this edge has no such conversation; give the session_id of a reply",
             ));
         }
-        turns.iter_mut().for_each(|turn| turn.answer.clear());
         Ok(json!({ "turns": turns }))
     }
 
@@ -83,7 +68,7 @@ impl Traces {
         Ok(turns
             .into_iter()
             .skip(older)
-            .map(|Listed { question, answer, .. }| Turn { question, answer })
+            .map(|Listed { summary, answer }| Turn { question: summary.question, answer })
             .collect())
     }
 

@@ -41,7 +41,7 @@ pub use fault::Fault;
 pub use indexing::Opened;
 pub use inquest_history::Permalinks;
 pub use inquest_index::{Query, Summary};
-pub use inquest_store::{Repository, TraceSummary};
+pub use inquest_store::Repository;
 pub use inquest_vectors::Filled;
 pub use lines::Lines;
 pub use presets::{PresetSource, ReadyPreset};

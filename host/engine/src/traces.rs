@@ -1,8 +1,8 @@
 //! Finds recorded traces, and runs one again from the replies that it holds.
 
 use anyhow::{Context, Result, bail};
-use inquest_pipeline::trace::Trace;
-use inquest_store::{Conversation, TraceSummary};
+use inquest_pipeline::trace::{Trace, TraceSummary};
+use inquest_store::Conversation;
 
 use crate::storage::fault;
 use crate::{Corpus, Engine, Events, Fault, Question};

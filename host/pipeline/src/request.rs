@@ -27,3 +27,9 @@ pub fn bearer(header: Option<&str>) -> Result<&str, &'static str> {
         _ => Err("this server needs a token; send the header `Authorization: Bearer TOKEN`"),
     }
 }
+
+/// Whether an `Origin` header names the server that was called. The scheme is not compared, since a
+/// proxy in front may have taken off the TLS.
+pub fn is_same_origin(origin: &str, host: &str) -> bool {
+    origin.split_once("://").is_some_and(|(_, authority)| authority.eq_ignore_ascii_case(host))
+}

@@ -21,7 +21,7 @@ pub use jobs::{Job, JobKind, JobProgress, JobState, Order};
 pub use locks::{FileLock, Lock};
 pub use queue::Claim;
 pub use repositories::Repository;
-pub use traces::{Conversation, TraceSummary};
+pub use traces::Conversation;
 pub use vectors::SharedVectors;
 
 use crate::connections::Connections;

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use inquest_pipeline::request::TURNS;
-use inquest_pipeline::trace::Trace;
+use inquest_pipeline::trace::{Trace, TraceSummary};
 use inquest_pipeline::types::Turn;
 use serde::Serialize;
 use tokio::sync::oneshot;
@@ -14,17 +14,6 @@ use crate::{Error, Store, held};
 /// Few enough that no other statement waits long for them.
 const DELETED_AT_ONCE: u32 = 200;
 const SUMMARY: &str = "trace_id, session_id, repo_name, timestamp, question, preset, confidence";
-
-#[derive(Clone, Debug, Serialize)]
-pub struct TraceSummary {
-    pub trace_id: String,
-    pub session_id: String,
-    pub repo_name: String,
-    pub timestamp: String,
-    pub question: String,
-    pub preset: String,
-    pub confidence: f64,
-}
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Conversation {
@@ -56,18 +45,9 @@ struct Waiting {
 impl Store {
     /// The trace is on disk when this returns.
     pub async fn save_trace(&self, trace: &Trace) -> Result<(), Error> {
-        let summary = TraceSummary {
-            trace_id: trace.trace_id.clone(),
-            session_id: trace.session_id.clone(),
-            repo_name: trace.repo_name.clone(),
-            timestamp: trace.timestamp.clone(),
-            question: trace.question.clone(),
-            preset: trace.reply.preset.clone(),
-            confidence: trace.confidence,
-        };
         let (answer, body) = (trace.reply.answer.clone(), serde_json::to_string(trace)?);
         let (saved, outcome) = oneshot::channel();
-        held(&self.unsaved.waiting).push(Waiting { summary, answer, body, saved });
+        held(&self.unsaved.waiting).push(Waiting { summary: trace.summary(), answer, body, saved });
         // In a task of its own, so that an asker who leaves takes nobody else's trace along.
         tokio::spawn(self.clone().save_waiting());
         outcome.await.unwrap_or_else(|_| Err(Error::Query("the process is stopping".to_owned())))

@@ -1,7 +1,7 @@
 //! `inquest trace`.
 
 use anyhow::Result;
-use inquest_engine::TraceSummary;
+use inquest_pipeline::trace::TraceSummary;
 use serde_json::json;
 
 use crate::arguments::{ModelFlags, Trace, TraceAction};

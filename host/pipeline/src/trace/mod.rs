@@ -2,6 +2,7 @@
 
 mod changes;
 mod outputs;
+mod summary;
 
 use std::collections::BTreeMap;
 
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use changes::Change;
 pub use outputs::*;
+pub use summary::TraceSummary;
 
 use crate::preset::{Formula, Role, Stage};
 use crate::reply::Reply;

@@ -7,6 +7,7 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use inquest_pipeline::request::is_same_origin;
 
 use crate::error::Refusal;
 use crate::{Config, Shared};
@@ -44,8 +45,7 @@ fn check(config: &Config, headers: &HeaderMap) -> Result<Option<HeaderValue>, Re
     if config.origins.iter().any(|allowed| *allowed == text) {
         return Ok(Some(origin.clone()));
     }
-    // The scheme is not compared, since a proxy in front may have taken off the TLS.
-    if text.split_once("://").is_some_and(|(_, authority)| authority.eq_ignore_ascii_case(host.as_str())) {
+    if is_same_origin(&text, host.as_str()) {
         return Ok(None);
     }
     Err(Refusal::forbidden(format!(

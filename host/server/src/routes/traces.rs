@@ -2,9 +2,9 @@
 
 use axum::Json;
 use axum::http::StatusCode;
-use inquest_engine::{TraceSummary, storage};
+use inquest_engine::storage;
 use inquest_pipeline::request::given;
-use inquest_pipeline::trace::Trace;
+use inquest_pipeline::trace::{Trace, TraceSummary};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
@@ -70,18 +70,7 @@ pub(super) async fn conversations(
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct Turns {
-    turns: Vec<Turn>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct Turn {
-    trace_id: String,
-    session_id: String,
-    repo_name: String,
-    timestamp: String,
-    question: String,
-    preset: String,
-    confidence: f64,
+    turns: Vec<TraceSummary>,
 }
 
 /// The questions of one conversation, the oldest first.
@@ -90,17 +79,7 @@ struct Turn {
     responses((status = OK, body = Turns))
 )]
 pub(super) async fn conversation(service: Shared, Segment(session_id): Segment) -> Answer<Turns> {
-    let shown =
-        |TraceSummary { trace_id, session_id, repo_name, timestamp, question, preset, confidence }| Turn {
-            trace_id,
-            session_id,
-            repo_name,
-            timestamp,
-            question,
-            preset,
-            confidence,
-        };
-    let turns: Vec<Turn> = service.engine.turns(&session_id).await?.into_iter().map(shown).collect();
+    let turns = service.engine.turns(&session_id).await?;
     if turns.is_empty() {
         return Err(Refusal::new(
             StatusCode::NOT_FOUND,

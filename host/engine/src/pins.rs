@@ -25,7 +25,6 @@ impl Pins {
     pub(crate) fn hold(&self, member: &Member) -> Key {
         let key = (member.0.repository.name.clone(), format!("{:016x}", member.0.snapshot.fingerprint()));
         let mut pins = held(&self.0);
-        pins.retain(|_, (read, _)| read.elapsed() < KEPT_FOR);
         pins.insert(key.clone(), (Instant::now(), member.clone()));
         let oldest = pins.iter().min_by_key(|(_, (read, _))| *read).map(|(key, _)| key.clone());
         if let Some(oldest) = oldest.filter(|_| pins.len() > MOST_SNAPSHOTS) {
@@ -39,6 +38,11 @@ impl Pins {
         let (read, member) = pins.get_mut(key)?;
         *read = Instant::now();
         Some(member.clone())
+    }
+
+    /// A snapshot that is held keeps its deleted segments on the disk.
+    pub(crate) fn release_idle(&self) {
+        held(&self.0).retain(|_, (read, _)| read.elapsed() < KEPT_FOR);
     }
 
     pub(crate) fn release(&self, repository: &str) {

@@ -15,6 +15,7 @@ impl Engine {
     pub(super) async fn keep_up(&self, trouble: &Trouble) {
         let mut seen = Vec::new();
         loop {
+            self.0.pins.release_idle();
             trouble.note(self.queue_what_is_due().await);
             trouble.note(self.follow_register(&mut seen).await);
             tokio::time::sleep(TICK).await;

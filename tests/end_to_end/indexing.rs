@@ -121,3 +121,27 @@ fn a_damaged_component_cache_is_compiled_again() {
     }
     assert_eq!(user.json(&["ask", QUESTION])["cited_files"], before["cited_files"]);
 }
+
+#[test]
+fn a_file_that_git_tracks_is_indexed_although_an_ignore_rule_matches_it() {
+    let user = shopkeeper();
+    user.write("shop/.gitignore", "lib/\n");
+    user.write("shop/web/lib/kept.js", "function walrus() {}\n");
+    user.write("shop/web/lib/built.js", "function walrus() {}\n");
+    user.write("shop/web/page.js", "page();\n");
+    let found = |repo: &str| {
+        column(&user.json(&["search", "--repo", repo, "walrus"])["results"], "file_path").join(" ")
+    };
+    assert_eq!(found("."), "");
+
+    user.git(&["add", "--force", ".gitignore", "web/lib/kept.js"]);
+    assert_eq!(found("."), "web/lib/kept.js");
+    assert_eq!(found("./web"), "lib/kept.js");
+    user.write("shop/web/lib/kept.js", "function seal() {}\n");
+    assert_eq!(found("."), "");
+
+    user.git(&["commit", "--quiet", "--message", "Keep the library"]);
+    user.git(&["worktree", "add", "--quiet", "../linked"]);
+    assert_eq!(found("../linked"), "web/lib/kept.js");
+    assert_eq!(found(&format!("file://{}", user.cwd.display())), "web/lib/kept.js");
+}

@@ -153,6 +153,7 @@ impl Engine {
                 }
                 events(Event::Indexing { repository: &repository.name, done, total })
             },
+            tracked: &inquest_history::tracked_files,
             wait: if if_stale == IfStale::Settle { QUESTION_WAIT } else { INDEX_WAIT },
         };
         let (root, index) = (self.root(&repository), self.data_dir(&repository).join("index"));

@@ -51,8 +51,8 @@ impl Deadline {
 
 /// A git command in `folder` that runs no hook and reaches no remote.
 ///
-/// In a user's repository, use it only for plumbing that reads objects. Whatever looks at the work
-/// tree (`status`, `diff`, `blame`) can run the repository's filters.
+/// In a user's repository, use it only for plumbing that reads objects or the index. Whatever looks at
+/// the work tree (`status`, `diff`, `blame`) can run the repository's filters.
 pub fn command(folder: &Path) -> Command {
     let mut git = Command::new("git");
     for name in REDIRECTIONS {

@@ -19,6 +19,7 @@ pub use files::patterns::PathPatterns;
 pub use files::purpose::Purpose;
 pub use files::read_source;
 pub use files::secrets::{Secrets, mask_secrets};
+pub use files::tracked::ListTracked;
 pub use rank::{Hit, Query, Signal, tuning};
 pub use refresh::{Chunker, RefreshOptions, Refreshed, refresh, refresh_with};
 pub use snapshot::{Skipped, Snapshot, Summary};

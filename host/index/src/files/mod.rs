@@ -7,6 +7,7 @@ pub mod patterns;
 pub mod purpose;
 pub mod secrets;
 pub mod skip;
+pub mod tracked;
 pub mod walk;
 
 use std::fs::File;

@@ -9,6 +9,7 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 use serde::{Deserialize, Serialize};
 
 use super::skip::{self, Skip};
+use super::tracked::{self, ListTracked};
 use crate::Error;
 
 const MOST_FILES: usize = 500_000;
@@ -28,18 +29,19 @@ pub struct Found {
 }
 
 /// Everything under `root` that is not ignored, sorted by path. Both folders must be canonical.
-pub fn walk(root: &Path, index_dir: &Path) -> Result<Vec<Found>, Error> {
+pub fn walk(root: &Path, index_dir: &Path, list: ListTracked) -> Result<Vec<Found>, Error> {
+    let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
     let in_git = root.ancestors().any(|folder| folder.join(".git").exists());
-    let found = walk_with(root, index_dir, in_git)?;
+    let mut found = walk_with(root, index_dir, in_git, started)?;
     // A folder that was asked for by name is wanted, even if a repository around it ignores it all.
     if found.is_empty() && in_git && !root.join(".git").exists() {
-        return walk_with(root, index_dir, false);
+        found = walk_with(root, index_dir, false, started)?;
     }
-    Ok(found)
+    found.extend(tracked::missed(root, index_dir, &found, list, started));
+    in_order(root, found)
 }
 
-fn walk_with(root: &Path, index_dir: &Path, in_git: bool) -> Result<Vec<Found>, Error> {
-    let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+fn walk_with(root: &Path, index_dir: &Path, in_git: bool, started: Duration) -> Result<Vec<Found>, Error> {
     let all = Mutex::new(Vec::new());
     let mut builder = WalkBuilder::new(root);
     // Outside a repository nothing marks where the search for .gitignore files above should stop.
@@ -58,7 +60,10 @@ fn walk_with(root: &Path, index_dir: &Path, in_git: bool) -> Result<Vec<Found>, 
             if all.len() > MOST_FILES { WalkState::Quit } else { WalkState::Skip }
         })
     });
-    let mut all = all.into_inner().unwrap_or_else(PoisonError::into_inner);
+    in_order(root, all.into_inner().unwrap_or_else(PoisonError::into_inner))
+}
+
+fn in_order(root: &Path, mut all: Vec<Found>) -> Result<Vec<Found>, Error> {
     if all.len() > MOST_FILES {
         return Err(Error::TooManyFiles { root: root.to_owned(), limit: MOST_FILES });
     }
@@ -67,8 +72,12 @@ fn walk_with(root: &Path, index_dir: &Path, in_git: bool) -> Result<Vec<Found>, 
     Ok(all)
 }
 
+pub(super) fn is_version_control(name: &str) -> bool {
+    matches!(name, ".git" | ".hg" | ".svn" | ".jj")
+}
+
 fn is_bookkeeping(entry: &DirEntry, index_dir: &Path) -> bool {
-    let version_control = matches!(entry.file_name().to_str(), Some(".git" | ".hg" | ".svn" | ".jj"));
+    let version_control = entry.file_name().to_str().is_some_and(is_version_control);
     entry.depth() > 0 && (version_control || entry.path().as_os_str() == index_dir.as_os_str())
 }
 

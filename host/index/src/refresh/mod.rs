@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use inquest_contract::chunking::{Outline, SourceFile};
 use plan::Plan;
 
+use crate::files::tracked::ListTracked;
 use crate::store::manifest::{Manifest, SkippedFile};
 use crate::{Error, Secrets, Snapshot};
 
@@ -29,6 +30,8 @@ pub struct RefreshOptions<'a> {
     pub chunker_id: &'a str,
     /// Told how many files are done, and how many there are to do.
     pub progress: &'a (dyn Fn(usize, usize) + Sync),
+    /// Asked only when git's index or the repository's list of files has changed.
+    pub tracked: ListTracked<'a>,
     /// How long to wait for another refresh before settling for the last snapshot.
     pub wait: Duration,
 }
@@ -129,7 +132,7 @@ impl Job<'_> {
             Err(Error::OlderFormat { .. }) => rebuilt("was made by an older version"),
             Err(error) => return Err(error),
         };
-        let found = crate::files::walk::walk(self.root, self.index_dir)?;
+        let found = crate::files::walk::walk(self.root, self.index_dir, self.options.tracked)?;
         let plan =
             Plan::new(self.root, self.secrets, snapshot.as_ref().map(|snapshot| &snapshot.manifest), found);
         Ok(State { published, snapshot, plan, note })

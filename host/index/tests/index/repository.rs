@@ -20,6 +20,7 @@ pub fn options() -> RefreshOptions<'static> {
         chunker: &|| Ok(Box::new(ToyChunker)),
         chunker_id: "toy",
         progress: &|_, _| {},
+        tracked: &|_| None,
         wait: Duration::from_secs(120),
     }
 }

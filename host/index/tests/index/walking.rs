@@ -3,8 +3,10 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
-use inquest_index::{Error, refresh};
+use inquest_index::{Error, RefreshOptions, refresh};
 
 use crate::repository::{Repository, options};
 
@@ -32,6 +34,57 @@ fn gitignore_is_read_as_git_reads_it_with_or_without_a_repository() {
     assert!(listed.contains("plugins/app/a.py") && !listed.contains("plugins/other"));
     assert_eq!(repository.paths(), listed.lines().collect::<Vec<_>>());
     assert_eq!(without_git, repository.paths());
+}
+
+#[test]
+fn a_tracked_path_leads_only_to_a_file_that_the_walk_could_have_reached() {
+    let repository = Repository::with(&[
+        (".gitignore", "lib/\nlink*\n"),
+        ("lib/a.py", "pass\n"),
+        ("lib/node_modules/b.js", "b\n"),
+    ]);
+    let private = repository.outside.path().canonicalize().unwrap().join("private.txt");
+    fs::write(&private, "outside\n").unwrap();
+    symlink("..", repository.root.join("link")).unwrap();
+    symlink(&private, repository.root.join("link.txt")).unwrap();
+    git(&repository, &["init", "-q"]);
+    git(&repository, &["add", "."]);
+    let paths = "lib/a.py lib/a.py ./lib/a.py lib//a.py lib lib/gone.py lib/node_modules/b.js .git/config \
+        ../private.txt link/private.txt link.txt";
+    let tracked = |_: &_| Some(paths.split(' ').chain(private.to_str()).map(str::to_owned).collect());
+    let refreshed = repository.refresh_as(&RefreshOptions { tracked: &tracked, ..options() }).unwrap();
+    assert_eq!(refreshed.snapshot.paths().collect::<Vec<_>>(), [".gitignore", "lib/a.py"]);
+}
+
+#[test]
+fn git_is_asked_again_only_when_its_index_or_the_list_of_files_changes() {
+    let repository =
+        Repository::with(&[(".gitignore", "a.py\n"), ("a.py", "a\n"), ("b.py", "b\n"), ("c.log", "c\n")]);
+    git(&repository, &["init", "-q"]);
+    git(&repository, &["add", "-f", "a.py", "b.py"]);
+    let asked = AtomicUsize::new(0);
+    let tracked = |_: &_| {
+        asked.fetch_add(1, Ordering::Relaxed);
+        Some(git(&repository, &["ls-files"]).lines().map(str::to_owned).collect())
+    };
+    let look = || {
+        let refreshed = repository.refresh_as(&RefreshOptions { tracked: &tracked, ..options() }).unwrap();
+        (refreshed.snapshot.paths().skip(1).collect::<Vec<_>>().join(" "), asked.swap(0, Ordering::Relaxed))
+    };
+    // An index that git has only just written has no stamp to keep the list by.
+    let settles_on = |paths: &str| {
+        let looks = std::iter::repeat_with(look).inspect(|_| std::thread::sleep(Duration::from_millis(20)));
+        assert_eq!(looks.take(500).find(|(_, asked)| *asked == 0).unwrap().0, paths);
+    };
+    settles_on("a.py b.py c.log");
+
+    repository.write(".gitignore", "*.py\n*.log\n");
+    assert_eq!(look(), ("a.py b.py".to_owned(), 1));
+    let note = repository.index.join("tracked");
+    fs::write(&note, fs::read_to_string(&note).unwrap().replace("b.py", "c.log")).unwrap();
+    assert_eq!(look(), ("a.py b.py".to_owned(), 1));
+    git(&repository, &["rm", "-q", "--cached", "a.py"]);
+    settles_on("b.py");
 }
 
 #[test]

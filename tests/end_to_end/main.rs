@@ -2,6 +2,7 @@
 
 mod answers;
 mod bad_input;
+mod certificates;
 mod docs;
 mod edge;
 mod evaluation;

@@ -1,6 +1,9 @@
 # shellcheck shell=bash
-# Source this to start a throwaway PostgreSQL on loopback, installing one if there is none.
+# Source this from the repository's root to start a throwaway PostgreSQL on loopback, installing one if there is none.
 # It exports INQUEST_TEST_DB_URL and puts psql on the PATH. Call stop_postgres afterwards.
+
+# shellcheck source=/dev/null
+[ -n "${TEST_CERTIFICATE:-}" ] || source tests/needs/certificate.sh
 
 postgres_dir=$(mktemp -d /tmp/inquest-postgres.XXXXXX)
 
@@ -51,11 +54,13 @@ start_postgres() {
   echo "$password" | as_postgres_owner tee password >/dev/null
   as_postgres_owner "$postgres_bin/initdb" --pgdata=data --username=inquest --pwfile=password \
     --auth=scram-sha-256 --encoding=UTF8 --locale=C --no-sync >/dev/null || return
+  as_postgres_owner tee data/server.crt <"$TEST_CERTIFICATE/cert.pem" >/dev/null
+  (umask 077 && as_postgres_owner tee data/server.key <"$TEST_CERTIFICATE/key.pem" >/dev/null)
   # Below the ports that the system hands out, and another if that one is taken.
   for _ in 1 2 3 4 5; do
     port=$((20000 + RANDOM % 10000))
     if as_postgres_owner "$postgres_bin/pg_ctl" start --silent --wait --timeout=120 --pgdata=data --log=log \
-      --options="-p $port -h 127.0.0.1 -k '' -c fsync=off -c max_connections=500"; then
+      --options="-p $port -h 127.0.0.1 -k '' -c ssl=on -c fsync=off -c max_connections=500"; then
       export INQUEST_TEST_DB_URL="postgres://inquest:$password@127.0.0.1:$port/postgres"
       export PATH="$PATH:$postgres_bin"
       return 0

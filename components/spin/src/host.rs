@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use inquest_models::{HttpRequest, Method};
+use inquest_models::{HttpRequest, Method, TransportError};
 use inquest_pipeline::edge::{Inquiry, LookedUp, Lookup, Opened, Opening, Pin};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -53,10 +53,11 @@ impl Host {
             HttpRequest { method, url: format!("{}{route}", self.url), headers, body, timeout: PATIENCE };
         let gateway = |message: String| Refusal::new(BAD_GATEWAY, message);
         let response = self.http.exchange(&request).map_err(|cause| {
-            gateway(format!(
-                "the edge cannot reach its host: {cause}; check that `inquest serve` is running where the Spin \
-                 variable `host_url` points"
-            ))
+            let advice = match cause {
+                TransportError::Tls(_) => "",
+                _ => "; check that `inquest serve` is running where the Spin variable `host_url` points",
+            };
+            gateway(format!("the edge cannot reach its host: {cause}{advice}"))
         })?;
         if response.status == 200 {
             return serde_json::from_str(&response.body).map_err(|_| Self::stranger(response.status));

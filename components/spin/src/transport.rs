@@ -126,10 +126,17 @@ fn permanent(cause: &str) -> TransportError {
     TransportError::Permanent(cause.to_owned())
 }
 
+const TLS_FAILED: &str = "TLS failed. Check that it speaks https, and if it has an authority of your own, \
+                          name that under [[client_tls]] in Spin's runtime config";
+
 fn failure(code: ErrorCode) -> TransportError {
     let cause = match code {
         ErrorCode::HttpRequestDenied => return permanent("`allowed_outbound_hosts` does not name it"),
         ErrorCode::ConnectionReadTimeout | ErrorCode::HttpResponseTimeout => return TransportError::Timeout,
+        // Spin gives the first of these for a refused certificate too.
+        ErrorCode::TlsProtocolError | ErrorCode::TlsCertificateError => {
+            return TransportError::Tls(TLS_FAILED.to_owned());
+        }
         ErrorCode::ConnectionRefused => "the connection was refused".to_owned(),
         ErrorCode::ConnectionTimeout => "the connection timed out".to_owned(),
         ErrorCode::DnsError(_) | ErrorCode::DnsTimeout => "its name was not found".to_owned(),

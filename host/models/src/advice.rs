@@ -74,6 +74,7 @@ pub(crate) fn no_response(endpoint: &Endpoint, error: &TransportError) -> Error 
             };
             format!("could not reach {who} at {url}: {cause}. {first}, or set {base_url}.")
         }
+        TransportError::Tls(_) => format!("could not connect safely to {who} at {url}: {cause}."),
         TransportError::Permanent(_) => {
             format!("the request to {who} at {url} failed: {cause}. Check {base_url}.")
         }

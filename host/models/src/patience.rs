@@ -23,7 +23,9 @@ impl Patience {
     /// How long to wait before repeating a request that got no response, if it is worth repeating.
     pub fn after_silence(&mut self, error: &TransportError) -> Option<Duration> {
         match error {
-            TransportError::Connection(_) if self.failed_connections < CONNECTION_RETRIES => {
+            TransportError::Connection(_) | TransportError::Tls(_)
+                if self.failed_connections < CONNECTION_RETRIES =>
+            {
                 self.failed_connections += 1;
                 Some(Duration::from_millis(200) * self.failed_connections)
             }

@@ -62,6 +62,9 @@ pub enum TransportError {
     /// The connection was refused, failed or broke.
     #[error("{0}")]
     Connection(String),
+    /// No trusted connection could be made. The message says where this transport takes its authorities from.
+    #[error("{0}")]
+    Tls(String),
     #[error("timed out")]
     Timeout,
     /// Trying again cannot help: the request is not allowed, or the response is too long.

@@ -1,6 +1,5 @@
 //! Carries the model client's requests over reqwest.
 
-use std::error::Error;
 use std::net::IpAddr;
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -9,7 +8,7 @@ use inquest_models::{HttpRequest, HttpResponse, Method, Transport, TransportErro
 use reqwest::header::HeaderValue;
 use reqwest::{Client, Response, Url, redirect};
 
-use crate::client_builder;
+use crate::{client_builder, why_it_failed};
 
 /// Far more than any reply or list of models.
 const LONGEST_BODY: usize = 8 * 1024 * 1024;
@@ -62,7 +61,7 @@ impl Http {
         if let Some(client) = slot.get() {
             return Ok(client);
         }
-        let client = route.client().map_err(failure)?;
+        let client = route.client().map_err(why_it_failed)?;
         Ok(slot.get_or_init(|| client))
     }
 }
@@ -80,7 +79,7 @@ impl Transport for Http {
             value.set_sensitive(true);
             builder = builder.header(name, value);
         }
-        read(builder.timeout(request.timeout).send().await.map_err(failure)?).await
+        read(builder.timeout(request.timeout).send().await.map_err(why_it_failed)?).await
     }
 
     async fn sleep(&self, duration: Duration) {
@@ -90,7 +89,7 @@ impl Transport for Http {
 
 async fn read(mut response: Response) -> Result<HttpResponse, TransportError> {
     let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await.map_err(failure)? {
+    while let Some(chunk) = response.chunk().await.map_err(why_it_failed)? {
         if body.len() + chunk.len() > LONGEST_BODY {
             return Err(permanent(format!("the response is longer than {} MiB", LONGEST_BODY >> 20)));
         }
@@ -108,17 +107,4 @@ async fn read(mut response: Response) -> Result<HttpResponse, TransportError> {
 
 fn permanent(cause: impl ToString) -> TransportError {
     TransportError::Permanent(cause.to_string())
-}
-
-fn failure(error: reqwest::Error) -> TransportError {
-    let error = error.without_url();
-    // reqwest's own message says only that sending failed.
-    let chain = std::iter::successors(Some(&error as &dyn Error), |error| (*error).source());
-    let cause = chain.last().map(ToString::to_string).unwrap_or_default();
-    match (error.is_timeout(), error.is_connect()) {
-        (true, true) => TransportError::Connection("the connection timed out".to_owned()),
-        (true, false) => TransportError::Timeout,
-        _ if error.is_builder() => permanent(cause),
-        _ => TransportError::Connection(cause),
-    }
 }

@@ -7,6 +7,8 @@ use sqlx::any::AnyConnectOptions;
 
 use crate::Error;
 
+const CERTIFICATES: [&str; 3] = ["sslrootcert", "sslcert", "sslkey"];
+
 /// It is shown without credentials or parameters.
 #[derive(Clone)]
 pub struct Address {
@@ -47,6 +49,15 @@ impl Address {
 
     pub fn is_postgres(&self) -> bool {
         self.file.is_none()
+    }
+
+    /// The parameter whose file is why a connection failed. sqlx does not say which file it could not read.
+    pub(crate) fn unreadable_certificate(&self, failure: &sqlx::Error) -> Option<String> {
+        let sqlx::Error::Io(failure) = failure else { return None };
+        self.options.database_url.query_pairs().find_map(|(name, path)| {
+            let cause = CERTIFICATES.contains(&&*name).then(|| std::fs::read(&*path).err())??;
+            (cause.kind() == failure.kind()).then(|| format!("the file in `{name}=` cannot be read: {cause}"))
+        })
     }
 }
 

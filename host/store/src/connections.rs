@@ -11,7 +11,7 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Connection, Executor};
 use tokio::sync::Semaphore;
 
-use crate::error::{is_passing, reason};
+use crate::error::{is_distrust, is_passing, reason};
 use crate::silence::unless_silent;
 use crate::statement::Statement;
 use crate::{Address, Error, held, migrations};
@@ -122,10 +122,16 @@ impl Connections {
 
     fn unusable(&self, failure: &sqlx::Error) -> Error {
         let (place, cause) = (self.address.to_string(), reason(failure));
-        match (self.address.is_postgres(), is_passing(failure)) {
-            (false, _) => Error::Open { place, cause },
-            (true, true) => Error::Down { place, cause },
-            (true, false) => Error::Refused { place, cause },
+        if !self.address.is_postgres() {
+            Error::Open { place, cause }
+        } else if is_distrust(failure) {
+            Error::Untrusted { place, cause }
+        } else if let Some(cause) = self.address.unreadable_certificate(failure) {
+            Error::Refused { place, cause }
+        } else if is_passing(failure) {
+            Error::Down { place, cause }
+        } else {
+            Error::Refused { place, cause }
         }
     }
 

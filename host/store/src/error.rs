@@ -17,6 +17,11 @@ pub enum Error {
     #[error("cannot use the database {place}: {cause}; check INQUEST_DB_URL")]
     Refused { place: String, cause: String },
     #[error(
+        "cannot connect safely to the database {place}: {cause}; in INQUEST_DB_URL, use the host name that is on \
+         its certificate, and name the file of an authority of your own with `sslrootcert=`"
+    )]
+    Untrusted { place: String, cause: String },
+    #[error(
         "the database {place} was written by a newer Inquest (format {found}); upgrade, or set {setting} to \
          another"
     )]
@@ -37,7 +42,7 @@ pub enum Error {
 impl Error {
     /// Whether the database as a whole is out of reach, whatever is asked of it.
     pub fn is_outage(&self) -> bool {
-        matches!(self, Self::Down { .. } | Self::Refused { .. } | Self::Newer { .. })
+        matches!(self, Self::Down { .. } | Self::Refused { .. } | Self::Untrusted { .. } | Self::Newer { .. })
     }
 }
 
@@ -74,6 +79,11 @@ pub(crate) fn reason(cause: &sqlx::Error) -> String {
         sqlx::Error::Io(cause) => cause.to_string(),
         cause => cause.to_string(),
     }
+}
+
+/// sqlx reports a certificate that rustls refused as a broken connection.
+pub(crate) fn is_distrust(cause: &sqlx::Error) -> bool {
+    matches!(cause, sqlx::Error::Io(cause) if cause.to_string().starts_with("invalid peer certificate"))
 }
 
 /// Whether a PostgreSQL is unreachable, full, or starting or stopping.

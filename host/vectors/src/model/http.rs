@@ -1,6 +1,5 @@
 //! Lets blocking code make HTTP requests, and describes their failures without secrets.
 
-use std::error::Error;
 use std::time::Duration;
 
 use reqwest::{Client, Url, redirect};
@@ -56,15 +55,9 @@ pub(super) fn printable(url: &str) -> String {
     }
 }
 
-/// The innermost error, which is the one that says what happened.
 pub(super) fn cause(error: reqwest::Error) -> String {
     if error.is_timeout() {
         return "it did not answer in time".to_owned();
     }
-    let error = error.without_url();
-    let mut innermost: &dyn Error = &error;
-    while let Some(source) = innermost.source() {
-        innermost = source;
-    }
-    innermost.to_string()
+    inquest_net::why_it_failed(error).to_string()
 }

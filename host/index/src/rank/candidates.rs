@@ -40,7 +40,7 @@ impl Candidate {
 
     /// Puts the best chunk first.
     pub fn sort_chunks(&mut self) {
-        self.chunks.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        self.chunks.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
     }
 
     /// A rough rank that owes nothing to the fitted weights, so that tuning cannot leak through it.

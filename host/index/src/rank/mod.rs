@@ -82,7 +82,7 @@ impl Snapshot {
         let per_file = query.per_file.unwrap_or(usize::MAX).min(query.limit);
         let mut ranked: Vec<Ranked> =
             candidates.files.values().flat_map(|file| chunks(file).take(per_file)).collect();
-        ranked.sort_by(|a, b| b.points.total_cmp(&a.points).then(a.chunk.cmp(&b.chunk)));
+        ranked.sort_unstable_by(|a, b| b.points.total_cmp(&a.points).then(a.chunk.cmp(&b.chunk)));
 
         let Some(first) = ranked.first() else { return Ok(Vec::new()) };
         let strength = |found: &Ranked| strength::strength(&candidates, query, found.file, found.chunk);
@@ -100,9 +100,10 @@ impl Snapshot {
 fn chunks(file: &Candidate) -> impl Iterator<Item = Ranked<'_>> {
     // A symbol, a quotation or a line is in one chunk, and the file's others do not share in it.
     let at_stake = WEAKER_CHUNK + file.cues.points_for(&DECISIVE);
+    let of_file = file.cues.points();
     file.chunks.iter().enumerate().map(move |(place, &(chunk, worth))| {
         let weaker = if worth < file.chunks[0].1 { 1.0 - worth / file.chunks[0].1 } else { 0.0 };
-        let points = file.cues.points() - at_stake * weaker - LATER_CHUNK * place as f32;
+        let points = of_file - at_stake * weaker - LATER_CHUNK * place as f32;
         Ranked { file, chunk, points, weaker }
     })
 }

@@ -113,7 +113,7 @@ impl<'a> Wording<'a> {
     /// From 0 to 1: how surely the question quotes a text.
     fn quotes(&self, text: &str, is_prose: bool) -> f32 {
         // The runs of the question's words that end at the word in hand: their last place and their length.
-        let mut runs: Vec<(usize, usize)> = Vec::new();
+        let (mut runs, mut earlier): (Vec<(usize, usize)>, Vec<_>) = Default::default();
         let mut best = 0.0f32;
         for line in text.to_lowercase().lines() {
             let in_string = !is_prose && line.contains(['"', '\'', '`']);
@@ -133,13 +133,11 @@ impl<'a> Wording<'a> {
                         runs.clear();
                         continue;
                     };
+                    std::mem::swap(&mut runs, &mut earlier);
                     let before =
-                        |place: usize| runs.iter().filter(|run| run.0 + 1 == place).map(|run| run.1).max();
-                    runs = places
-                        .iter()
-                        .take(16)
-                        .map(|&place| (place, before(place).unwrap_or(0) + 1))
-                        .collect();
+                        |place: usize| earlier.iter().filter(|run| run.0 + 1 == place).map(|run| run.1).max();
+                    runs.clear();
+                    runs.extend(places.iter().take(16).map(|&place| (place, before(place).unwrap_or(0) + 1)));
                     best = runs
                         .iter()
                         .map(|&(end, length)| self.sureness(end, length, setting))
@@ -191,8 +189,13 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     let in_word = |c: char| c == '_' || c.is_alphanumeric();
     std::iter::from_fn(move || {
+        // Nearly all text is ASCII, which is passed over without decoding it.
+        let past = |text: &str, over: fn(&u8) -> bool| text.bytes().take_while(over).count();
+        rest = &rest[past(rest, |byte| byte.is_ascii() && *byte != b'_' && !byte.is_ascii_alphanumeric())..];
         rest = &rest[rest.find(in_word)?..];
-        let end = rest.find(|c| !in_word(c) || is_ideograph(c)).unwrap_or(rest.len());
+        let plain = past(rest, |byte| *byte == b'_' || byte.is_ascii_alphanumeric());
+        let end =
+            rest[plain..].find(|c| !in_word(c) || is_ideograph(c)).map_or(rest.len(), |end| plain + end);
         let (word, after) = rest.split_at(end.max(rest.ceil_char_boundary(1)));
         rest = after;
         Some(word)

@@ -17,20 +17,23 @@ const WARM_UP: Duration = Duration::from_secs(20);
 const LOAD: Duration = Duration::from_secs(60);
 /// One request in this many is an offline question, and the rest are searches.
 const ASK_EVERY: usize = 5;
-const SEARCHES: usize = 500;
+/// The cores' speed drifts, so the two take short turns, and each is timed over all of its turns.
+const TURNS: usize = 20;
+/// In a turn of Inquest's. It then takes about as long as the peer's one pass.
+const PASSES: usize = 4;
 const SECONDS_PER_TICK: f64 = 0.01;
 
-/// Prints the CPU seconds of one search of an index that is in memory.
+/// For each line that it reads, searches an index in memory for every question, and prints the CPU seconds of one search.
 const PEER: &str = "
 import sys, time
 from semble import SembleIndex
 index = SembleIndex.from_path(sys.argv[1])
 questions = [line for line in open(sys.argv[2]) if line.strip()]
-for timed in (False, True):
+for _ in sys.stdin:
     started = time.process_time()
     for question in questions:
         index.search(question, top_k=10)
-print((time.process_time() - started) / len(questions))
+    print((time.process_time() - started) / len(questions), flush=True)
 ";
 
 struct Server {
@@ -101,6 +104,27 @@ impl Server {
     }
 }
 
+/// The CPU seconds of one search by the server, and of one by the peer.
+fn warm_searches(server: &Server, questions: &[&str], mut peer: Child) -> Result<(f64, f64)> {
+    let mut timings = BufReader::new(peer.stdout.take().context("semble has no stdout")?).lines();
+    let mut peers_turn = || -> Result<f64> {
+        writeln!(peer.stdin.as_ref().context("semble has no stdin")?)?;
+        Ok(timings.next().context("semble did not run")??.parse()?)
+    };
+    // Its first pass fills its caches.
+    peers_turn()?;
+    let (before, searches, mut theirs) = (server.cpu_seconds()?, PASSES * questions.len(), 0.0);
+    for _ in 0..TURNS {
+        for number in 0..searches {
+            ensure!(server.request(questions, number, false)? == 200, "a search failed");
+        }
+        theirs += peers_turn()?;
+    }
+    let ours = (server.cpu_seconds()? - before) / searches as f64;
+    peer.wait()?;
+    Ok((ours / TURNS as f64, theirs / TURNS as f64))
+}
+
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [inquest, python, tree, questions_file] = arguments.as_slice() else {
@@ -131,14 +155,9 @@ fn main() -> Result<()> {
         (loaded / warm - 1.0) * 100.0
     );
 
-    let before = server.cpu_seconds()?;
-    for number in 0..SEARCHES {
-        ensure!(server.request(&questions, number, false)? == 200, "a search failed");
-    }
-    let ours = (server.cpu_seconds()? - before) / SEARCHES as f64;
-    let peer =
-        Command::new(python).args(["-c", PEER, tree, questions_file]).stderr(Stdio::inherit()).output()?;
-    let peer: f64 = String::from_utf8_lossy(&peer.stdout).trim().parse().context("semble did not run")?;
+    let mut command = Command::new(python);
+    command.args(["-c", PEER, tree, questions_file]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let (ours, peer) = warm_searches(&server, &questions, command.spawn()?)?;
     println!(
         "CPU of a warm search: {:.2} ms, against semble's {:.2} ms ({:.3})",
         ours * 1e3,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use crate::guests::guest;
 use crate::plugins::preset_text;
 use crate::shop::{QUESTION, TAX_LINE, shopkeeper};
 use crate::user::{assert_says, column};
@@ -46,14 +47,14 @@ fn plugins_that_were_compiled_against_version_1_0_0_run() {
     let user = shopkeeper();
     for (act, expected) in [("search", TAX_LINE), ("history", "Round tax"), ("look", QUESTION)] {
         let keys = format!(
-            "role = 'critic'\nview = 'full'\ncapabilities = ['search', 'history']\nsettings = {{ act = '{act}', amount = 1 }}"
+            "role = 'critic'\nview = 'full'\ncapabilities = ['search', 'history']\nsettings = {{ act = '{act}' }}"
         );
-        let preset = user.write("old.toml", preset_text(&fixture("agent-1.0.0.wasm"), &keys));
+        let preset = user.write("old.toml", preset_text(guest("old-agent"), &keys));
         user.text(&["ask", "--preset", &preset, QUESTION]);
         assert_says(&user.last_trace()["critic_output"], expected);
         user.text(&["edge", "build", "--preset", &preset, "--out", "../edge"]);
     }
-    let chunker = fixture("chunker-1.0.0.wasm");
+    let chunker = guest("old-chunker");
     user.write("data/config.toml", format!("[[chunker]]\ncomponent = {chunker:?}\nfiles = ['*.md']"));
     assert_eq!(user.json(&["search", "sells", "--path", "*.md"])["results"][0]["chunk_name"], "line 3");
 }

@@ -10,7 +10,15 @@ pub static TOOLCHAIN: LazyLock<Toolchain> = LazyLock::new(|| {
 });
 
 pub fn guest(name: &str) -> &'static Path {
-    const PACKAGES: [&str; 5] = ["test-empty", "test-prowler", "test-snoop", "test-splitter", "test-unruly"];
+    const PACKAGES: [&str; 7] = [
+        "test-empty",
+        "test-old-agent",
+        "test-old-chunker",
+        "test-prowler",
+        "test-snoop",
+        "test-splitter",
+        "test-unruly",
+    ];
     static PLUGINS: LazyLock<Vec<Built>> = LazyLock::new(|| TOOLCHAIN.build(&PACKAGES).unwrap());
     &PLUGINS.iter().find(|built| built.path.ends_with(format!("test-{name}.wasm"))).unwrap().path
 }

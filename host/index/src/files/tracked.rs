@@ -16,60 +16,61 @@ const NOTE: &str = "tracked";
 /// Gives the paths under a folder that git tracks, relative to it, or `None` if git cannot say.
 pub type ListTracked<'a> = &'a (dyn Fn(&Path) -> Option<Vec<String>> + Sync);
 
-/// The tracked files that `found`, which is sorted, lacks. None of them is reached through a link.
-pub fn missed(
-    root: &Path,
-    index_dir: &Path,
-    found: &[Found],
-    list: ListTracked,
-    now: Duration,
-) -> Vec<Found> {
-    let paths = missed_paths(root, index_dir, found, list, now).unwrap_or_default();
-    let examine = |path: &str| {
-        let whole = root.join(path);
-        whole.canonicalize().ok().filter(|real| *real == whole && !real.starts_with(index_dir))?;
-        let about = whole.metadata().ok().filter(fs::Metadata::is_file)?;
-        Some(Found {
-            path: path.to_owned(),
-            stamp: settled_stamp(&about, now),
-            size: about.len(),
-            skip: None,
-        })
-    };
-    paths.split_terminator('\0').filter_map(examine).collect()
+pub struct Tracked<'a> {
+    /// The folder at or above `root` that holds `.git`.
+    pub top: &'a Path,
+    pub root: &'a Path,
+    pub index_dir: &'a Path,
+    pub list: ListTracked<'a>,
+    pub now: Duration,
 }
 
-/// Each path ends with a NUL.
-fn missed_paths(
-    root: &Path,
-    index_dir: &Path,
-    found: &[Found],
-    list: ListTracked,
-    now: Duration,
-) -> Option<String> {
-    let stamp = settled_stamp(&index_of_git(root)?.metadata().ok().filter(fs::Metadata::is_file)?, now);
-    let mut inputs = Xxh3::new();
-    inputs.update(&postcard::to_stdvec(&stamp).ok()?);
-    found.iter().flat_map(|file| [file.path.as_bytes(), b"\0"]).for_each(|bytes| inputs.update(bytes));
-    // One sum tells a note that is whole and current from any other.
-    let seal = |paths: &str| {
-        let mut sum = inputs.clone();
-        sum.update(paths.as_bytes());
-        format!("{:016x}", sum.digest())
-    };
+impl Tracked<'_> {
+    /// The tracked files that `found`, which is sorted, lacks. None of them is reached through a link.
+    pub fn missed(&self, found: &[Found]) -> Vec<Found> {
+        let Self { root, index_dir, now, .. } = *self;
+        let paths = self.missed_paths(found).unwrap_or_default();
+        let examine = |path: &str| {
+            let whole = root.join(path);
+            whole.canonicalize().ok().filter(|real| *real == whole && !real.starts_with(index_dir))?;
+            let about = whole.metadata().ok().filter(fs::Metadata::is_file)?;
+            Some(Found {
+                path: path.to_owned(),
+                stamp: settled_stamp(&about, now),
+                size: about.len(),
+                skip: None,
+            })
+        };
+        paths.split_terminator('\0').filter_map(examine).collect()
+    }
 
-    let note = index_dir.join(NOTE);
-    let noted = fs::read_to_string(&note).unwrap_or_default();
-    if let Some((_, paths)) = noted.split_once('\n').filter(|(sum, paths)| *sum == seal(paths)) {
-        return Some(paths.to_owned());
+    /// Each path ends with a NUL.
+    fn missed_paths(&self, found: &[Found]) -> Option<String> {
+        let Self { top, root, index_dir, list, now } = *self;
+        let stamp = settled_stamp(&index_of_git(top)?.metadata().ok().filter(fs::Metadata::is_file)?, now);
+        let mut inputs = Xxh3::new();
+        inputs.update(&postcard::to_stdvec(&stamp).ok()?);
+        found.iter().flat_map(|file| [file.path.as_bytes(), b"\0"]).for_each(|bytes| inputs.update(bytes));
+        // One sum tells a note that is whole and current from any other.
+        let seal = |paths: &str| {
+            let mut sum = inputs.clone();
+            sum.update(paths.as_bytes());
+            format!("{:016x}", sum.digest())
+        };
+
+        let note = index_dir.join(NOTE);
+        let noted = fs::read_to_string(&note).unwrap_or_default();
+        if let Some((_, paths)) = noted.split_once('\n').filter(|(sum, paths)| *sum == seal(paths)) {
+            return Some(paths.to_owned());
+        }
+        let is_found = |path: &String| found.binary_search_by(|file| file.path.cmp(path)).is_ok();
+        let wanted = list(root)?.into_iter().filter(|path| !is_found(path) && is_in_reach(path));
+        let paths: String = wanted.map(|path| path + "\0").collect();
+        if stamp.is_some() {
+            fs::write(note, format!("{}\n{paths}", seal(&paths))).ok();
+        }
+        Some(paths)
     }
-    let is_found = |path: &String| found.binary_search_by(|file| file.path.cmp(path)).is_ok();
-    let wanted = list(root)?.into_iter().filter(|path| !is_found(path) && is_in_reach(path));
-    let paths: String = wanted.map(|path| path + "\0").collect();
-    if stamp.is_some() {
-        fs::write(note, format!("{}\n{paths}", seal(&paths))).ok();
-    }
-    Some(paths)
 }
 
 /// Whether the walk would have come to it, but for the ignore rules. Git's index can hold any path at all.
@@ -79,8 +80,7 @@ fn is_in_reach(path: &str) -> bool {
 }
 
 /// In a submodule or a linked worktree, `.git` is a file that names the real folder.
-fn index_of_git(root: &Path) -> Option<PathBuf> {
-    let top = root.ancestors().find(|folder| folder.join(".git").exists())?;
+fn index_of_git(top: &Path) -> Option<PathBuf> {
     let git = top.join(".git");
     if !git.is_file() {
         return Some(git.join("index"));

@@ -9,7 +9,7 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 use serde::{Deserialize, Serialize};
 
 use super::skip::{self, Skip};
-use super::tracked::{self, ListTracked};
+use super::tracked::{ListTracked, Tracked};
 use crate::Error;
 
 const MOST_FILES: usize = 500_000;
@@ -31,13 +31,19 @@ pub struct Found {
 /// Everything under `root` that is not ignored, sorted by path. Both folders must be canonical.
 pub fn walk(root: &Path, index_dir: &Path, list: ListTracked) -> Result<Vec<Found>, Error> {
     let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-    let in_git = root.ancestors().any(|folder| folder.join(".git").exists());
-    let mut found = walk_with(root, index_dir, in_git, started)?;
+    let Some(top) = root.ancestors().find(|folder| folder.join(".git").exists()) else {
+        return walk_with(root, index_dir, false, started);
+    };
+    let mut found = walk_with(root, index_dir, true, started)?;
     // A folder that was asked for by name is wanted, even if a repository around it ignores it all.
-    if found.is_empty() && in_git && !root.join(".git").exists() {
+    if found.is_empty() && top != root {
         found = walk_with(root, index_dir, false, started)?;
     }
-    found.extend(tracked::missed(root, index_dir, &found, list, started));
+    let missed = Tracked { top, root, index_dir, list, now: started }.missed(&found);
+    if missed.is_empty() {
+        return Ok(found);
+    }
+    found.extend(missed);
     in_order(root, found)
 }
 

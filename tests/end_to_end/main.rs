@@ -19,6 +19,7 @@ mod offline;
 mod plugins;
 mod presets;
 mod real_world;
+mod released;
 mod sandbox;
 mod server;
 mod shop;

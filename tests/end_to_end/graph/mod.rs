@@ -2,7 +2,7 @@
 
 pub mod agents;
 mod calls;
-mod client;
+pub mod client;
 mod mcp;
 mod processes;
 mod recordings;

@@ -9,13 +9,18 @@ use inquest_toolchain::{Toolchain, VARIABLES};
 const GUESTS: [&str; 8] =
     ["chunker", "navigator", "analyst", "critic", "synthesiser", "edge", "broker", "seal"];
 /// What they are built from.
-const INPUTS: [&str; 8] = [
-    "components",
+const INPUTS: [&str; 13] = [
+    "components/agents",
+    "components/chunker",
+    "components/sdk",
+    "components/shared/contract",
+    "components/shared/models/src",
+    "components/shared/pipeline",
+    "components/shared/web/src",
+    "components/shared/web/static",
+    "components/shared/words",
+    "components/spin",
     "wit",
-    "host/models/src",
-    "host/pipeline",
-    "host/web/src",
-    "host/web/static",
     "Cargo.toml",
     "Cargo.lock",
 ];

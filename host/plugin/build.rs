@@ -7,10 +7,10 @@ use std::{env, fs};
 const SOURCES: [&str; 7] = [
     "Cargo.toml",
     "wit",
-    "components/contract",
+    "components/shared/contract",
     "components/examples",
     "components/sdk",
-    "components/words",
+    "components/shared/words",
     "host/plugin/templates",
 ];
 

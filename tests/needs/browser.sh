@@ -1,13 +1,13 @@
 # shellcheck shell=bash
 # Source this from the repository's root to get what the web page's tests need: Chromium, Node 20 or
-# later, and the npm packages of host/web. It installs only what is missing.
+# later, and the npm packages of components/shared/web. It installs only what is missing.
 
 browser_apt_install() {
   [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null && apt-get update -qq &&
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
 
-# The same names as in host/web/tests/rig/browser.js.
+# The same names as in components/shared/web/tests/rig/browser.js.
 has_chromium() {
   [ -n "${CHROMIUM:-}" ] || command -v chromium || command -v chromium-browser || command -v google-chrome
 } >/dev/null
@@ -36,9 +36,9 @@ prepare_browser() {
     echo "The page's tests need Node 20 or later, with npm. Install it, then run the tests again." >&2
     return 1
   fi
-  local lock=host/web/package-lock.json installed=host/web/node_modules/.installed-lock.json
+  local lock=components/shared/web/package-lock.json installed=components/shared/web/node_modules/.installed-lock.json
   cmp -s "$lock" "$installed" && return
-  (cd host/web && npm ci --include=dev --ignore-scripts --no-audit --no-fund >&2) && cp "$lock" "$installed"
+  (cd components/shared/web && npm ci --include=dev --ignore-scripts --no-audit --no-fund >&2) && cp "$lock" "$installed"
 }
 
 prepare_browser

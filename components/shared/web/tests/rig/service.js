@@ -8,7 +8,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { makeShop } from "./shop.js";
 
-const TARGET = fileURLToPath(new URL("../../../../target", import.meta.url));
+const TARGET = fileURLToPath(new URL("../../../../../target", import.meta.url));
 const BINARY = resolve(process.env.INQUEST_BIN ?? join(TARGET, "debug/inquest"));
 /** Compiling the components is slow, so this outlives a test. */
 const CACHE = resolve(process.env.INQUEST_CACHE ?? join(TARGET, "tmp/cache"));

@@ -9,7 +9,7 @@ mod services;
 mod stage;
 
 wit_bindgen::generate!({
-    path: ["../../wit", "../edge/wit"],
+    path: ["../../../wit", "../edge/wit"],
     world: "inquest:edge/broker",
     with: { "inquest:plugin/types@1.0.0": inquest_pipeline::types },
     generate_all,

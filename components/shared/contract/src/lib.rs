@@ -6,7 +6,7 @@
 #[allow(unsafe_code, reason = "generated bindings")]
 mod bindings {
     wit_bindgen::generate!({
-        path: "../../wit",
+        path: "../../../wit",
         inline: "
             package inquest:contract;
             world records {

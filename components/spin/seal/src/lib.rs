@@ -9,7 +9,7 @@ mod io;
 mod sockets;
 
 wit_bindgen::generate!({
-    path: [env!("INQUEST_WASI_WIT"), "../../wit", "../edge/wit", "wit"],
+    path: [env!("INQUEST_WASI_WIT"), "../../../wit", "../edge/wit", "wit"],
     world: "inquest:seal/seal",
     generate_all,
 });

@@ -11,7 +11,7 @@ use crate::trace::Usage;
 use crate::types::{Evidence, Query};
 use crate::{Ledger, Permit, Survey};
 
-/// How many plugins an edge can hold. `components/edge/wit` has an import for each.
+/// How many plugins an edge can hold. `components/spin/edge/wit` has an import for each.
 pub const PLUGIN_SLOTS: usize = 8;
 
 /// The body of `POST /api/evidence/open`.

@@ -19,7 +19,7 @@ use request::Request;
 
 mod wiring {
     wit_bindgen::generate!({
-        path: ["../../wit", "wit"],
+        path: ["../../../wit", "wit"],
         world: "inquest:edge/edge",
         with: { "inquest:plugin/types@1.0.0": inquest_pipeline::types },
     });

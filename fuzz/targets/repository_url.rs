@@ -1,7 +1,7 @@
 //! A URL that is accepted parses back to itself, gives git no option, and shows no credentials.
 #![no_main]
 
-use inquest_history::Remote;
+use inquest_git::Remote;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(remote) = Remote::parse(text) else { return };

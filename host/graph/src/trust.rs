@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use tokio_util::sync::CancellationToken;
+
 use crate::{Call, Error, Graph, text};
 
 impl Graph {
@@ -20,11 +22,14 @@ impl Graph {
             }
             _ => return Ok(()),
         };
+        // If the caller gives up, this future is dropped, and the guard then stops git.
+        let cancel = CancellationToken::new();
+        let _guard = cancel.clone().drop_guard();
         let find = move || {
-            folders.iter().find_map(|folder| inquest_history::program_of_repository(folder).transpose())
+            folders.iter().find_map(|folder| inquest_git::program_of_repository(folder, &cancel).transpose())
         };
         let reason = match tokio::task::spawn_blocking(find).await {
-            Ok(None | Some(Err(inquest_history::Error::GitMissing))) => return Ok(()),
+            Ok(None | Some(Err(inquest_git::Error::GitMissing))) => return Ok(()),
             Ok(Some(Ok(program))) => format!("{program} would start a program"),
             Ok(Some(Err(error))) => format!("its git settings cannot be read ({error})"),
             Err(error) => error.to_string(),

@@ -5,8 +5,10 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
+use std::time::Duration;
 use std::{env, fs};
 
+use inquest_git::Deadline;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -74,14 +76,12 @@ fn output(command: &mut Command) -> Outcome<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-fn git(clone: &Path) -> Command {
-    let mut git = Command::new("git");
-    git.arg("-C").arg(clone);
-    git
+fn git(clone: &Path, arguments: &[&str]) -> Outcome<String> {
+    Ok(inquest_git::run(&clone.canonicalize()?, arguments, &Deadline::after(Duration::MAX))?)
 }
 
 fn check_head(clone: &Path, question: &Question) -> Outcome<()> {
-    if output(git(clone).args(["rev-parse", "HEAD"])).is_ok_and(|head| head.trim() == question.head) {
+    if git(clone, &["rev-parse", "HEAD"]).is_ok_and(|head| head.trim() == question.head) {
         return Ok(());
     }
     Err(format!("clone {} to {} and check out {}", question.url, clone.display(), question.head).into())
@@ -89,12 +89,14 @@ fn check_head(clone: &Path, question: &Question) -> Outcome<()> {
 
 /// The commit of each line of a chunk.
 fn blame(clone: &Path, chunk: &Chunk, options: &[&str]) -> Outcome<Vec<String>> {
-    let mut blame = git(clone);
-    blame.args(["blame", "-l", "-s", "--root", &format!("-L{},{}", chunk.start_line, chunk.end_line)]);
+    let range = format!("-L{},{}", chunk.start_line, chunk.end_line);
+    let mut arguments = vec!["blame", "-l", "-s", "--root", &range];
     if !options.is_empty() && clone.join(".git-blame-ignore-revs").exists() {
-        blame.arg("--ignore-revs-file=.git-blame-ignore-revs");
+        arguments.push("--ignore-revs-file=.git-blame-ignore-revs");
     }
-    let lines = output(blame.args(options).arg("--").arg(&chunk.file_path))?;
+    arguments.extend(options);
+    arguments.extend(["--", &chunk.file_path]);
+    let lines = git(clone, &arguments)?;
     Ok(lines.lines().filter_map(|line| line.split(' ').next()).map(str::to_owned).collect())
 }
 

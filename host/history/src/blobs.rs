@@ -1,14 +1,13 @@
 //! Reads versions of files from one long-lived `git cat-file`.
 
 use std::collections::HashMap;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
-use std::process::{ChildStdin, ChildStdout};
 use std::rc::Rc;
 
+use inquest_git::{Deadline, Session};
 use serde::{Deserialize, Serialize};
 
-use crate::git::{self, Deadline, Watchdog};
 use crate::{Error, text};
 
 /// Larger files are not source code.
@@ -27,19 +26,15 @@ impl BlobId {
 }
 
 pub struct Blobs {
-    requests: ChildStdin,
-    replies: BufReader<ChildStdout>,
+    git: Session,
     remembered: HashMap<BlobId, Rc<String>>,
     remembered_bytes: usize,
-    _watchdog: Watchdog,
 }
 
 impl Blobs {
-    pub fn open(top: &Path, deadline: Deadline) -> Result<Blobs, Error> {
-        let (requests, replies, _watchdog) =
-            git::converse(git::command(top).args(["cat-file", "--batch"]), deadline)?;
-        let replies = BufReader::new(replies);
-        Ok(Blobs { requests, replies, remembered: HashMap::new(), remembered_bytes: 0, _watchdog })
+    pub fn open(top: &Path, deadline: &Deadline) -> Result<Blobs, Error> {
+        let git = Session::start(top, &["cat-file", "--batch"], deadline)?;
+        Ok(Blobs { git, remembered: HashMap::new(), remembered_bytes: 0 })
     }
 
     /// Fails if the repository lacks the blob, as a partial clone does, or git has been stopped.
@@ -59,17 +54,17 @@ impl Blobs {
     }
 
     fn request(&mut self, name: &str) -> io::Result<Option<(BlobId, Rc<String>)>> {
-        self.requests.write_all(format!("{name}\n").as_bytes())?;
+        self.git.requests.write_all(format!("{name}\n").as_bytes())?;
         let mut header = String::new();
-        if self.replies.read_line(&mut header)? == 0 {
+        if self.git.replies.read_line(&mut header)? == 0 {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
         let size = header.trim_end().rsplit_once(' ').and_then(|(_, size)| size.parse::<usize>().ok());
         let Some((id, size)) = BlobId::parse(&header).zip(size) else { return Ok(None) };
         // An oversized file counts as empty.
         let mut bytes = vec![0; if size <= LARGEST { size } else { 0 }];
-        self.replies.read_exact(&mut bytes)?;
-        io::copy(&mut self.replies.by_ref().take((size - bytes.len()) as u64 + 1), &mut io::sink())?;
+        self.git.replies.read_exact(&mut bytes)?;
+        io::copy(&mut self.git.replies.by_ref().take((size - bytes.len()) as u64 + 1), &mut io::sink())?;
 
         let text = Rc::new(text::decode(bytes));
         self.remembered_bytes += text.len();

@@ -3,14 +3,14 @@
 use std::io;
 use std::path::Path;
 
+use inquest_git::{Deadline, work_tree_root};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::blobs::Blobs;
-use crate::git::Deadline;
 use crate::lineage::{Revision, Tracer};
 use crate::log::Log;
 use crate::versions::Versions;
-use crate::work_tree::{WorkTree, work_tree_root};
+use crate::work_tree::WorkTree;
 use crate::{Span, cache, parallel};
 
 const MOST_SPANS: usize = 24;
@@ -32,7 +32,7 @@ pub enum Shortfall {
     Nested(String),
 }
 
-pub fn follow(tree: &WorkTree, log: &Log, spans: &[Span], cache_dir: &Path, deadline: Deadline) -> Followed {
+pub fn follow(tree: &WorkTree, log: &Log, spans: &[Span], cache_dir: &Path, deadline: &Deadline) -> Followed {
     // Spans of one file share the versions that are read.
     let mut files: Vec<Vec<usize>> = Vec::new();
     for (at, span) in spans.iter().enumerate().take(MOST_SPANS) {
@@ -58,7 +58,7 @@ struct Job<'a> {
     tree: &'a WorkTree,
     log: &'a Log,
     cache_dir: &'a Path,
-    deadline: Deadline,
+    deadline: &'a Deadline,
 }
 
 impl Job<'_> {

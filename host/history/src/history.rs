@@ -5,27 +5,20 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use inquest_git::Deadline;
+use tokio_util::sync::CancellationToken;
+
 use crate::evidence::{self, Shortfall};
-use crate::git::Deadline;
 use crate::log::{Change, Entry, Log, MOST_COMMITS};
 use crate::rank::{self, Candidate};
 use crate::work_tree::{self, Found, WorkTree};
-use crate::{Error, Permalinks, cache};
+use crate::{Error, Permalinks, Span, cache};
 
 const MOST_FILES_LISTED: usize = 20;
+/// The share of a question's time that may go to reading new commits.
+const TIME_FOR_INDEXING: f32 = 0.7;
+const CANCELLED: &str = "The request was cancelled, so the history was not read.";
 const OUT_OF_TIME: &str = "Time ran out while reading the history, so older commits may be missing.";
-
-/// Lines of evidence, as they are in the work tree.
-#[derive(Clone, Debug)]
-pub struct Span {
-    /// Relative to the history's root, with `/` between the parts.
-    pub path: String,
-    /// The chunk's qualified name, or empty.
-    pub name: String,
-    pub start_line: u32,
-    pub end_line: u32,
-    pub content: String,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Explained {
@@ -52,9 +45,13 @@ pub struct Commit {
 }
 
 /// The history of a folder, which may lie below the top of a work tree or have no git at all.
+///
+/// It can be kept open and shared between threads. Every call asks git for HEAD first, so a new commit,
+/// a rewrite or another branch shows in the very next call.
 pub struct History {
     root: PathBuf,
     cache_dir: PathBuf,
+    /// The index as it was last read. It is used only while it is of HEAD.
     log: Mutex<Option<Arc<Log>>>,
 }
 
@@ -65,16 +62,24 @@ impl History {
 
     /// Brings the stored index of commits up to HEAD, as far as the budget allows, and returns how
     /// many it holds. A folder without git or without commits has none.
-    pub fn update(&self, budget: Duration) -> Result<usize, Error> {
-        let deadline = Deadline::after(budget);
+    pub fn update(&self, budget: Duration, cancel: &CancellationToken) -> Result<usize, Error> {
+        let deadline = &Deadline::new(budget, cancel);
         let Found::WorkTree(tree) = work_tree::find(&self.root, deadline)? else { return Ok(0) };
         let (log, stored) = self.current_log(&tree, deadline)?;
         stored.map(|()| log.entries.len())
     }
 
-    /// The commits that best explain `spans`, which come most important first.
-    pub fn explain(&self, question: &str, spans: &[Span], limit: usize, budget: Duration) -> Explained {
-        let deadline = Deadline::after(budget);
+    /// The commits that best explain `spans`, which come most important first. Whatever goes wrong,
+    /// a cancellation included, is reported as a gap.
+    pub fn explain(
+        &self,
+        question: &str,
+        spans: &[Span],
+        limit: usize,
+        budget: Duration,
+        cancel: &CancellationToken,
+    ) -> Explained {
+        let deadline = &Deadline::new(budget, cancel);
         let explained = work_tree::find(&self.root, deadline).and_then(|found| match found {
             Found::NoRepository => Ok(only_gap("This folder is not a git repository, so it has no history.")),
             Found::NoCommits => Ok(only_gap("This repository has no commits yet.")),
@@ -82,13 +87,14 @@ impl History {
         });
         explained.unwrap_or_else(|error| match error {
             Error::GitMissing => only_gap("git is not installed, so the history was not read."),
+            Error::Cancelled => only_gap(CANCELLED),
             Error::OutOfTime => only_gap(OUT_OF_TIME),
             Error::Git { reason, .. } => only_gap(&format!("The history could not be read: {reason}.")),
             other => only_gap(&format!("The history could not be read: {other}")),
         })
     }
 
-    /// `None` unless `origin` is on a forge whose links are known.
+    /// Links to the commit that is checked out now. `None` unless `origin` is on a forge whose links are known.
     pub fn permalinks(&self) -> Option<Permalinks> {
         Permalinks::of(&self.root)
     }
@@ -99,11 +105,14 @@ impl History {
         question: &str,
         spans: &[Span],
         limit: usize,
-        deadline: Deadline,
+        deadline: &Deadline,
     ) -> Result<Explained, Error> {
         // An index that cannot be stored still answers this question.
-        let (log, _) = self.current_log(tree, Deadline::after(deadline.left().mul_f32(0.7)))?;
+        let (log, _) = self.current_log(tree, &deadline.share(TIME_FOR_INDEXING))?;
         let followed = evidence::follow(tree, &log, spans, &self.cache_dir.join("lines"), deadline);
+        if deadline.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
         let ignored = ignored_commits(tree);
         let within_root = |change: &Change| log.paths[change.path as usize].starts_with(&tree.prefix);
         // Lines may have been written before the folder had its present name.
@@ -126,7 +135,7 @@ impl History {
     fn current_log(
         &self,
         tree: &WorkTree,
-        deadline: Deadline,
+        deadline: &Deadline,
     ) -> Result<(Arc<Log>, Result<(), Error>), Error> {
         let slot = || self.log.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(log) = slot().clone().filter(|log| log.is_current(tree)) {

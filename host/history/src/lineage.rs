@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::io;
 use std::ops::Range;
 
+use inquest_git::Deadline;
 use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
 
 use crate::align::Alignment;
 use crate::blobs::Blobs;
 use crate::crossing::{Crossing, Source, Thread, Touch};
-use crate::git::Deadline;
 use crate::text;
 use crate::versions::{Version, Versions};
 
@@ -46,7 +46,7 @@ impl<'a, 'log> Tracer<'a, 'log> {
         head: Version,
         content: &str,
         start_line: u32,
-        deadline: Deadline,
+        deadline: &Deadline,
     ) -> io::Result<()> {
         let threads = locate(content, start_line, &self.blobs.get(head.blob)?);
         self.waiting.insert(head, threads);

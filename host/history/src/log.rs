@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use inquest_git::{Deadline, Ending};
 use inquest_words::{term, words};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::blobs::BlobId;
-use crate::git::{self, Deadline, Ending};
 use crate::work_tree::WorkTree;
 use crate::{Error, message, parallel};
 
@@ -72,7 +72,7 @@ impl Log {
 
     /// Reads the commits that are missing, newest first, and forgets those that HEAD no longer
     /// reaches. What was read by the deadline is kept, and the next call goes on from there.
-    pub fn catch_up(&mut self, tree: &WorkTree, deadline: Deadline) -> Result<(), Error> {
+    pub fn catch_up(&mut self, tree: &WorkTree, deadline: &Deadline) -> Result<(), Error> {
         if self.shallow != tree.shallow {
             // A commit at a shallow boundary seems to add every file.
             *self = Log { shallow: tree.shallow, ..Log::default() };
@@ -102,15 +102,10 @@ impl Log {
     }
 
     /// The hashes of HEAD's history, newest first, and whether time allowed all to be listed.
-    fn reachable(&self, tree: &WorkTree, deadline: Deadline) -> Result<(Vec<String>, bool), Error> {
+    fn reachable(&self, tree: &WorkTree, deadline: &Deadline) -> Result<(Vec<String>, bool), Error> {
         let list = |option: &str, revisions: &str| {
-            let mut git = git::command(&tree.top);
             // The rest of the time is for reading the commits.
-            git::run(
-                git.args(["rev-list", option, revisions, "--"]),
-                "",
-                Deadline::after(deadline.left() / 2),
-            )
+            inquest_git::output(&tree.top, &["rev-list", option, revisions, "--"], "", &deadline.share(0.5))
         };
         let known = self.entries.iter().map(|entry| entry.hash.clone());
         // The old head may have been pruned since, and then the whole history is listed.
@@ -149,12 +144,13 @@ fn intern(path: &str, paths: &mut Vec<String>, ids: &mut HashMap<String, u32>) -
     })
 }
 
-fn read_batch(tree: &WorkTree, hashes: &[&str], deadline: Deadline) -> Result<Log, Error> {
-    let mut git = git::command(&tree.top);
-    git.args(["diff-tree", "--stdin", "--always", "--root", "-r", "-c", "--raw", "-z", "--no-abbrev"]);
-    git.args(["--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--encoding=UTF-8"]);
-    git.args(["--ignore-submodules", "--format=%H %P%x00%an%x00%aI%x00%B"]);
-    let output = git::run(&mut git, &(hashes.join("\n") + "\n"), deadline)?;
+fn read_batch(tree: &WorkTree, hashes: &[&str], deadline: &Deadline) -> Result<Log, Error> {
+    let arguments = [
+        &["diff-tree", "--stdin", "--always", "--root", "-r", "-c", "--raw", "-z", "--no-abbrev"][..],
+        &["--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--encoding=UTF-8"],
+        &["--ignore-submodules", "--format=%H %P%x00%an%x00%aI%x00%B"],
+    ];
+    let output = inquest_git::output(&tree.top, &arguments.concat(), &(hashes.join("\n") + "\n"), deadline)?;
     let mut batch = parse(&String::from_utf8_lossy(&output.stdout));
     match output.ending {
         Ending::Finished => {}

@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use inquest_git::{Deadline, Remote};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
 use crate::blobs::Blobs;
-use crate::git::{self, Deadline};
+use crate::text;
 use crate::work_tree::{self, Found};
-use crate::{Remote, text};
 
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -46,10 +46,10 @@ impl Forge {
 
 impl Permalinks {
     pub(crate) fn of(root: &Path) -> Option<Permalinks> {
-        let deadline = Deadline::after(PATIENCE);
+        let deadline = &Deadline::after(TIMEOUT);
         let Found::WorkTree(tree) = work_tree::find(root, deadline).ok()? else { return None };
-        let origin = git::run(git::command(&tree.top).args(["config", "remote.origin.url"]), "", deadline);
-        let remote = Remote::parse(&origin.ok()?.text(&tree.top).ok()?).ok()?;
+        let origin = inquest_git::run(&tree.top, &["config", "remote.origin.url"], deadline).ok()?;
+        let remote = Remote::parse(&origin).ok()?;
         let forge = Forge::at(remote.host_name())?;
         Some(Permalinks {
             forge,
@@ -65,7 +65,7 @@ impl Permalinks {
     pub fn file(&self, path: &str, start: u32, end: u32) -> Option<String> {
         let path = format!("{}{path}", self.prefix);
         let (_, committed) =
-            Blobs::open(&self.top, Deadline::after(PATIENCE)).ok()?.file(&self.head, &path).ok()??;
+            Blobs::open(&self.top, &Deadline::after(TIMEOUT)).ok()?.file(&self.head, &path).ok()??;
         let present = text::decode(work_tree::read_plain_file(&self.top.join(&path))?);
         if !committed.lines().eq(present.lines()) {
             return None;

@@ -1,28 +1,10 @@
-//! Finds the work tree around a path, and the commit that it has checked out.
+//! Finds the commit that a folder has checked out, and where the folder is in its work tree.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 
+use inquest_git::{Deadline, Error, work_tree_root};
 use xxhash_rust::xxh3::xxh3_64;
-
-use crate::Error;
-use crate::git::{self, Deadline};
-
-/// The top folder of the work tree that holds `path`, with links resolved. Starts no process.
-pub fn work_tree_root(path: &Path) -> Option<PathBuf> {
-    path.canonicalize().ok()?.ancestors().find(|folder| is_top(folder)).map(Path::to_owned)
-}
-
-fn is_top(folder: &Path) -> bool {
-    let dot_git = folder.join(".git");
-    if !dot_git.is_file() {
-        return dot_git.join("HEAD").is_file();
-    }
-    // Linked worktrees and submodules have a file that points to their repository.
-    let mut start = [0; 7];
-    File::open(dot_git).and_then(|mut file| file.read_exact(&mut start)).is_ok() && &start == b"gitdir:"
-}
 
 /// A work tree that has a commit.
 pub struct WorkTree {
@@ -40,7 +22,7 @@ pub enum Found {
     WorkTree(WorkTree),
 }
 
-pub fn find(root: &Path, deadline: Deadline) -> Result<Found, Error> {
+pub fn find(root: &Path, deadline: &Deadline) -> Result<Found, Error> {
     let Some(top) = work_tree_root(root) else { return Ok(Found::NoRepository) };
     let root = root.canonicalize().map_err(Error::io(root))?;
     let below = root.strip_prefix(&top).unwrap_or(Path::new(""));
@@ -48,7 +30,7 @@ pub fn find(root: &Path, deadline: Deadline) -> Result<Found, Error> {
 
     // With `--revs-only`, an unborn HEAD prints nothing instead of failing.
     let arguments = ["rev-parse", "--git-path", "shallow", "--revs-only", "HEAD"];
-    let printed = git::run(git::command(&top).args(arguments), "", deadline)?.text(&top)?;
+    let printed = inquest_git::run(&top, &arguments, deadline)?;
     let Some((shallow_file, head)) = printed.trim_end().rsplit_once('\n') else {
         return Ok(Found::NoCommits);
     };

@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 use std::sync::OnceLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use inquest_models::{HttpRequest, HttpResponse, Method, Transport, TransportError};
 use reqwest::header::HeaderValue;
@@ -70,6 +70,8 @@ impl Transport for Http {
     async fn send(&self, request: HttpRequest) -> Result<HttpResponse, TransportError> {
         let url = Url::parse(&request.url).map_err(permanent)?;
         let client = self.client(&url)?;
+        // The rest of the URL may hold a key.
+        let host = url.host_str().unwrap_or_default().to_owned();
         let mut builder = match request.method {
             Method::Get => client.get(url),
             Method::Post => client.post(url).body(request.body),
@@ -79,10 +81,23 @@ impl Transport for Http {
             value.set_sensitive(true);
             builder = builder.header(name, value);
         }
-        read(builder.timeout(request.timeout).send().await.map_err(why_it_failed)?).await
+        let started = Instant::now();
+        let outcome = match builder.timeout(request.timeout).send().await {
+            Ok(response) => read(response).await,
+            Err(error) => Err(why_it_failed(error)),
+        };
+        let duration_ms = started.elapsed().as_millis() as u64;
+        match &outcome {
+            Ok(response) => {
+                tracing::debug!(host, status = response.status, duration_ms, "the provider responded")
+            }
+            Err(_) => tracing::debug!(host, duration_ms, "the provider gave no response"),
+        }
+        outcome
     }
 
     async fn sleep(&self, duration: Duration) {
+        tracing::debug!(wait_ms = duration.as_millis() as u64, "asking the provider again after a wait");
         tokio::time::sleep(duration).await;
     }
 }

@@ -2,10 +2,10 @@
 
 use std::error::Error;
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use inquest_vectors::{DEFAULT_GRAPH_THRESHOLD, Embedder, FillOptions, ModelSource, fill};
+use tokio_util::sync::CancellationToken;
 
 fn main() -> Result<(), Box<dyn Error>> {
     match std::env::args().skip(1).collect::<Vec<_>>().as_slice() {
@@ -30,7 +30,7 @@ fn fill_store(texts: &Path, store: &Path) -> Result<(), Box<dyn Error>> {
     let texts: Vec<String> = serde_json::from_slice(&std::fs::read(texts)?)?;
     let embedder = Embedder::fetch(&ModelSource::Hub, &|_, _| {})?;
     let keys: Vec<u64> = (0..texts.len() as u64).collect();
-    let stop = AtomicBool::new(false);
+    let stop = CancellationToken::new();
     let options = FillOptions {
         graph_threshold: DEFAULT_GRAPH_THRESHOLD,
         progress: &|_| {},

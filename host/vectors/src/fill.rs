@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+
+use tokio_util::sync::CancellationToken;
 
 use crate::store::{Model, Writer};
 use crate::{Embedder, Error, Keyed, Shared, sharing};
@@ -16,8 +17,8 @@ pub struct FillOptions<'a> {
     /// This many vectors outside any graph get a graph.
     pub graph_threshold: usize,
     pub progress: &'a dyn Fn(Progress),
-    /// Set it to make `fill` save what is done and return.
-    pub stop: &'a AtomicBool,
+    /// Cancel it to make `fill` save what is done and return.
+    pub stop: &'a CancellationToken,
     /// Vectors are copied from here if it has them, and to here if they had to be computed.
     pub shared: Option<&'a dyn Shared>,
 }
@@ -71,7 +72,7 @@ pub fn fill(
     let (mut done, total) = (live.len() - missing.len(), live.len());
     (options.progress)(Progress::Embedding { done, total });
     for batch in missing.chunks(embedder.texts_per_save()) {
-        if options.stop.load(Ordering::Relaxed) {
+        if options.stop.is_cancelled() {
             break;
         }
         let copied = options.shared.map_or(Ok(Vec::new()), |shared| shared.get(batch))?;
@@ -95,7 +96,7 @@ pub fn fill(
 }
 
 /// `None` if `stop` came first.
-fn identify(embedder: &Embedder, stop: &AtomicBool) -> Result<Option<Model>, Error> {
+fn identify(embedder: &Embedder, stop: &CancellationToken) -> Result<Option<Model>, Error> {
     let sample = if embedder.may_change_unannounced() {
         embedder.embed_in_bulk(&[SAMPLE.to_owned()], stop)?.pop().flatten()
     } else {

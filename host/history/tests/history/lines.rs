@@ -27,8 +27,13 @@ fn the_deciding_commit_is_described_and_can_be_headlined() {
 #[test]
 fn nothing_is_headlined_for_an_unrelated_question() {
     let repo = Repo::with_decision("tax.py");
-    let explained =
-        repo.history().explain("why do zebras migrate?", &[span("tax.py", 1, &after())], 5, AMPLE);
+    let explained = repo.history().explain(
+        "why do zebras migrate?",
+        &[span("tax.py", 1, &after())],
+        5,
+        AMPLE,
+        &never_cancelled(),
+    );
     assert_eq!(explained.commits.len(), 2);
     assert!(explained.commits.iter().all(|commit| commit.score < 0.5), "{explained:?}");
 }
@@ -38,7 +43,7 @@ fn a_message_alone_finds_a_commit() {
     let repo = Repo::with_decision("tax.py");
     let hash = repo.change("README", "Shop", "Drop the cache\n\n订单缓存 served stale invoices.");
     for question in ["why were invoices stale?", "订单"] {
-        let commits = repo.history().explain(question, &[], 5, AMPLE).commits;
+        let commits = repo.history().explain(question, &[], 5, AMPLE, &never_cancelled()).commits;
         assert_eq!(commits.iter().map(|c| (&c.hash, c.spans.len())).collect::<Vec<_>>(), [(&hash, 0)]);
     }
 }
@@ -69,7 +74,13 @@ fn a_move_within_a_file_is_followed() {
     let others: String = (0..20).map(|n| format!("LIMIT_{n} = {n}\n")).collect();
     repo.change("tax.py", after() + &others, "Add limits");
     repo.change("tax.py", others + &after(), "Put limits first");
-    assert_decided(&repo.history().explain(QUESTION, &[span("tax.py", 21, &after())], 5, AMPLE));
+    assert_decided(&repo.history().explain(
+        QUESTION,
+        &[span("tax.py", 21, &after())],
+        5,
+        AMPLE,
+        &never_cancelled(),
+    ));
 }
 
 #[test]
@@ -89,7 +100,13 @@ fn commits_to_other_lines_are_not_credited() {
     for n in 1..=12 {
         repo.change("tax.py", format!("{}{}\nVERSION = {n}\n", "import os\n".repeat(n), after()), "Release");
     }
-    assert_decided(&repo.history().explain(QUESTION, &[span("tax.py", 13, &after())], 5, AMPLE));
+    assert_decided(&repo.history().explain(
+        QUESTION,
+        &[span("tax.py", 13, &after())],
+        5,
+        AMPLE,
+        &never_cancelled(),
+    ));
 }
 
 #[test]
@@ -101,7 +118,13 @@ fn a_merge_leads_to_the_commit_on_the_branch() {
     repo.git(&["checkout", "main"]);
     repo.change("tax.py", format!("{BEFORE}{OTHER}"), "Add shipping");
     repo.git(&["merge", "rounding", "-m", "Merge the tax rounding"]);
-    assert_decided(&repo.history().explain(QUESTION, &[span("tax.py", 1, &after())], 5, AMPLE));
+    assert_decided(&repo.history().explain(
+        QUESTION,
+        &[span("tax.py", 1, &after())],
+        5,
+        AMPLE,
+        &never_cancelled(),
+    ));
 }
 
 #[test]
@@ -149,14 +172,22 @@ fn uncommitted_edits_do_not_shift_the_lines() {
     repo.change("tax.py", after() + &"\n".repeat(5) + OTHER, "Add shipping");
     let edited = after().replace("    return", "    print(tax)\n    return");
     repo.write("tax.py", "# new\n".repeat(10) + &edited + OTHER);
-    assert_decided(&repo.history().explain(QUESTION, &[span("tax.py", 11, &edited)], 5, AMPLE));
+    assert_decided(&repo.history().explain(
+        QUESTION,
+        &[span("tax.py", 11, &edited)],
+        5,
+        AMPLE,
+        &never_cancelled(),
+    ));
 }
 
 #[test]
 fn of_two_copies_the_one_at_the_spans_lines_is_followed() {
     let repo = Repo::with_decision("tax.py");
     repo.change("tax.py", after() + OTHER + &after(), "Copy it");
-    let ask = |line| repo.history().explain(QUESTION, &[span("tax.py", line, &after())], 5, AMPLE);
+    let ask = |line| {
+        repo.history().explain(QUESTION, &[span("tax.py", line, &after())], 5, AMPLE, &never_cancelled())
+    };
     assert_decided(&ask(1));
     assert_eq!(subjects(&ask(8)), ["Copy it"]);
 }
@@ -188,7 +219,13 @@ fn other_encodings_and_line_ends_have_their_history() {
         let repo = Repo::new();
         repo.change("tax.py", encode(BEFORE), "Add prices");
         repo.change("tax.py", encode(&after()), DECISION);
-        assert_decided(&repo.history().explain(QUESTION, &[span("tax.py", 1, &after())], 5, AMPLE));
+        assert_decided(&repo.history().explain(
+            QUESTION,
+            &[span("tax.py", 1, &after())],
+            5,
+            AMPLE,
+            &never_cancelled(),
+        ));
     }
 }
 
@@ -200,9 +237,10 @@ fn odd_messages_spans_and_questions_are_survived() {
     let content = fs::read_to_string(repo.root.join("a.py")).unwrap();
     let odd =
         [span("a.py", u32::MAX, &content), span("a.py", 0, ""), span("../x\n", 1, "x"), span("", 1, "x")];
-    let explained = repo.history().explain("what is \"a, b\" OR c::d*? --flag", &odd, 5, AMPLE);
+    let explained =
+        repo.history().explain("what is \"a, b\" OR c::d*? --flag", &odd, 5, AMPLE, &never_cancelled());
     assert!(explained.commits[0].message.ends_with('…') && explained.commits[0].message.len() < 4100);
-    assert_eq!(repo.history().explain("", &[], 5, AMPLE).commits, []);
+    assert_eq!(repo.history().explain("", &[], 5, AMPLE, &never_cancelled()).commits, []);
     assert_decided(&repo.explain("tax.py"));
 }
 
@@ -227,7 +265,13 @@ fn any_sequence_of_edits_credits_what_blame_does() {
     }
     let history = repo.history();
     for (at, blamed) in repo.git(&["blame", "-ls", "--root", "a.py"]).lines().enumerate() {
-        let explained = history.explain(&lines[at], &[span("a.py", at as u32 + 1, &lines[at])], 1, AMPLE);
+        let explained = history.explain(
+            &lines[at],
+            &[span("a.py", at as u32 + 1, &lines[at])],
+            1,
+            AMPLE,
+            &never_cancelled(),
+        );
         assert_eq!(explained.commits[0].hash, blamed[..40], "line {at}");
     }
 }

@@ -1,10 +1,9 @@
 //! Tests against real git, on repositories that each test builds.
 
-mod clones;
-mod limits;
+#[path = "../../../git/tests/git/repo.rs"]
+mod git_repo;
 mod lines;
 mod links;
 mod repo;
 mod repositories;
 mod settings;
-mod urls;

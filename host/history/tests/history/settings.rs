@@ -1,27 +1,11 @@
 //! A repository's settings and the caller's environment run nothing and change no result.
 
-use std::ffi::OsStr;
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{env, fs};
 
-use inquest_history::{Error, Remote};
+use inquest_git::{Error, Remote};
 
 use crate::repo::*;
-
-/// A program that leaves a file called `ran` beside the repository.
-fn marking_program(repo: &Repo, path: &Path) -> String {
-    fs::create_dir_all(path.parent().unwrap()).unwrap();
-    fs::write(path, format!("#!/bin/sh\necho \"$0 $*\" >> '{}'\n", repo.beside("ran").display())).unwrap();
-    fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
-    path.display().to_string()
-}
-
-#[track_caller]
-fn assert_nothing_ran(repo: &Repo) {
-    assert_eq!(fs::read_to_string(repo.beside("ran")).ok(), None);
-}
 
 fn snapshot(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
     let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
@@ -73,7 +57,7 @@ fn a_repositorys_settings_run_nothing_and_change_nothing() {
     let before = snapshot(&repo.root);
     assert_eq!(repo.explain("größe.py").commits, plain.commits);
     assert!(repo.history().permalinks().unwrap().file("größe.py", 1, 2).is_some());
-    let tracked = inquest_history::tracked_files(&repo.root.canonicalize().unwrap());
+    let tracked = inquest_git::tracked_files(&repo.root.canonicalize().unwrap(), &never_cancelled()).unwrap();
     assert!(tracked.unwrap().contains(&"größe.py".to_owned()));
     assert_nothing_ran(&repo);
     assert!(snapshot(&repo.root) == before, "the repository was written to");
@@ -95,18 +79,6 @@ fn a_partial_clone_fetches_nothing() {
     assert_nothing_ran(&repo);
 }
 
-/// Runs the calling test again in a process with these variables. Returns true in that process.
-fn in_environment(test: &str, variables: &[(&str, &OsStr)]) -> bool {
-    if env::var_os("INQUEST_TEST_CHILD").is_some() {
-        return true;
-    }
-    let mut child = Command::new(env::current_exe().unwrap());
-    child.args(["--exact", test]).env("INQUEST_TEST_CHILD", "1").envs(variables.iter().copied());
-    let printed = String::from_utf8(child.output().unwrap().stdout).unwrap();
-    assert!(printed.contains("1 passed"), "{printed}");
-    false
-}
-
 #[test]
 fn variables_inherited_from_a_hook_are_cleared() {
     let other = Repo::new();
@@ -120,30 +92,13 @@ fn variables_inherited_from_a_hook_are_cleared() {
     ];
     if in_environment("settings::variables_inherited_from_a_hook_are_cleared", &variables) {
         let repo = Repo::with_decision("tax.py");
-        Remote::parse(&repo.url()).unwrap().sync(&repo.beside("clone"), None, None, &|_| {}).unwrap();
+        Remote::parse(&repo.url())
+            .unwrap()
+            .sync(&repo.beside("clone"), None, None, &|_| {}, &never_cancelled())
+            .unwrap();
         assert_decided(&repo.explain_at(&repo.beside("clone"), "tax.py"));
     }
     assert!(snapshot(&other.root) == before);
-}
-
-#[test]
-fn a_cloned_repository_cannot_call_up_the_users_filters_or_hooks() {
-    let user = Repo::new();
-    let program = marking_program(&user, &user.beside("hooks/post-checkout"));
-    let config = user.beside("config");
-    let hooks = user.beside("hooks");
-    let settings = format!("[filter \"mark\"]\nsmudge={program}\n[core]\nhooksPath={}\n", hooks.display());
-    fs::write(&config, settings + "[submodule]\nrecurse=true\n").unwrap();
-    let test = "settings::a_cloned_repository_cannot_call_up_the_users_filters_or_hooks";
-    if in_environment(test, &[("GIT_CONFIG_GLOBAL", config.as_ref())]) {
-        let (repo, inner) = (Repo::with_decision("tax.py"), Repo::with_decision("inner.py"));
-        repo.git(&["submodule", "add", &inner.url(), "inner"]);
-        repo.change(".gitattributes", "* filter=mark", "Ask for a filter");
-        Remote::parse(&repo.url()).unwrap().sync(&repo.beside("clone"), None, None, &|_| {}).unwrap();
-        assert_eq!(fs::read_to_string(repo.beside("clone/tax.py")).unwrap(), after());
-        assert!(!repo.beside("clone/inner/inner.py").exists());
-    }
-    assert_nothing_ran(&user);
 }
 
 #[test]
@@ -155,41 +110,15 @@ fn a_missing_git_is_a_gap_and_a_clear_error() {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join(".git"), "gitdir: elsewhere").unwrap();
         let history = inquest_history::History::new(folder.path(), &folder.path().join("cache"));
-        assert_gap(&history.explain(QUESTION, &[], 5, AMPLE), "git is not installed");
-        let synced =
-            Remote::parse("file:///a/b").unwrap().sync(&folder.path().join("clone"), None, None, &|_| {});
+        assert_gap(&history.explain(QUESTION, &[], 5, AMPLE, &never_cancelled()), "git is not installed");
+        let synced = Remote::parse("file:///a/b").unwrap().sync(
+            &folder.path().join("clone"),
+            None,
+            None,
+            &|_| {},
+            &never_cancelled(),
+        );
         assert!(matches!(synced, Err(Error::GitMissing)));
+        assert!(matches!(inquest_git::version(), Err(Error::GitMissing)));
     }
-}
-
-#[test]
-fn what_a_plain_git_would_run_is_found_in_settings_hooks_and_submodules() {
-    let repo = Repo::with_decision("a.py");
-    let found = || inquest_history::program_of_repository(&repo.root).unwrap();
-    for (key, value) in
-        [("core.fsmonitor", "false"), ("core.hooksPath", ".husky"), ("core.sshCommand", "ssh -4")]
-    {
-        repo.git(&["config", key, value]);
-    }
-    marking_program(&repo, &repo.root.join(".husky/pre-commit"));
-    assert_eq!(found(), None);
-
-    let program = marking_program(&repo, &repo.beside("mark"));
-    for key in ["filter.x.clean", "diff.x.textconv", "gpg.ssh.program", "core.fsmonitor"] {
-        repo.git(&["config", key, &program]);
-        assert!(found().unwrap().contains(key));
-        repo.git(&["config", "--unset", key]);
-    }
-    repo.git(&["config", "remote.origin.promisor", "true"]);
-    assert!(found().unwrap().contains("core.sshcommand"));
-    repo.git(&["config", "--unset", "remote.origin.promisor"]);
-
-    repo.git(&["clone", "--quiet", ".", "inner"]);
-    repo.git(&["add", "inner"]);
-    assert_eq!(found(), None);
-    marking_program(&repo, &repo.root.join("inner/.git/hooks/post-index-change"));
-    assert!(found().unwrap().ends_with("inner/.git/hooks/post-index-change"));
-    marking_program(&repo, &repo.root.join(".husky/post-index-change"));
-    assert!(found().unwrap().ends_with(".husky/post-index-change"));
-    assert_nothing_ran(&repo);
 }

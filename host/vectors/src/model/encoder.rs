@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{iter, thread};
 
 use rten::{Model, ModelOptions, NodeId, RunOptions, ThreadPool, Value};
+use tokio_util::sync::CancellationToken;
 
 use super::folder::ModelFiles;
 use super::tokens::Tokenizer;
@@ -43,14 +44,18 @@ impl Encoder {
         Ok(Encoder { path, model, tokenizer, output })
     }
 
-    pub fn embed(&self, texts: &[String], threads: usize, stop: &AtomicBool) -> Result<Embeddings, Error> {
+    pub fn embed(
+        &self,
+        texts: &[String],
+        threads: usize,
+        stop: &CancellationToken,
+    ) -> Result<Embeddings, Error> {
         let mut sequences: Vec<Sequence> =
             texts.iter().map(|text| self.tokenizer.encode(text)).enumerate().collect();
         sequences.sort_by_key(|(_, tokens)| Reverse(tokens.len()));
         let batches = batches(&sequences);
         let next = AtomicUsize::new(0);
-        let take =
-            || batches.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| !stop.load(Ordering::Relaxed));
+        let take = || batches.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| !stop.is_cancelled());
 
         // One batch to a core, because cores that share a batch wait for each other after every operator.
         let outcomes: Vec<_> = thread::scope(|scope| {

@@ -1,7 +1,6 @@
 //! Gets embeddings from an OpenAI-compatible `/embeddings` endpoint.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use reqwest::redirect::Policy;
@@ -9,6 +8,7 @@ use reqwest::{Client, Response, StatusCode, Url};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
 
 use super::http::{self, Waiter};
 use super::{Embeddings, Workload};
@@ -61,7 +61,12 @@ impl Endpoint {
         format!("{} at {}", self.model, http::printable(self.url.as_str()))
     }
 
-    pub fn embed(&self, texts: &[String], work: Workload, stop: &AtomicBool) -> Result<Embeddings, Error> {
+    pub fn embed(
+        &self,
+        texts: &[String],
+        work: Workload,
+        stop: &CancellationToken,
+    ) -> Result<Embeddings, Error> {
         let connect = || Ok((http::client(Policy::none(), IN_BULK.per_attempt)?, Waiter::new()?));
         let (client, waiter) =
             self.connection.get_or_init(connect).as_ref().map_err(|why| self.failure(why))?;
@@ -70,7 +75,7 @@ impl Endpoint {
         let outcome = waiter.wait(async {
             tokio::select! {
                 biased;
-                () = stopped(stop) => Ok(()),
+                () = stop.cancelled() => Ok(()),
                 outcome = self.embed_all(client, texts, patience, &mut vectors) => outcome,
             }
         });
@@ -122,7 +127,13 @@ impl Endpoint {
             match self.request(client, batch, patience.per_attempt).await {
                 Err(Failure::Passing { retry_after, .. }) => {
                     let pause = retry_after.unwrap_or(FIRST_PAUSE * 3u32.pow(attempt - 1));
-                    sleep(pause.min(patience.longest_pause)).await;
+                    let pause = pause.min(patience.longest_pause);
+                    tracing::debug!(
+                        attempt,
+                        wait_ms = pause.as_millis() as u64,
+                        "asking the embeddings endpoint again"
+                    );
+                    sleep(pause).await;
                 }
                 outcome => return outcome,
             }
@@ -161,12 +172,6 @@ impl Endpoint {
         let reason: String = reason.chars().map(|c| if c.is_control() { ' ' } else { c }).take(300).collect();
         let reason = reason.trim_end_matches(['.', ':', ' ']).to_owned();
         Error::Endpoint { url: http::printable(self.url.as_str()), reason }
-    }
-}
-
-async fn stopped(stop: &AtomicBool) {
-    while !stop.load(Ordering::Relaxed) {
-        sleep(Duration::from_millis(100)).await;
     }
 }
 

@@ -5,7 +5,7 @@ use std::fs::{self, File, Permissions};
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use reqwest::redirect::Policy;
 use reqwest::{Method, Response, StatusCode};
@@ -129,6 +129,12 @@ impl Hub {
         if path.is_file() {
             return Ok(());
         }
+        let started = Instant::now();
+        tracing::debug!(
+            file = name,
+            hub = http::printable(&self.endpoint),
+            "downloading the embedding model"
+        );
         let mut response = self.request(Method::GET, revision, name, Policy::default()).await?;
         self.check(&response, name)?;
         remove_abandoned_drafts(&path);
@@ -142,6 +148,12 @@ impl Hub {
         if done == 0 || size.is_some_and(|size| size != done) {
             return Err(self.failure(format!("{name} was cut short at {done} bytes")));
         }
+        tracing::debug!(
+            file = name,
+            bytes = done,
+            duration_ms = started.elapsed().as_millis() as u64,
+            "downloaded"
+        );
         publish(file, &path)
     }
 

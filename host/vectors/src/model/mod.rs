@@ -10,7 +10,8 @@ mod tokens;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
+
+use tokio_util::sync::CancellationToken;
 
 use self::encoder::Encoder;
 use self::endpoint::Endpoint;
@@ -113,16 +114,25 @@ impl Embedder {
 
     /// One unit vector for each text. Someone is waiting, so a failing endpoint is soon given up on.
     pub fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, Error> {
-        let vectors = self.embed_until(texts, Workload::Question, &AtomicBool::new(false))?;
+        let vectors = self.embed_until(texts, Workload::Question, &CancellationToken::new())?;
         Ok(vectors.into_iter().flatten().collect())
     }
 
-    /// Texts that were not done when `stop` was set get `None`.
-    pub(crate) fn embed_in_bulk(&self, texts: &[String], stop: &AtomicBool) -> Result<Embeddings, Error> {
+    /// Texts that were not done when `stop` was cancelled get `None`.
+    pub(crate) fn embed_in_bulk(
+        &self,
+        texts: &[String],
+        stop: &CancellationToken,
+    ) -> Result<Embeddings, Error> {
         self.embed_until(texts, Workload::Bulk, stop)
     }
 
-    fn embed_until(&self, texts: &[String], work: Workload, stop: &AtomicBool) -> Result<Embeddings, Error> {
+    fn embed_until(
+        &self,
+        texts: &[String],
+        work: Workload,
+        stop: &CancellationToken,
+    ) -> Result<Embeddings, Error> {
         match &self.backend {
             Backend::InProcess { files, encoder } => {
                 loaded(files, encoder, work)?.embed(texts, self.threads(), stop)

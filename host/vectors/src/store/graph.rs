@@ -2,11 +2,11 @@
 
 use std::path::Path;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::{io, iter, panic};
 
 use instant_distance::{Builder, Heuristic, Hnsw, Point, Search};
 use serde::{Deserialize, Serialize};
+use tokio_util::sync::CancellationToken;
 
 use super::files::{Kind, MappedFile};
 use super::segment::Segment;
@@ -16,6 +16,8 @@ use crate::cosine::{self, Coordinate};
 /// How many rows a search returns: the 200 that a question uses, and spares for those with tombstones.
 const BEAM: usize = 320;
 const BEAM_WHILE_LINKING: usize = 100;
+/// Looking at the token takes a lock, which would slow every thread down if each distance took it.
+const ROWS_PER_STOP_CHECK: usize = 64;
 
 pub(super) struct Graph {
     file: MappedFile,
@@ -36,7 +38,7 @@ struct Node<'a> {
 struct Origin<'a> {
     vector: &'a [Coordinate],
     segment: &'a Segment,
-    stop: &'a AtomicBool,
+    stop: &'a CancellationToken,
 }
 
 struct Stopped;
@@ -44,8 +46,9 @@ struct Stopped;
 impl Point for Node<'_> {
     fn distance(&self, other: &Self) -> f32 {
         let Some(origin) = &self.origin else { return f32::INFINITY };
-        if origin.stop.load(Ordering::Relaxed) {
-            // Linking can take minutes and has no other way out. Unlike `panic!`, this prints nothing.
+        if other.row.is_multiple_of(ROWS_PER_STOP_CHECK) && origin.stop.is_cancelled() {
+            // Linking can take minutes, and instant-distance has no way to stop it. So this unwinds to
+            // `Graph::create`, which returns `None`. Unlike `panic!`, it prints nothing.
             panic::resume_unwind(Box::new(Stopped));
         }
         1.0 - cosine::between(origin.vector, origin.segment.vector(other.row))
@@ -57,8 +60,8 @@ impl Graph {
         Ok(Graph { file: MappedFile::open(dir, Kind::Graph, hash)?, links: OnceLock::new() })
     }
 
-    /// `None` if `stop` was set before the graph was done.
-    pub fn create(dir: &Path, segment: &Segment, stop: &AtomicBool) -> Result<Option<Graph>, Error> {
+    /// `None` if `stop` was cancelled before the graph was done.
+    pub fn create(dir: &Path, segment: &Segment, stop: &CancellationToken) -> Result<Option<Graph>, Error> {
         let node = |row| Node { row, origin: Some(Origin { vector: segment.vector(row), segment, stop }) };
         let builder = Builder::default()
             .seed(0)
@@ -88,7 +91,7 @@ impl Graph {
     /// The rows nearest to `query` and their cosines, or `None` if the graph is damaged.
     pub fn search(&self, segment: &Segment, query: &[Coordinate]) -> Option<Vec<(usize, f32)>> {
         let links: &Hnsw<Node> = self.links.get_or_init(|| self.decode(segment.rows)).as_ref()?;
-        let never = AtomicBool::new(false);
+        let never = CancellationToken::new();
         let query = Node { row: 0, origin: Some(Origin { vector: query, segment, stop: &never }) };
         let mut search = Search::default();
         Some(links.search(&query, &mut search).map(|item| (item.point.row, 1.0 - item.distance)).collect())

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 use std::env;
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
+
+use tokio_util::sync::CancellationToken;
 
 use super::Store;
 use super::graph::Graph;
@@ -42,7 +43,7 @@ pub fn measure(stores: &[Store]) -> Result<Option<Report>, Error> {
     }
     let dir = tempfile::tempdir().map_err(Error::io("write in", &env::temp_dir()))?;
     let mut segment = Segment::create(dir.path(), rows)?;
-    let (graph, linking) = timed(|| Graph::create(dir.path(), &segment, &AtomicBool::new(false)));
+    let (graph, linking) = timed(|| Graph::create(dir.path(), &segment, &CancellationToken::new()));
     segment.graph = graph?;
 
     let live: HashSet<u64> = segment.keys().collect();

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
+
+use tokio_util::sync::CancellationToken;
 
 use super::files::{self, Kind};
 use super::graph::Graph;
@@ -129,7 +130,7 @@ impl Writer {
     }
 
     /// Gathers the unlinked vectors in one segment and gives it a graph. False if `stop` cut that short.
-    pub fn link(&mut self, stop: &AtomicBool) -> Result<bool, Error> {
+    pub fn link(&mut self, stop: &CancellationToken) -> Result<bool, Error> {
         self.merge(|segment| segment.graph.is_none())?;
         self.publish()?;
         if let Some(segment) = self.segments.iter_mut().find(|segment| segment.graph.is_none()) {

@@ -39,7 +39,7 @@ fn the_nearest_live_keys_come_best_first_with_their_cosines() {
 fn keys_are_embedded_once_in_order_and_those_without_text_are_passed_over() {
     let fixture = Fixture::new();
     let options =
-        FillOptions { graph_threshold: NO_GRAPH, progress: &|_| {}, stop: &fixture.stop, shared: None };
+        FillOptions { graph_threshold: NO_GRAPH, progress: &|_| {}, stop: &Default::default(), shared: None };
     let text_of = |key| (key != 5).then(|| text(key));
     let filled = fill(fixture.dir(), &fixture.embedder, &[9, 2, 9, 5, 4], &text_of, &options).unwrap();
     assert_eq!((filled.embedded, filled.total, filled.complete), (3, 4, true));
@@ -54,7 +54,9 @@ fn readers_see_progress_and_a_stopped_fill_resumes() {
     let watch = |progress| {
         let Progress::Embedding { done, total: 300 } = progress else { panic!("unexpected {progress:?}") };
         seen.borrow_mut().push((done, Store::open(fixture.dir()).unwrap().map(|store| store.len())));
-        fixture.stop.store(done >= 128, Ordering::Relaxed);
+        if done >= 128 {
+            fixture.cancel_fill();
+        }
     };
     assert!(!fixture.fill_watching(0..300, 10, &watch).unwrap().complete);
     assert_eq!(*seen.borrow(), [(0, None), (64, Some(64)), (128, Some(128))]);
@@ -71,7 +73,7 @@ fn stopping_does_not_wait_for_a_silent_endpoint() {
     let filled = thread::scope(|scope| {
         let filling = scope.spawn(|| fixture.fill(0..100, NO_GRAPH));
         fixture.server.wait_for_requests(3);
-        fixture.stop.store(true, Ordering::Relaxed);
+        fixture.cancel_fill();
         filling.join().unwrap()
     });
     assert_eq!((filled.embedded, filled.complete, fixture.store().len()), (32, false, 32));

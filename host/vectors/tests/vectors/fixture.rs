@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 
 use inquest_stand_in::{Received, Reply, Server};
 use inquest_vectors::{Embedder, Error, FillOptions, Filled, ModelSource, Progress, Store, fill};
 use serde_json::json;
 use tempfile::TempDir;
+use tokio_util::sync::CancellationToken;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Not a multiple of any SIMD width.
@@ -73,7 +74,8 @@ pub struct Fixture {
     pub embedder: Embedder,
     /// Changing it puts another model behind the same name.
     pub weights: Arc<AtomicU64>,
-    pub stop: AtomicBool,
+    /// The token of the latest fill.
+    stop: Mutex<CancellationToken>,
     dir: TempDir,
 }
 
@@ -87,7 +89,7 @@ impl Fixture {
 
     pub fn with_server(server: Server) -> Fixture {
         let (embedder, dir) = (embedder_at(&server, "small"), TempDir::new().unwrap());
-        Fixture { server, embedder, weights: Arc::default(), stop: AtomicBool::new(false), dir }
+        Fixture { server, embedder, weights: Arc::default(), stop: Mutex::default(), dir }
     }
 
     pub fn dir(&self) -> &Path {
@@ -104,9 +106,14 @@ impl Fixture {
         graph_threshold: usize,
         progress: &dyn Fn(Progress),
     ) -> Result<Filled, Error> {
-        self.stop.store(false, Ordering::Relaxed);
-        let options = FillOptions { graph_threshold, progress, stop: &self.stop, shared: None };
+        let stop = CancellationToken::new();
+        *self.stop.lock().unwrap() = stop.clone();
+        let options = FillOptions { graph_threshold, progress, stop: &stop, shared: None };
         fill(self.dir(), &self.embedder, &keys.collect::<Vec<_>>(), &|key| Some(text(key)), &options)
+    }
+
+    pub fn cancel_fill(&self) {
+        self.stop.lock().unwrap().cancel();
     }
 
     pub fn store(&self) -> Store {

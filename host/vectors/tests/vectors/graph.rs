@@ -1,7 +1,6 @@
 //! Segments that are searched through a graph.
 
 use std::collections::HashSet;
-use std::sync::atomic::Ordering;
 
 use inquest_vectors::{Progress, recall};
 
@@ -57,8 +56,11 @@ fn a_graph_keeps_a_few_tombstones_and_is_rebuilt_for_many() {
 #[test]
 fn linking_can_be_stopped_and_is_done_by_the_next_fill() {
     let fixture = Fixture::new();
-    let stop =
-        |progress| fixture.stop.store(progress == Progress::Linking { vectors: 80 }, Ordering::Relaxed);
+    let stop = |progress| {
+        if progress == (Progress::Linking { vectors: 80 }) {
+            fixture.cancel_fill();
+        }
+    };
     let filled = fixture.fill_watching(0..80, 50, &stop).unwrap();
     assert_eq!((filled.embedded, filled.graphs, filled.complete), (80, 0, false));
     assert_exact(&fixture.store(), 0..80);

@@ -32,8 +32,12 @@ impl Shared for InMemory {
 /// Fills a new store as a service would, and returns it with how many vectors it had to compute.
 fn fill_new(fixture: &Fixture, shared: &InMemory, keys: Range<u64>) -> (usize, Store) {
     let (dir, embedder) = (TempDir::new().unwrap(), embedder_at(&fixture.server, "small").on_one_thread());
-    let options =
-        FillOptions { graph_threshold: 50, progress: &|_| {}, stop: &fixture.stop, shared: Some(shared) };
+    let options = FillOptions {
+        graph_threshold: 50,
+        progress: &|_| {},
+        stop: &Default::default(),
+        shared: Some(shared),
+    };
     let filled =
         fill(dir.path(), &embedder, &keys.collect::<Vec<_>>(), &|key| Some(text(key)), &options).unwrap();
     assert!(filled.complete && filled.graphs == 1);

@@ -2,23 +2,23 @@
 
 use std::env;
 use std::io::{BufRead, BufReader, Read};
-use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process_group};
+use tokio_util::sync::CancellationToken;
 
-use crate::git::{self, Deadline};
+use crate::deadline::{Deadline, POLL_INTERVAL};
+use crate::process::{self, MOST_OUTPUT_BYTES, Stopwatch};
+use crate::process_group::ProcessGroup;
 use crate::{Error, Limits, Remote};
 
 /// A transfer that reports nothing for this long has stalled.
-const SILENCE: Duration = Duration::from_secs(300);
+const STALLED_AFTER: Duration = Duration::from_secs(300);
 const BETWEEN_CHECKS: Duration = Duration::from_millis(200);
-const LOCAL_WORK: Duration = Duration::from_secs(3600);
-const MOST_LISTED: u64 = 256 << 20;
+const LOCAL_TIMEOUT: Duration = Duration::from_secs(3600);
 
 /// Hands git a URL's credentials from the environment, where neither `ps` nor a file shows them.
 const CREDENTIAL_HELPER: &str =
@@ -28,24 +28,32 @@ pub struct Transfer<'a> {
     pub remote: &'a Remote,
     pub progress: &'a dyn Fn(&str),
     limits: Option<&'a Limits>,
+    pub cancel: &'a CancellationToken,
     started: Instant,
 }
 
 impl<'a> Transfer<'a> {
-    pub fn new(remote: &'a Remote, limits: Option<&'a Limits>, progress: &'a dyn Fn(&str)) -> Self {
-        Transfer { remote, progress, limits, started: Instant::now() }
+    pub fn new(
+        remote: &'a Remote,
+        limits: Option<&'a Limits>,
+        progress: &'a dyn Fn(&str),
+        cancel: &'a CancellationToken,
+    ) -> Self {
+        Transfer { remote, progress, limits, cancel, started: Instant::now() }
     }
 
-    /// With what is left of the same limits.
-    pub fn to(&self, remote: &'a Remote) -> Self {
+    /// The same transfer from another remote, with what is left of its limits.
+    pub fn with_remote(&self, remote: &'a Remote) -> Self {
         Transfer { remote, ..*self }
     }
 
+    /// Runs a command that does not talk to the remote, and returns its output.
     pub fn local(&self, folder: &Path, arguments: &[&str]) -> Result<String, Error> {
         let budget =
-            self.limits.map_or(LOCAL_WORK, |limits| limits.time.saturating_sub(self.started.elapsed()));
-        let output = git::run(confined(folder).args(arguments), "", Deadline::after(budget))?;
-        output.text(folder).map_err(|error| self.check(folder, 0).err().unwrap_or(error))
+            self.limits.map_or(LOCAL_TIMEOUT, |limits| limits.time.saturating_sub(self.started.elapsed()));
+        let output =
+            process::run_to_end(in_clone(folder), arguments, "", &Deadline::new(budget, self.cancel))?;
+        output.text(folder).map_err(|error| self.check_limits(folder, 0).err().unwrap_or(error))
     }
 
     /// Counts a revision's files before they are written, since a small pack can hold vast ones.
@@ -55,62 +63,71 @@ impl<'a> Transfer<'a> {
         }
         let listed = self.local(folder, &["ls-tree", "-r", "--long", revision])?;
         let sizes = listed.lines().filter_map(|line| line.split_whitespace().nth(3)?.parse().ok());
-        self.check(folder, sizes.fold(0, u64::saturating_add))
+        self.check_limits(folder, sizes.fold(0, u64::saturating_add))
     }
 
-    fn check(&self, folder: &Path, files: u64) -> Result<(), Error> {
+    fn check_limits(&self, folder: &Path, files: u64) -> Result<(), Error> {
         self.limits.map_or(Ok(()), |limits| limits.check(self.remote, self.started, folder, files))
     }
 
     /// Runs a command that talks to the remote, and returns its output.
     pub fn fetching(&self, folder: &Path, arguments: &[&str]) -> Result<String, Error> {
-        let mut child = git::spawn(self.connected(folder).args(arguments).stdin(Stdio::null()))?;
-        let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).expect("`command` pipes both");
+        let mut git = self.with_remote_access(folder);
+        if self.cancel.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
+        let group = ProcessGroup::new()?;
+        group.add(&mut git);
+        let mut child = process::spawn(git.args(arguments).stdin(Stdio::null()))?;
+        let _stopwatch = Stopwatch::start(arguments);
+        let stdout = child.stdout.take().expect("`command` pipes stdout");
+        let stderr = child.stderr.take().expect("`command` pipes stderr");
         // Neither thread is joined after a stall: a child of git may still hold the pipes.
         let output = thread::spawn(move || {
             let mut bytes = Vec::new();
-            let _ = stdout.take(MOST_LISTED).read_to_end(&mut bytes);
+            let _ = stdout.take(MOST_OUTPUT_BYTES).read_to_end(&mut bytes);
             String::from_utf8_lossy(&bytes).into_owned()
         });
-        let (report, reports) = mpsc::channel();
+        let (sender, reports) = mpsc::channel();
         thread::spawn(move || {
-            BufReader::new(stderr).split(b'\r').map_while(Result::ok).try_for_each(|r| report.send(r))
+            // Git ends each update of its progress with a carriage return.
+            let mut reports = BufReader::new(stderr).split(b'\r').map_while(Result::ok);
+            reports.try_for_each(|report| sender.send(report))
         });
 
-        let mut complaints = String::new();
-        let (mut heard, mut checked) = (Instant::now(), Instant::now());
-        let watched = loop {
-            match reports.recv_timeout(BETWEEN_CHECKS) {
-                Ok(bytes) => {
-                    heard = Instant::now();
-                    self.relay(&String::from_utf8_lossy(&bytes), &mut complaints);
-                }
-                Err(RecvTimeoutError::Disconnected) => break Ok(()),
-                Err(_) if heard.elapsed() > SILENCE => {
-                    break Err(self.failure("the server stopped answering"));
-                }
-                Err(_) => {}
-            }
-            if checked.elapsed() >= BETWEEN_CHECKS {
-                match self.check(folder, 0) {
-                    Ok(()) => checked = Instant::now(),
-                    exceeded => break exceeded,
-                }
-            }
-        };
+        let watched = self.watch(folder, &reports);
         if watched.is_err() {
-            self.kill(&mut child);
+            group.kill();
         }
         let succeeded = child.wait().is_ok_and(|status| status.success());
-        watched?;
+        let complaints = watched?;
         if succeeded { Ok(output.join().unwrap_or_default()) } else { Err(self.failure(&complaints)) }
     }
 
-    fn kill(&self, child: &mut Child) {
-        if self.limits.is_some() {
-            let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
+    /// Follows git's error output to its end, and returns the part of it that was not progress. An error
+    /// means that git has to be killed: it stalled, it went over a limit, or the request was cancelled.
+    fn watch(&self, folder: &Path, reports: &Receiver<Vec<u8>>) -> Result<String, Error> {
+        let mut complaints = String::new();
+        let mut last_report = Instant::now();
+        let mut last_check = Instant::now();
+        while !self.cancel.is_cancelled() {
+            match reports.recv_timeout(POLL_INTERVAL) {
+                Ok(bytes) => {
+                    last_report = Instant::now();
+                    self.relay(&String::from_utf8_lossy(&bytes), &mut complaints);
+                }
+                Err(RecvTimeoutError::Disconnected) => return Ok(complaints),
+                Err(RecvTimeoutError::Timeout) if last_report.elapsed() > STALLED_AFTER => {
+                    return Err(self.failure("the server stopped answering"));
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            if last_check.elapsed() >= BETWEEN_CHECKS {
+                self.check_limits(folder, 0)?;
+                last_check = Instant::now();
+            }
         }
-        let _ = child.kill();
+        Err(Error::Cancelled)
     }
 
     fn failure(&self, complaints: &str) -> Error {
@@ -118,7 +135,7 @@ impl<'a> Transfer<'a> {
         if self.limits.is_some() && complaints.contains("The requested URL returned error: 30") {
             return Error::Redirected(location);
         }
-        Error::Unreachable { location, reason: git::reason(complaints) }
+        Error::Unreachable { location, reason: process::reason(complaints) }
     }
 
     /// Passes on git's own progress. What a server says is never progress, since it may say anything.
@@ -132,8 +149,8 @@ impl<'a> Transfer<'a> {
         }
     }
 
-    fn connected(&self, folder: &Path) -> Command {
-        let mut git = confined(folder);
+    fn with_remote_access(&self, folder: &Path) -> Command {
+        let mut git = in_clone(folder);
         git.envs([
             ("GIT_ALLOW_PROTOCOL", "https:http:ssh:git:file"),
             ("GIT_ASKPASS", ""),
@@ -149,9 +166,7 @@ impl<'a> Transfer<'a> {
         // Housekeeping in the background would outlive the lock.
         git.args(["-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false"]);
         if self.limits.is_some() {
-            // A group of its own lets git's helpers be killed with it. A command's git stays in the
-            // terminal's group, where Ctrl-C reaches it.
-            git.args(["-c", "http.followRedirects=false"]).process_group(0);
+            git.args(["-c", "http.followRedirects=false"]);
         }
         if let Some(credentials) = &self.remote.credentials {
             // The empty helper turns off the user's own, which would store what worked.
@@ -163,9 +178,9 @@ impl<'a> Transfer<'a> {
     }
 }
 
-/// Names the clone outright: these commands delete files, so git must never look for a repository.
-fn confined(folder: &Path) -> Command {
-    let mut git = git::command(folder);
+/// Tells git exactly which clone to work in: these commands delete files, so git must never look for a repository.
+fn in_clone(folder: &Path) -> Command {
+    let mut git = process::command(folder);
     git.env("GIT_DIR", folder.join(".git")).env("GIT_WORK_TREE", folder);
     git
 }

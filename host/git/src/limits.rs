@@ -1,38 +1,32 @@
-//! What a service allows a clone that somebody else has asked for.
+//! The time and the space that a clone may take when a server's user asks for it.
 
 use std::fs;
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::{Error, Remote};
 
-/// Under any limits git follows no redirect, so it talks to the URL's host and no other.
+/// A clone that has limits also follows no redirect, so git talks to the URL's host and no other.
+#[derive(Clone, Debug)]
 pub struct Limits {
     pub time: Duration,
     /// For the history and the files together.
     pub megabytes: u64,
-    /// Set it to end the transfer.
-    pub stop: Arc<AtomicBool>,
 }
 
 impl Limits {
-    /// `files` is the size of what is about to be checked out in `clone`.
+    /// `file_bytes` is the size of what is about to be checked out in `clone`.
     pub(crate) fn check(
         &self,
         remote: &Remote,
         started: Instant,
         clone: &Path,
-        files: u64,
+        file_bytes: u64,
     ) -> Result<(), Error> {
-        if self.stop.load(Ordering::Relaxed) {
-            return Err(Error::Stopped);
-        }
         if started.elapsed() >= self.time {
             return Err(Error::TooSlow { location: remote.location(), seconds: self.time.as_secs() });
         }
-        if size(&clone.join(".git")).saturating_add(files) > self.megabytes.saturating_mul(1_000_000) {
+        if size(&clone.join(".git")).saturating_add(file_bytes) > self.megabytes.saturating_mul(1_000_000) {
             return Err(Error::TooLarge { location: remote.location(), megabytes: self.megabytes });
         }
         Ok(())

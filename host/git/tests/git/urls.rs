@@ -1,6 +1,6 @@
 //! URLs as people paste them. Nothing here connects to anything.
 
-use inquest_history::Remote;
+use inquest_git::Remote;
 
 fn parse(text: &str) -> Remote {
     Remote::parse(text).unwrap_or_else(|error| panic!("{text}: {error}"))

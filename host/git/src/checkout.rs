@@ -1,31 +1,68 @@
 //! Keeps a folder equal to a fresh clone of a remote.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::thread;
 
+use tokio_util::sync::CancellationToken;
+
+use crate::deadline::POLL_INTERVAL;
 use crate::transfer::Transfer;
-use crate::{Error, Remote};
+use crate::{Error, Limits, Remote};
 
 /// Marks a clone as ours to reset and to delete.
 const MARKER: &str = ".git/inquest-clone";
 const FETCHED: &str = "refs/remotes/origin/fetched";
 
-pub fn sync(transfer: &Transfer, checkout: &Path, commit: Option<&str>) -> Result<String, Error> {
-    let (remote, progress) = (transfer.remote, transfer.progress);
+impl Remote {
+    /// Makes `checkout` equal to a fresh clone with full history, by cloning or updating it. It
+    /// waits for another process that is doing the same, and never for a password.
+    ///
+    /// It checks out `commit`, or else the latest, and returns the hash. After an error, such as
+    /// [`Error::Cancelled`], the files may be partly updated until the next call succeeds.
+    pub fn sync(
+        &self,
+        checkout: &Path,
+        commit: Option<&str>,
+        limits: Option<&Limits>,
+        progress: &dyn Fn(&str),
+        cancel: &CancellationToken,
+    ) -> Result<String, Error> {
+        let transfer = Transfer::new(self, limits, progress, cancel);
+        let outcome = sync(&transfer, checkout, commit);
+        // GitLab redirects every URL that lacks the suffix.
+        if matches!(outcome, Err(Error::Redirected(_)))
+            && let Some(suffixed) = self.with_git_suffix()
+        {
+            return match sync(&transfer.with_remote(&suffixed), checkout, commit) {
+                Err(Error::Unreachable { .. } | Error::Redirected(_)) => outcome,
+                second_outcome => second_outcome,
+            };
+        }
+        outcome
+    }
+}
+
+fn sync(transfer: &Transfer, checkout: &Path, commit: Option<&str>) -> Result<String, Error> {
+    let Transfer { remote, progress, .. } = *transfer;
     if let Some(commit) = commit.filter(|commit| !is_hash(commit)) {
         return Err(Error::NoSuchCommit { location: remote.location(), commit: commit.to_owned() });
     }
     let checkout = &std::path::absolute(checkout).map_err(Error::io(checkout))?;
     let parent = checkout.parent().unwrap_or(checkout);
     fs::create_dir_all(parent).map_err(Error::io(parent))?;
-    let _lock = lock(&beside(checkout, "lock"), progress)?;
+    let _lock = lock(&beside(checkout, "lock"), transfer)?;
 
     let ours = checkout.join(MARKER).is_file();
     if !ours && fs::read_dir(checkout).is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(Error::NotOurClone(checkout.clone()));
     }
-    if let Some(Ok(commit)) = commit.filter(|_| ours).map(|commit| check_out(transfer, checkout, commit)) {
+    // A commit that the clone already has needs no fetch.
+    if ours
+        && let Some(commit) = commit
+        && let Ok(commit) = check_out(transfer, checkout, commit)
+    {
         return Ok(commit);
     }
     // Git lists the branches from an empty folder, where no repository's settings apply.
@@ -42,8 +79,8 @@ pub fn sync(transfer: &Transfer, checkout: &Path, commit: Option<&str>) -> Resul
         }
     }
     progress(&format!("Cloning {remote}"));
-    let hash = if listed.find('\t') == Some(64) { "sha256" } else { "sha1" };
-    create(transfer, &fresh.0, hash)?;
+    let object_format = if listed.find('\t') == Some(64) { "sha256" } else { "sha1" };
+    create(transfer, &fresh.0, object_format)?;
     let commit = update(transfer, &fresh.0, &target, commit)?;
     let replaced = Scratch::new(beside(checkout, "old"))?;
     if ours {
@@ -57,19 +94,27 @@ fn is_hash(name: &str) -> bool {
     matches!(name.len(), 40 | 64) && name.bytes().all(|b| b.is_ascii_hexdigit())
 }
 
+/// The path `.NAME.ENDING` next to a checkout called NAME.
 fn beside(checkout: &Path, ending: &str) -> PathBuf {
     let mut name = OsString::from(".");
     name.extend([checkout.file_name().unwrap_or_default(), ".".as_ref(), ending.as_ref()]);
     checkout.with_file_name(name)
 }
 
-fn lock(path: &Path, progress: &dyn Fn(&str)) -> Result<File, Error> {
+fn lock(path: &Path, transfer: &Transfer) -> Result<File, Error> {
     let file = File::create(path).map_err(Error::io(path))?;
-    if file.try_lock().is_err() {
-        progress("Waiting for another process that is fetching this repository");
-        file.lock().map_err(Error::io(path))?;
+    if file.try_lock().is_ok() {
+        return Ok(file);
     }
-    Ok(file)
+    (transfer.progress)("Waiting for another process that is fetching this repository");
+    while !transfer.cancel.is_cancelled() {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::WouldBlock) => thread::sleep(POLL_INTERVAL),
+            Err(TryLockError::Error(error)) => return Err(Error::io(path)(error)),
+        }
+    }
+    Err(Error::Cancelled)
 }
 
 /// An empty folder that is removed again. It replaces what a killed process left there.
@@ -89,11 +134,11 @@ impl Drop for Scratch {
     }
 }
 
-fn create(transfer: &Transfer, folder: &Path, hash: &str) -> Result<(), Error> {
-    transfer.local(folder, &["init", "--quiet", "--template=", "--object-format", hash])?;
+fn create(transfer: &Transfer, folder: &Path, object_format: &str) -> Result<(), Error> {
+    transfer.local(folder, &["init", "--quiet", "--template=", "--object-format", object_format])?;
     let write = || {
         fs::create_dir_all(folder.join(".git/info"))?;
-        // This outranks the repository's attributes, which could call up the user's own filters.
+        // This overrides the repository's attributes, which could otherwise run the user's own filters.
         fs::write(folder.join(".git/info/attributes"), "* -filter\n")?;
         fs::write(folder.join(MARKER), "")
     };
@@ -121,8 +166,9 @@ fn target(remote: &Remote, listed: &str) -> Result<String, Error> {
 fn update(transfer: &Transfer, folder: &Path, target: &str, commit: Option<&str>) -> Result<String, Error> {
     transfer.local(folder, &["config", "remote.origin.url", &transfer.remote.url()])?;
     fetch(transfer, folder, target)?;
-    // A commit that has been pushed over is on no branch, but most servers still hand it out.
-    if let Some(commit) = commit.filter(|commit| transfer.local(folder, &["cat-file", "-e", commit]).is_err())
+    // A commit that a force-push has replaced is on no branch, but most servers still hand it out.
+    if let Some(commit) = commit
+        && transfer.local(folder, &["cat-file", "-e", commit]).is_err()
     {
         fetch(transfer, folder, commit).map_err(|error| match error {
             Error::Unreachable { location, .. } => {
@@ -137,14 +183,20 @@ fn update(transfer: &Transfer, folder: &Path, target: &str, commit: Option<&str>
 fn fetch(transfer: &Transfer, folder: &Path, target: &str) -> Result<(), Error> {
     let wanted = format!("+{target}:{FETCHED}");
     let options = ["fetch", "--progress", "--no-tags", "--update-shallow", "--no-recurse-submodules"];
-    transfer.fetching(folder, &[&options[..], &["origin", &wanted]].concat()).map(drop).inspect_err(|_| {
-        // A git that was killed leaves its half of a pack, which would count against the next one.
-        for entry in fs::read_dir(folder.join(".git/objects/pack")).into_iter().flatten().flatten() {
-            if entry.file_name().to_string_lossy().starts_with("tmp_") {
-                let _ = fs::remove_file(entry.path());
-            }
+    let outcome = transfer.fetching(folder, &[&options[..], &["origin", &wanted]].concat());
+    if outcome.is_err() {
+        remove_unfinished_packs(folder);
+    }
+    outcome.map(drop)
+}
+
+/// A git that was killed leaves half a pack, which would count against the next fetch's size limit.
+fn remove_unfinished_packs(clone: &Path) {
+    for entry in fs::read_dir(clone.join(".git/objects/pack")).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with("tmp_") {
+            let _ = fs::remove_file(entry.path());
         }
-    })
+    }
 }
 
 fn check_out(transfer: &Transfer, folder: &Path, revision: &str) -> Result<String, Error> {

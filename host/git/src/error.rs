@@ -1,4 +1,4 @@
-//! What can go wrong with a clone or a history. No message holds credentials.
+//! What can go wrong when git is run. No message holds credentials.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -29,8 +29,8 @@ pub enum Error {
     TooLarge { location: String, megabytes: u64 },
     #[error("{location} was not fetched in {seconds} seconds. Try again, or raise INQUEST_CLONE_SECONDS.")]
     TooSlow { location: String, seconds: u64 },
-    #[error("the fetch was stopped. Try again.")]
-    Stopped,
+    #[error("git was stopped before it had finished. Try again.")]
+    Cancelled,
     #[error("{} holds files that Inquest did not clone. Move them away and try again.", .0.display())]
     NotOurClone(PathBuf),
     #[error("git failed in {}: {reason}", folder.display())]
@@ -42,7 +42,8 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn io(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    /// For `map_err`, after a failure to read or write `path`.
+    pub fn io(path: &Path) -> impl FnOnce(io::Error) -> Error {
         move |source| Error::Io { path: path.to_owned(), source }
     }
 }

@@ -6,13 +6,19 @@ use std::net::TcpListener;
 use std::path::Path;
 use std::{fs, thread};
 
-use inquest_history::{Error, Remote};
+use inquest_git::{Error, Remote};
 
 use crate::repo::*;
 
 fn sync(url: &str, checkout: &Path) -> Result<String, Error> {
     let said = RefCell::new(String::new());
-    Remote::parse(url)?.sync(checkout, None, None, &|line| said.borrow_mut().extend([line, "\n"]))?;
+    Remote::parse(url)?.sync(
+        checkout,
+        None,
+        None,
+        &|line| said.borrow_mut().extend([line, "\n"]),
+        &never_cancelled(),
+    )?;
     Ok(said.into_inner())
 }
 
@@ -27,7 +33,7 @@ fn an_update_equals_a_fresh_clone_whatever_upstream_did() {
     let repo = Repo::with_decision("tax.py");
     let checkout = repo.beside("clones/shop");
     assert!(sync(&repo.url(), &checkout).unwrap().starts_with("Cloning"));
-    assert_decided(&repo.explain_at(&checkout, "tax.py"));
+    assert_mirrors(&repo, "HEAD", &checkout);
     let check = || {
         fs::write(checkout.join("stray"), "").unwrap();
         assert!(!sync(&repo.url(), &checkout).unwrap().contains("Cloning"));
@@ -70,7 +76,7 @@ fn a_shallow_upstream_can_be_cloned() {
     let shallow = repo.beside("shallow");
     repo.git(&["clone", "--depth=1", &repo.url(), shallow.to_str().unwrap()]);
     sync(&format!("file://{}", shallow.display()), &repo.beside("clone")).unwrap();
-    assert_gap(&repo.explain_at(&repo.beside("clone"), "tax.py"), "shallow clone");
+    assert_eq!(repo.git_in(&repo.beside("clone"), &["rev-list", "HEAD"]), repo.git(&["rev-parse", "HEAD"]));
 }
 
 #[test]

@@ -1,19 +1,18 @@
 //! Clones at a given commit, and within the limits of a service.
 
-use std::sync::atomic::Ordering;
-use std::{fs, thread};
+use std::fs;
 
-use inquest_history::{Error, Limits, Remote};
+use inquest_git::{Error, Limits, Remote};
 use inquest_stand_in::{Reply, Server};
 
 use crate::repo::*;
 
 fn ample() -> Limits {
-    Limits { time: AMPLE, megabytes: 1_000, stop: Default::default() }
+    Limits { time: AMPLE, megabytes: 1_000 }
 }
 
 fn sync(repo: &Repo, url: &str, commit: Option<&str>, limits: Option<&Limits>) -> Result<String, Error> {
-    Remote::parse(url)?.sync(&repo.beside("clone"), commit, limits, &|_| {})
+    Remote::parse(url)?.sync(&repo.beside("clone"), commit, limits, &|_| {}, &never_cancelled())
 }
 
 #[test]
@@ -59,19 +58,12 @@ fn history_counts_towards_the_size() {
 }
 
 #[test]
-fn a_server_that_stalls_is_left_when_time_is_up_or_on_request() {
+fn a_server_that_stalls_is_left_when_time_is_up() {
     let (repo, server) = (Repo::new(), Server::start(|_| Reply::stall()));
-    let (url, limits) = (format!("{}/shop", server.url()), ample());
-    thread::scope(|scope| {
-        scope.spawn(|| {
-            server.wait_for_requests(1);
-            limits.stop.store(true, Ordering::Relaxed);
-        });
-        assert!(matches!(sync(&repo, &url, None, Some(&limits)), Err(Error::Stopped)));
-    });
-    server.wait_until_abandoned();
+    let url = format!("{}/shop", server.url());
     let brief = Limits { time: std::time::Duration::from_secs(1), ..ample() };
     assert!(matches!(sync(&repo, &url, None, Some(&brief)), Err(Error::TooSlow { .. })));
+    server.wait_until_abandoned();
 }
 
 #[test]

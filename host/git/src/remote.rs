@@ -5,9 +5,9 @@ use std::path::Path;
 
 use percent_encoding::percent_decode_str;
 
-use crate::transfer::Transfer;
-use crate::{Error, Limits, checkout};
+use crate::Error;
 
+/// Each scheme with its usual port.
 const SCHEMES: &[(&str, &str)] =
     &[("https", "443"), ("http", "80"), ("ssh", "22"), ("git", "9418"), ("file", "")];
 
@@ -116,29 +116,9 @@ impl Remote {
         self.credentials.is_some()
     }
 
-    /// Makes `checkout` equal to a fresh clone with full history, by cloning or updating it. It
-    /// waits for another process that is doing the same, and never for a password.
-    ///
-    /// It checks out `commit`, or else the latest, and returns the hash.
-    pub fn sync(
-        &self,
-        checkout: &Path,
-        commit: Option<&str>,
-        limits: Option<&Limits>,
-        progress: &dyn Fn(&str),
-    ) -> Result<String, Error> {
-        let transfer = Transfer::new(self, limits, progress);
-        match checkout::sync(&transfer, checkout, commit) {
-            // GitLab redirects every URL that lacks the suffix.
-            Err(redirected @ Error::Redirected(_)) if !self.path.ends_with(".git") => {
-                let suffixed = Remote { path: format!("{}.git", self.path), ..self.clone() };
-                checkout::sync(&transfer.to(&suffixed), checkout, commit).map_err(|error| match error {
-                    Error::Unreachable { .. } | Error::Redirected(_) => redirected,
-                    error => error,
-                })
-            }
-            outcome => outcome,
-        }
+    /// The same remote with `.git` at the end of its path, unless that is there already.
+    pub(crate) fn with_git_suffix(&self) -> Option<Remote> {
+        (!self.path.ends_with(".git")).then(|| Remote { path: format!("{}.git", self.path), ..self.clone() })
     }
 
     /// What git is given: no credentials and no reference.
@@ -152,7 +132,8 @@ impl Remote {
         format!("{scheme}{account}{}", self.host)
     }
 
-    pub(crate) fn web_page(&self) -> String {
+    /// The repository's home page, if its host is a forge.
+    pub fn web_page(&self) -> String {
         let server = if self.is_http() { self.server() } else { format!("https://{}", self.host_name()) };
         format!("{server}/{}", self.project())
     }
@@ -161,7 +142,8 @@ impl Remote {
         self.reference.as_deref()
     }
 
-    pub(crate) fn host_name(&self) -> &str {
+    /// The host without its port.
+    pub fn host_name(&self) -> &str {
         split_port(&self.host).0
     }
 

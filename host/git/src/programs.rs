@@ -3,24 +3,25 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::git::{self, Deadline};
-use crate::{Error, work_tree_root};
+use tokio_util::sync::CancellationToken;
 
-const PATIENCE: Duration = Duration::from_secs(30);
+use crate::{Deadline, Error, process, work_tree_root};
+
+const TIMEOUT: Duration = Duration::from_secs(30);
 /// The one hook that `git status` and `git diff` run.
 const HOOK: &str = "post-index-change";
+/// How `ls-files --stage` starts the entry of a submodule.
+const SUBMODULE_MODE: &str = "160000 ";
 
 /// The first setting or hook, of the repository around `folder` or of a submodule, that a plain
 /// `git status`, `diff` or `log` there could run. The user's own settings do not count.
-pub fn program_of_repository(folder: &Path) -> Result<Option<String>, Error> {
-    let deadline = Deadline::after(PATIENCE);
+pub fn program_of_repository(folder: &Path, cancel: &CancellationToken) -> Result<Option<String>, Error> {
+    let deadline = Deadline::new(TIMEOUT, cancel);
     let mut tops = Vec::from_iter(work_tree_root(folder));
     while let Some(top) = tops.pop() {
-        let ask = |arguments: &[&str]| git::run(git::command(&top).args(arguments), "", deadline)?.text(&top);
+        let ask = |arguments: &[&str]| process::run(&top, arguments, &deadline);
         let listed = ask(&["config", "--list", "--show-scope", "-z"])?;
-        let fields = Vec::from_iter(listed.split('\0'));
-        let own = fields.chunks_exact(2).filter(|pair| matches!(pair[0], "local" | "worktree"));
-        let settings = Vec::from_iter(own.map(|pair| pair[1].split_once('\n').unwrap_or((pair[1], ""))));
+        let settings = settings_of_repository(&listed);
         if let Some(key) = program_among(&settings) {
             return Ok(Some(format!("the git setting `{key}` in {}", top.display())));
         }
@@ -36,31 +37,46 @@ pub fn program_of_repository(folder: &Path) -> Result<Option<String>, Error> {
 
         let files = ask(&["ls-files", "--stage", "-z"])?;
         let submodules =
-            files.split('\0').filter_map(|entry| entry.strip_prefix("160000 ")?.split_once('\t'));
+            files.split('\0').filter_map(|entry| entry.strip_prefix(SUBMODULE_MODE)?.split_once('\t'));
         let inner = submodules.filter_map(|(_, path)| work_tree_root(&top.join(path)));
         tops.extend(inner.filter(|inner| !top.starts_with(inner)));
     }
     Ok(None)
 }
 
+/// The keys and values that the repository itself sets. Git lists a scope, and then a key with its value.
+fn settings_of_repository(listed: &str) -> Vec<(&str, &str)> {
+    let mut settings = Vec::new();
+    let mut fields = listed.split('\0');
+    while let (Some(scope), Some(setting)) = (fields.next(), fields.next()) {
+        if matches!(scope, "local" | "worktree") {
+            settings.push(setting.split_once('\n').unwrap_or((setting, "")));
+        }
+    }
+    settings
+}
+
+/// The key of the first setting that names a program.
 fn program_among<'a>(settings: &[(&'a str, &str)]) -> Option<&'a str> {
-    // Only a partial clone reaches its remote in order to read.
-    let fetches =
+    let is_partial_clone =
         settings.iter().any(|(key, _)| key.ends_with(".promisor") || *key == "extensions.partialclone");
-    let runs = |(key, value): &&(&str, &str)| match (
-        key.split('.').next().unwrap_or_default(),
-        key.rsplit('.').next().unwrap_or_default(),
-    ) {
-        ("core", "fsmonitor") => !matches!(*value, "" | "true" | "false"),
+    settings.iter().find(|(key, value)| runs_program(key, value, is_partial_clone)).map(|(key, _)| *key)
+}
+
+fn runs_program(key: &str, value: &str, is_partial_clone: bool) -> bool {
+    let section = key.split('.').next().unwrap_or_default();
+    let name = key.rsplit('.').next().unwrap_or_default();
+    match (section, name) {
+        ("core", "fsmonitor") => !matches!(value, "" | "true" | "false"),
         ("filter", "clean" | "smudge" | "process")
         | ("diff", "external" | "command" | "textconv")
         | ("gpg", "program")
         | ("hook", "command") => true,
+        // Only a partial clone reaches its remote in order to read.
         ("core", "sshcommand" | "gitproxy" | "askpass")
         | ("credential", "helper")
         | ("remote", "uploadpack" | "vcs")
-        | ("protocol", "allow") => fetches,
+        | ("protocol", "allow") => is_partial_clone,
         _ => false,
-    };
-    settings.iter().find(runs).map(|(key, _)| *key)
+    }
 }

@@ -1,0 +1,26 @@
+//! The only crate that runs git: URLs, clones, and what a work tree holds.
+//!
+//! Every git is started so that a repository's settings run no program, and is killed when its
+//! [`Deadline`] passes or its request is cancelled. Every call blocks, so async code makes it from a
+//! blocking thread.
+
+mod checkout;
+mod deadline;
+mod error;
+mod limits;
+mod process;
+mod process_group;
+mod programs;
+mod remote;
+mod tracked;
+mod transfer;
+mod work_tree;
+
+pub use deadline::Deadline;
+pub use error::Error;
+pub use limits::Limits;
+pub use process::{Ending, Output, Session, output, run, version};
+pub use programs::program_of_repository;
+pub use remote::Remote;
+pub use tracked::tracked_files;
+pub use work_tree::work_tree_root;

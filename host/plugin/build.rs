@@ -4,12 +4,13 @@ use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
 
-const SOURCES: [&str; 7] = [
+const SOURCES: [&str; 8] = [
     "Cargo.toml",
     "wit",
     "components/shared/contract",
     "components/examples",
     "components/sdk",
+    "components/shared/question",
     "components/shared/words",
     "host/plugin/templates",
 ];

@@ -1,8 +1,10 @@
 //! Questions that agents often ask of their case file.
 
-use crate::{CaseFile, Evidence, Selection, SettingValue, words};
+use inquest_question::{Kind, Reading};
 
-/// What kind of answer a question wants.
+use crate::{CaseFile, Evidence, Selection, SettingValue};
+
+/// What kind of answer a question wants, in broad groups. A [`Reading`] tells more kinds apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Intent {
     /// A reason, which a commit or a comment may give.
@@ -58,29 +60,12 @@ impl Case for CaseFile {
     }
 
     fn intent(&self) -> Intent {
-        let mut spaced = " ".to_owned();
-        words::words(&self.question, |word| spaced += &format!("{} ", word.text.to_lowercase()));
-        let says = |phrases: &[&str]| phrases.iter().any(|phrase| spaced.contains(&format!(" {phrase} ")));
-        let asks_why = ["为什么", "为何", "なぜ", "どうして"].iter().any(|word| self.question.contains(word));
-        if asks_why || says(&["why", "rationale", "reason for", "reason behind", "motivation", "how come"]) {
-            Intent::Why
-        } else if says(&[
-            "who calls",
-            "what calls",
-            "who uses",
-            "what uses",
-            "callers",
-            "called from",
-            "usages",
-        ]) || words::impact_subject(&self.question).is_some()
-        {
-            Intent::Callers
-        } else if says(&["callees"]) || (says(&["what does"]) && spaced.ends_with(" call ")) {
-            Intent::Callees
-        } else if says(&["tested", "which tests", "what tests", "tests for", "tests of"]) {
-            Intent::Tests
-        } else {
-            Intent::Code
+        match Reading::new(&self.question).kind() {
+            Kind::Why => Intent::Why,
+            Kind::Callers | Kind::Impact => Intent::Callers,
+            Kind::Callees => Intent::Callees,
+            Kind::Tested => Intent::Tests,
+            _ => Intent::Code,
         }
     }
 

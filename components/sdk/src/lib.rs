@@ -22,13 +22,14 @@ mod fake;
 mod host;
 mod model;
 pub mod schema;
+pub mod words;
 
 pub use case::{Case, Intent, short_name};
 #[cfg(not(target_family = "wasm"))]
 pub use fake::FakeHost;
 pub use host::{Host, Sandbox};
 pub use inquest_contract::types::*;
-pub use inquest_words as words;
+pub use inquest_question::{Kind as QuestionKind, Reading};
 pub use model::{Ask, Pack, clip, estimate_tokens, listed_path};
 pub use {serde, serde_json};
 

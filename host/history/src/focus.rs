@@ -1,6 +1,6 @@
 //! Finds the lines of the evidence that a question is about.
 
-use crate::question::{Question, Terms};
+use crate::terms::{TermSet, WeightedTerms};
 use crate::{Span, text};
 
 /// What a term is still worth one line away, and how many lines it carries.
@@ -17,13 +17,13 @@ pub struct Focus {
     /// For each span, and each of its [`text::lines`]: from 0 to 1 for the likeliest line of all.
     pub lines: Vec<Vec<f64>>,
     /// The question's terms that the evidence has.
-    pub terms: Terms,
+    pub terms: TermSet,
 }
 
 impl Focus {
-    pub fn new(question: &mut Question, spans: &[Span]) -> Focus {
+    pub fn new(question: &mut WeightedTerms, spans: &[Span]) -> Focus {
         let texts: Vec<_> = spans.iter().map(|span| text::lines(&span.content)).collect();
-        let found: Vec<Vec<Terms>> = texts
+        let found: Vec<Vec<TermSet>> = texts
             .iter()
             .map(|lines| lines.iter().map(|line| question.terms_in(line.text)).collect())
             .collect();
@@ -48,8 +48,8 @@ impl Focus {
 }
 
 /// Each term that the lines have, weighted by how well it tells them apart. They add up to 1.
-fn weights(question: &Question, lines: &[Terms]) -> Vec<(Terms, f64)> {
-    let weigh = |term: Terms| {
+fn weights(question: &WeightedTerms, lines: &[TermSet]) -> Vec<(TermSet, f64)> {
+    let weigh = |term: TermSet| {
         let count = lines.iter().filter(|&line| line & term != 0).count() as f64;
         (count > 0.0).then(|| (term, question.share(term) * (1.0 + lines.len() as f64 / (1.0 + count)).ln()))
     };
@@ -58,7 +58,7 @@ fn weights(question: &Question, lines: &[Terms]) -> Vec<(Terms, f64)> {
     weights.into_iter().map(|(term, weight)| (term, weight / total)).collect()
 }
 
-fn nearness(lines: &[Terms], line: usize, term: Terms) -> f64 {
+fn nearness(lines: &[TermSet], line: usize, term: TermSet) -> f64 {
     let around = line.saturating_sub(REACH)..lines.len().min(line + REACH + 1);
     let distance = around.filter(|&at| lines[at] & term != 0).map(|at| at.abs_diff(line)).min();
     distance.map_or(0.0, |distance| FADE.powi(distance as i32))

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use inquest_git::Deadline;
+use inquest_question::Reading;
 use tokio_util::sync::CancellationToken;
 
 use crate::evidence::{self, Shortfall};
@@ -124,7 +125,7 @@ impl History {
                 || entry.changes.iter().any(within_root);
             ours && !ignored.contains(&entry.hash)
         };
-        let ranked = rank::rank(question, &log, spans, &followed.revisions, eligible);
+        let ranked = rank::rank(&Reading::new(question), &log, spans, &followed.revisions, eligible);
         let commits =
             ranked.into_iter().take(limit).map(|found| describe(found, &log, tree, spans)).collect();
         Ok(Explained { commits, gaps: gaps(tree, &log, &followed.shortfalls) })

@@ -5,10 +5,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use inquest_question::Reading;
+
 use crate::focus::Focus;
 use crate::lineage::Revision;
 use crate::log::{Entry, Log};
-use crate::question::{Question, Terms};
+use crate::terms::{TermSet, WeightedTerms};
 use crate::{Span, message};
 
 /// The share of the question that a message needs if its commit touched none of the evidence.
@@ -29,7 +31,7 @@ pub struct Candidate {
 struct Work {
     spans: Vec<usize>,
     /// The question's terms among the words that it brought in.
-    wrote: Terms,
+    wrote: TermSet,
     /// From 0 to 1: its best claim to a line that the question is about.
     claim: f64,
     edited: usize,
@@ -37,13 +39,13 @@ struct Work {
 
 /// `revisions` has a list for each span. The best of the `eligible` commits come first.
 pub fn rank(
-    question: &str,
+    question: &Reading,
     log: &Log,
     spans: &[Span],
     revisions: &[Vec<Revision>],
     eligible: impl Fn(&Entry) -> bool,
 ) -> Vec<Candidate> {
-    let mut question = Question::new(question, log);
+    let mut question = WeightedTerms::new(question, log);
     let focus = Focus::new(&mut question, spans);
     let mut works = works(&mut question, &focus, revisions);
     let mut understood = question.share(focus.terms);
@@ -79,7 +81,7 @@ pub fn rank(
 }
 
 fn works<'a>(
-    question: &mut Question,
+    question: &mut WeightedTerms,
     focus: &Focus,
     revisions: &'a [Vec<Revision>],
 ) -> HashMap<&'a str, Work> {

@@ -15,8 +15,17 @@ use crate::sources;
 const TEMPLATES: &str = "host/plugin/templates";
 const LONGEST_NAME: usize = 64;
 /// Cargo or npm would take these for something else.
-const TAKEN_NAMES: [&str; 8] =
-    ["inquest-contract", "inquest-sdk", "inquest-words", "alloc", "core", "std", "test", "proc-macro"];
+const TAKEN_NAMES: [&str; 9] = [
+    "inquest-contract",
+    "inquest-question",
+    "inquest-sdk",
+    "inquest-words",
+    "alloc",
+    "core",
+    "std",
+    "test",
+    "proc-macro",
+];
 
 /// The folders of `components/examples`.
 pub const EXAMPLES: [(&str, Language); 3] =

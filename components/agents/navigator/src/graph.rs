@@ -1,6 +1,6 @@
 //! Adds what the code graph knows of a definition: its callers, its callees, and all that a change reaches.
 
-use inquest_sdk::{Case, Evidence, Host, Intent, Relation, Relations, short_name, words};
+use inquest_sdk::{Case, Evidence, Host, Intent, QuestionKind, Reading, Relation, Relations, short_name};
 
 use crate::{FEW_USERS, Search, is_test};
 
@@ -20,7 +20,7 @@ impl<H: Host> Search<'_, H> {
             }
         }
         let intent = self.case.intent();
-        let follows_impact = words::impact_subject(&self.case.question).is_some();
+        let follows_impact = Reading::new(&self.case.question).asks(QuestionKind::Impact);
         let depth = if follows_impact { IMPACT_DEPTH } else { 1 };
         let callers = match self.host.callers(&focus.id, symbol, depth, ALL) {
             Ok(callers) => self.noting_gaps(callers, matches!(intent, Intent::Callers | Intent::Tests)),

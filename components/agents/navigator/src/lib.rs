@@ -4,8 +4,8 @@ mod graph;
 mod rephrase;
 
 use inquest_sdk::{
-    Agent, Case, CaseFile, Contribution, Evidence, Findings, Host, Intent, Query, Selection, short_name,
-    words,
+    Agent, Case, CaseFile, Contribution, Evidence, Findings, Host, Intent, Query, Reading, Selection,
+    short_name, words,
 };
 
 /// Kinds of chunk whose name is nothing that code could call.
@@ -38,7 +38,7 @@ impl Agent for Navigator {
 fn search_text(case: &CaseFile) -> String {
     let asked = words::terms(&case.question);
     let carried = case.keywords.iter().filter(|keyword| !asked.contains(&keyword.term));
-    let question = words::impact_subject(&case.question).unwrap_or_else(|| case.question.clone());
+    let question = Reading::new(&case.question).subject();
     carried.fold(question, |text, keyword| format!("{text} {}", keyword.text))
 }
 
@@ -108,7 +108,7 @@ impl<H: Host> Search<'_, H> {
     /// The definition of each symbol that the question names.
     fn named_definitions(&mut self) -> Result<Vec<(String, Evidence)>, String> {
         let mut all = Vec::new();
-        for symbol in words::symbols(&self.text.clone()).into_iter().take(3) {
+        for symbol in Reading::new(&self.text.clone()).symbols().into_iter().take(3) {
             let found = self.host.definitions(symbol, 4)?;
             // Of several, the one that also matched the question is the one that was meant.
             let rank = |e: &&Evidence| {

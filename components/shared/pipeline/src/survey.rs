@@ -1,5 +1,6 @@
 //! What the host itself learns about a question, before any agent runs.
 
+use inquest_question::Reading;
 use serde::{Deserialize, Serialize};
 
 use crate::types::{Keyword, Turn};
@@ -25,38 +26,19 @@ pub struct RankedFile {
 /// The text to survey. A follow-up that names no subject of its own, such as "who calls it?",
 /// takes that of the last question that did.
 pub fn search_text(question: &str, conversation: &[Turn]) -> String {
+    let reading = Reading::new(question);
     match subject(conversation) {
-        Some(subject) if refers_back(question) => format!("{} {}", unframed(question), unframed(subject)),
-        _ => unframed(question),
+        Some(earlier) if reading.refers_back() => {
+            format!("{} {}", reading.subject(), Reading::new(earlier).subject())
+        }
+        _ => reading.subject(),
     }
 }
 
 /// The earlier question that a follow-up would take its subject from.
 pub fn subject(conversation: &[Turn]) -> Option<&str> {
     let questions = || conversation.iter().map(|turn| turn.question.as_str());
-    questions().rev().find(|earlier| !refers_back(earlier)).or(questions().next())
-}
-
-fn unframed(question: &str) -> String {
-    inquest_words::impact_subject(question).unwrap_or_else(|| question.to_owned())
-}
-
-fn refers_back(question: &str) -> bool {
-    const PRONOUNS: [&str; 5] = ["it", "its", "they", "them", "their"];
-    // These surely point back only at the end, where no noun follows them.
-    const POINTERS: [&str; 4] = ["that", "this", "these", "those"];
-    // Words that say what is wanted, and not about what.
-    const REQUESTS: &str = "call caller test define example detail change add need happen mean";
-    let mut words = Vec::new();
-    inquest_words::words(question, |word| words.push(word.text.to_lowercase()));
-    let requests = inquest_words::terms(REQUESTS);
-    let keywords = inquest_words::keywords(question).into_iter();
-    let subjects = keywords
-        .filter(|(word, term)| !inquest_words::is_stop_word(word.text) && !requests.contains(term))
-        .count();
-    let points = words.iter().any(|word| PRONOUNS.contains(&word.as_str()))
-        || words.last().is_some_and(|word| POINTERS.contains(&word.as_str()));
-    inquest_words::symbols(question).is_empty() && (subjects == 0 || (points && subjects <= 2))
+    questions().rev().find(|earlier| !Reading::new(earlier).refers_back()).or(questions().next())
 }
 
 #[test]

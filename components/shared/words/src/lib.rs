@@ -2,13 +2,11 @@
 //!
 //! The index stores these terms, so a change to what they are needs a new index format.
 
-mod impact;
 mod split;
 mod stop;
 
 use std::collections::HashSet;
 
-pub use impact::impact_subject;
 pub use split::{Word, is_ideograph, words};
 pub use stop::is_stop_word;
 

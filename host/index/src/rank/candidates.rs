@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use inquest_question::{FileKind, Reading, SearchTerms};
+
 use super::filter::Filter;
 use super::matches::Matches;
 use super::model::{Cue, Cues};
-use super::question::Question;
 use super::{links, meaning, named_symbols, places, quotations, wording};
 use crate::files::stem_and_extension;
 use crate::snapshot::{ChunkId, FileId};
@@ -24,7 +25,7 @@ pub struct Candidate {
 
 pub struct Candidates<'a> {
     pub snapshot: &'a Snapshot,
-    pub question: &'a Question,
+    pub question: &'a SearchTerms,
     pub matches: Matches,
     pub files: BTreeMap<FileId, Candidate>,
     filter: Filter<'a>,
@@ -55,12 +56,13 @@ impl Candidate {
 }
 
 impl<'a> Candidates<'a> {
-    pub fn gather(snapshot: &'a Snapshot, query: &'a Query, question: &'a Question) -> Result<Self, Error> {
+    pub fn gather(snapshot: &'a Snapshot, query: &'a Query, reading: &'a Reading) -> Result<Self, Error> {
+        let question = reading.search_terms();
         let filter = Filter::new(query)?;
         let matches = Matches::new(snapshot, question)?;
         let mut all = Candidates { snapshot, question, matches, filter, files: BTreeMap::new() };
         wording::add(&mut all);
-        places::add(&mut all)?;
+        places::add(&mut all, reading)?;
         named_symbols::add(&mut all)?;
         quotations::add(&mut all)?;
         meaning::add(&mut all, query);
@@ -94,7 +96,7 @@ impl<'a> Candidates<'a> {
         let in_source = || self.snapshot.files()[self.snapshot.file_of(chunk)].purpose == Purpose::Source;
         match self.snapshot.role(chunk) {
             Role::Preamble => 0.7,
-            Role::Test if in_source() => 0.6 + 0.9 * self.question.wish_for(Purpose::Test),
+            Role::Test if in_source() => 0.6 + 0.9 * self.question.request_for(FileKind::Test),
             _ => 1.0,
         }
     }
@@ -108,25 +110,37 @@ impl<'a> Candidates<'a> {
 }
 
 /// The signals that come from what a file is for.
-fn kind_of_file(snapshot: &Snapshot, question: &Question, file: FileId) -> Cues {
+fn kind_of_file(snapshot: &Snapshot, question: &SearchTerms, file: FileId) -> Cues {
     let indexed = &snapshot.files()[file];
-    let wish = question.wish_for(indexed.purpose);
+    let requested = file_kind(indexed.purpose).map_or(0.0, |kind| question.request_for(kind));
     let mut cues = Cues::default();
-    cues[Cue::Wanted] = (2.0 * wish - 1.0).max(0.0);
+    cues[Cue::Wanted] = (2.0 * requested - 1.0).max(0.0);
     match (indexed.purpose, stem_and_extension(&indexed.path)) {
         // Declarations repeat a source file's names and docs without saying how anything is done.
         (Purpose::Source, (stem, extension)) if extension == "pyi" || stem.ends_with(".d") => {
             cues[Cue::Aside] = 0.5
         }
-        (Purpose::Source, (_, extension @ ("h" | "hpp" | "hh"))) if !question.is_symbol => {
+        (Purpose::Source, (_, extension @ ("h" | "hpp" | "hh"))) if !question.is_about_one_symbol => {
             let start = &indexed.path[..indexed.path.len() - extension.len()];
             let implemented =
                 ["c", "cc", "cpp"].iter().any(|source| snapshot.file_at(&[start, source].concat()).is_some());
             cues[Cue::Aside] = 0.15 * f32::from(implemented);
         }
         (Purpose::Source, _) => {}
-        (Purpose::Test, _) => cues[Cue::Test] = 1.0 - wish,
-        _ => cues[Cue::Aside] = 1.0 - wish,
+        (Purpose::Test, _) => cues[Cue::Test] = 1.0 - requested,
+        _ => cues[Cue::Aside] = 1.0 - requested,
     }
     cues
+}
+
+/// `None` for source, which no question has to ask for.
+fn file_kind(purpose: Purpose) -> Option<FileKind> {
+    match purpose {
+        Purpose::Source => None,
+        Purpose::Test => Some(FileKind::Test),
+        Purpose::Example => Some(FileKind::Example),
+        Purpose::Docs => Some(FileKind::Docs),
+        Purpose::Config => Some(FileKind::Config),
+        Purpose::Generated => Some(FileKind::Generated),
+    }
 }

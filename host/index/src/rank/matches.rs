@@ -1,6 +1,7 @@
 //! Scores every chunk and file that has a word of the question, with BM25 over several fields.
 
-use super::question::{Concept, Question};
+use inquest_question::{Concept, SearchTerms};
+
 use crate::snapshot::ChunkId;
 use crate::store::schema::Field;
 use crate::{Error, Snapshot};
@@ -67,7 +68,7 @@ fn for_length(count: f32, length: u32, usual: f32) -> f32 {
 }
 
 impl Matches {
-    pub fn new(snapshot: &Snapshot, question: &Question) -> Result<Matches, Error> {
+    pub fn new(snapshot: &Snapshot, question: &SearchTerms) -> Result<Matches, Error> {
         let mut matches = Matches {
             chunks: vec![ChunkMatch::default(); snapshot.chunk_count()],
             files: vec![FileMatch::default(); snapshot.files().len()],

@@ -8,18 +8,15 @@ mod meaning;
 mod model;
 mod named_symbols;
 mod places;
-mod question;
 mod quotations;
 mod strength;
 mod survey;
 pub mod tuning;
-mod vocabulary;
-mod wishes;
 mod wording;
 
 use candidates::{Candidate, Candidates};
+use inquest_question::Reading;
 use model::{CUES, Cue};
-use question::Question;
 
 use crate::snapshot::ChunkId;
 use crate::{Chunk, Error, Snapshot};
@@ -77,7 +74,7 @@ struct Ranked<'a> {
 impl Snapshot {
     /// The chunks that best match, the best first. Nothing, if nothing has to do with the question.
     pub fn search(&self, query: &Query) -> Result<Vec<Hit>, Error> {
-        let question = Question::new(&query.text);
+        let question = Reading::new(&query.text);
         let candidates = Candidates::gather(self, query, &question)?;
         let per_file = query.per_file.unwrap_or(usize::MAX).min(query.limit);
         let mut ranked: Vec<Ranked> =

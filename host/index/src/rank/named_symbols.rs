@@ -13,7 +13,7 @@ const A_SYMBOL: f32 = 0.6;
 pub fn add(all: &mut Candidates) -> Result<(), Error> {
     let (snapshot, question) = (all.snapshot, all.question);
     let file_of = |definition: &Defined| snapshot.file_of(definition.chunk);
-    for symbol in &question.symbols {
+    for symbol in &question.likely_symbols {
         let definitions = snapshot.defined(symbol, MOST_DEFINITIONS_READ)?;
         for (place, definition) in definitions.iter().enumerate() {
             let file = file_of(definition);
@@ -32,9 +32,9 @@ pub fn add(all: &mut Candidates) -> Result<(), Error> {
             let Some(found) = all.entry(file) else { continue };
             found.cues[Cue::Defines] += sureness / (1.0 + rivals.count() as f32).sqrt();
             // "How does Session follow redirects?" is about one method, and not about the head of the class.
-            let worth = if question.is_symbol { THE_SYMBOL } else { A_SYMBOL * share };
+            let worth = if question.is_about_one_symbol { THE_SYMBOL } else { A_SYMBOL * share };
             found.favour(definition.chunk, sureness * worth);
-            if question.is_symbol {
+            if question.is_about_one_symbol {
                 // The only definition is what was asked for even if it is a constant.
                 let sureness = if definition.same_case && definitions.len() == 1 { 1.0 } else { sureness };
                 found.cues.raise(Cue::Symbol, sureness * if place == 0 { 1.0 } else { 0.9 });

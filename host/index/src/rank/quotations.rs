@@ -1,5 +1,6 @@
 //! Finds the chunks that a question quotes word for word, as it does an error message.
 
+use inquest_question::SearchTerms;
 use inquest_words::is_ideograph;
 use rustc_hash::FxHashMap;
 
@@ -38,7 +39,7 @@ struct Passage<'a> {
 
 pub fn add(all: &mut Candidates) -> Result<(), Error> {
     let snapshot = all.snapshot;
-    let wording = Wording::new(&all.question.text);
+    let wording = Wording::new(all.question);
     let mut chunks = Vec::new();
     if wording.length >= SHORTEST {
         chunks =
@@ -93,9 +94,9 @@ fn with_every_word(snapshot: &Snapshot, text: &str) -> Result<Vec<ChunkId>, Erro
 }
 
 impl<'a> Wording<'a> {
-    fn new(question: &'a str) -> Self {
+    fn new(question: &'a SearchTerms) -> Self {
         let mut wording = Wording { places: FxHashMap::default(), length: 0, passages: Vec::new() };
-        for (part, text) in question.split(['"', '`', '“', '”', '「', '」']).enumerate() {
+        for (text, is_quoted) in question.quoted_and_unquoted_parts() {
             let first = wording.length;
             for word in tokens(text) {
                 wording.places.entry(word.to_lowercase()).or_default().push(wording.length);
@@ -103,7 +104,7 @@ impl<'a> Wording<'a> {
             }
             let length = wording.length - first;
             let is_phrase = text.contains(|c| c == ' ' || is_ideograph(c));
-            if part % 2 == 1 && length >= 2 && is_phrase {
+            if is_quoted && length >= 2 && is_phrase {
                 wording.passages.push(Passage { text, last_word: wording.length - 1, length });
             }
         }

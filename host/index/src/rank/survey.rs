@@ -1,10 +1,10 @@
 //! Says how common each word of a question is in the repository.
 
 use inquest_contract::types::Keyword;
+use inquest_question::Reading;
 
 use super::matches::rarity;
 use super::places::missing_paths;
-use super::question::Question;
 use crate::store::schema::Field;
 use crate::{Error, Snapshot};
 
@@ -14,7 +14,9 @@ impl Snapshot {
     /// spelling gets the term of that one, and a vague word that it lacks is left out. So are the
     /// absent words of a pasted trace. A path that names no file is one absent word.
     pub fn survey(&self, question: &str) -> Result<Vec<Keyword>, Error> {
-        let (pasted, missing) = (question.trim().contains('\n'), missing_paths(self, question));
+        let reading = Reading::new(question);
+        let pasted = reading.has_pasted_text();
+        let missing = missing_paths(self, &reading);
         let absent = |path: &String| Keyword {
             text: path.clone(),
             term: path.clone(),
@@ -23,7 +25,7 @@ impl Snapshot {
         };
         let mut keywords: Vec<Keyword> = missing.iter().take(3).map(absent).collect();
         let rest = missing.iter().fold(question.to_owned(), |rest, path| rest.replace(path, " "));
-        for concept in Question::new(&rest).concepts.iter().filter(|concept| !concept.joined) {
+        for concept in Reading::new(&rest).search_terms().concepts.iter().filter(|concept| !concept.joined) {
             let (mut term, mut files) = (concept.term.as_str(), 0);
             for (spelling, _) in concept.terms() {
                 files = self.files_with(spelling)?;

@@ -1,13 +1,14 @@
 //! What `examples/tune.rs` needs to fit the ranking's weights: the signals before they are weighted.
 
+use inquest_question::Reading;
+
 use super::candidates::Candidates;
 pub use super::model::{CUES, FIRST_FITTED, Weighted};
-use super::question::Question;
 use crate::{Error, Query, Snapshot};
 
 /// The path of each file that a search would rank, and its value for each of [`CUES`].
 pub fn measure(snapshot: &Snapshot, query: &Query) -> Result<Vec<(String, [f32; CUES.len()])>, Error> {
-    let question = Question::new(&query.text);
+    let question = Reading::new(&query.text);
     let files = Candidates::gather(snapshot, query, &question)?.files.into_values();
     Ok(files.map(|found| (snapshot.files()[found.file].path.clone(), found.cues.0)).collect())
 }

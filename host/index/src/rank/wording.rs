@@ -1,8 +1,9 @@
 //! The signals that come from the question's words, in a file's text and in its path.
 
+use inquest_question::SearchTerms;
+
 use super::candidates::Candidates;
 use super::model::Cue;
-use super::question::Question;
 use crate::files::{folded, module_stem};
 
 /// How many chunks after a file's best count for it.
@@ -67,7 +68,7 @@ fn alphabet(text: &str) -> u64 {
     text.bytes().fold(0, |bits, byte| bits | 1 << (byte % 64))
 }
 
-fn spellings<'a>(question: &'a Question, weights: &[f32]) -> Vec<Vec<Spelling<'a>>> {
+fn spellings<'a>(question: &'a SearchTerms, weights: &[f32]) -> Vec<Vec<Spelling<'a>>> {
     let concepts =
         question.concepts.iter().zip(weights).filter(|(concept, weight)| !concept.joined || **weight > 0.0);
     let of_concept = concepts.map(|(concept, weight)| {

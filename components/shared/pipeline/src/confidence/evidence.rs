@@ -3,6 +3,8 @@
 //! It is the product of two logistic models: that this repository can answer the question at all,
 //! and that, if so, the right file has been cited. `docs/confidence.md` says how they are fitted.
 
+use inquest_question::Reading;
+
 use super::Term;
 use crate::Survey;
 use crate::types::{Evidence, Keyword};
@@ -61,7 +63,7 @@ pub(crate) struct Strength {
 
 impl Strength {
     /// Measures the first three files of `cited`.
-    pub fn measure(question: &str, survey: &Survey, cited: &[&Evidence]) -> Self {
+    pub fn measure(question: &Reading, survey: &Survey, cited: &[&Evidence]) -> Self {
         let mut files = Vec::new();
         crate::case::append_new(&mut files, cited.iter().map(|e| (&e.repository, &e.path)));
         files.truncate(3);
@@ -87,10 +89,6 @@ impl Strength {
             |measure: &dyn Fn(&Keyword) -> f64| survey.keywords.iter().map(measure).sum::<f64>() / count;
         let paths: Vec<&str> = survey.ranking.iter().map(|file| file.path.as_str()).collect();
         let path_terms = inquest_words::terms(&paths.join(" "));
-        // A capital after the first word, a whole identifier or a path marks the name of something.
-        let is_name = |text: &str| {
-            text.contains(['_', '/']) || (text.contains(char::is_uppercase) && !question.starts_with(text))
-        };
         let inputs = [
             score,
             if score > 0.0 { (1.0 - rival / score).max(-1.0) } else { -1.0 },
@@ -98,8 +96,9 @@ impl Strength {
             best_share(|e| format!("{} {}", e.path, e.name)),
             mean(&|keyword| f64::from(path_terms.contains(&keyword.term))),
             mean(&|keyword| f64::from(keyword.files).ln_1p() / (survey.files.max(1) as f64).ln_1p()),
-            f64::from(survey.keywords.iter().any(|keyword| keyword.files == 0 && is_name(&keyword.text)))
-                * (1.0 - score),
+            f64::from(
+                survey.keywords.iter().any(|keyword| keyword.files == 0 && question.is_name(&keyword.text)),
+            ) * (1.0 - score),
             count.ln(),
         ];
         Self {

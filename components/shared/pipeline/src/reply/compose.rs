@@ -1,5 +1,7 @@
 //! Turns what the stages contributed into a checked reply with its confidence.
 
+use inquest_question::Reading;
+
 use super::{Challenge, Claim, Commit, Failure, Reply, prose};
 use crate::case::append_new;
 use crate::confidence::evidence::Strength;
@@ -137,7 +139,7 @@ impl Draft {
         let cited: Vec<&Evidence> =
             self.claims.iter().filter_map(|c| self.ledger.evidence(&c.evidence_id)).collect();
         let evidence = if cited.is_empty() { self.run.case.evidence(&self.ledger) } else { cited };
-        Strength::measure(&self.run.question, &self.run.survey, &evidence)
+        Strength::measure(&Reading::new(&self.run.question), &self.run.survey, &evidence)
     }
 
     fn terms(

@@ -1,11 +1,11 @@
-//! What the ranking knows about English beyond stemming: vague words, and other spellings.
+//! What a search knows about English beyond stemming: vague words, and other spellings.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use inquest_words::Word;
 
-/// Words in which people talk about any code. Code seldom has them, so they would pass for telling.
+/// Words in which people talk about any code. Code seldom has them, so their rarity would make them seem important.
 const VAGUE_WORDS: &str = "abstraction achieve actual affect allow alternative approach appropriate \
     architectural architecture avoid behavior behaviour benefit capability cause class code codebase \
     compared complex concern consistency consistent correct correctly coupling decision decouple defined \
@@ -40,8 +40,10 @@ const ABBREVIATIONS: &str = "address:addr allocate:alloc allocator:alloc applica
 
 const BRITISH_AND_AMERICAN: [(&str, &str); 4] =
     [("ise", "ize"), ("isi", "izi"), ("isat", "izat"), ("our", "or")];
+/// How surely each sort of variant means the same as the word.
 const SPELLING: f32 = 0.9;
 const ABBREVIATION: f32 = 0.6;
+/// From an action to what does it, or back: "parse" and "parser".
 const DOER: f32 = 0.5;
 
 pub fn term(text: &str) -> String {
@@ -50,7 +52,7 @@ pub fn term(text: &str) -> String {
 
 pub fn is_vague(word: &str, stem: &str) -> bool {
     static STEMS: LazyLock<HashSet<String>> = LazyLock::new(|| inquest_words::terms(VAGUE_WORDS));
-    STEMS.contains(stem) && !NOT_VAGUE.split(' ').any(|telling| word.starts_with(telling))
+    STEMS.contains(stem) && !NOT_VAGUE.split(' ').any(|specific| word.starts_with(specific))
 }
 
 /// The other terms that code may have for a lowercased word, each with how surely it means the same.

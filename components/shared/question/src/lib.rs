@@ -1,0 +1,27 @@
+//! Reads a question: its kind, its subject, and the symbols and paths in it.
+//!
+//! Ranking, history, the agents and confidence all learn what a question says from a [`Reading`].
+//! It depends on the question's text alone, so each of them gets the same one.
+//!
+//! ```
+//! use inquest_question::{Kind, Reading};
+//!
+//! let reading = Reading::new("What breaks if I rename `Cart.total`?");
+//! assert_eq!(reading.kind(), Kind::Impact);
+//! assert_eq!(reading.symbols(), ["Cart.total"]);
+//! ```
+
+mod file_kinds;
+mod follow_up;
+mod kinds;
+mod places;
+mod reading;
+mod search_terms;
+mod vocabulary;
+mod wording;
+
+pub use file_kinds::FileKind;
+pub use kinds::{Kind, impact_subject};
+pub use places::{FileNames, Place};
+pub use reading::Reading;
+pub use search_terms::{Concept, SearchTerms};

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
+use crate::json::{Object, items, object, text};
 use crate::process::Output;
-use crate::{Error, Object, items, object, text, truncate};
+use crate::{Error, truncate};
 
 const LONGEST_REASON: usize = 1_000;
 

@@ -4,20 +4,22 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::{Call, Error, Graph, Object, items, object, text, warn};
+use crate::cli::Cli;
+use crate::json::{Object, items, object, text, warn};
+use crate::{Call, Error};
 
 /// What `check_index_coverage` takes in one call.
 const MOST_PATHS: usize = 128;
 const NAMED_IN_WARNING: usize = 5;
 
-impl Graph {
-    /// Those of the first 128 `paths` that are new, changed or gone. `None` if the program cannot
-    /// say, as a release without `check_index_coverage` cannot.
-    pub async fn stale_files(&self, project: &str, paths: &[String]) -> Option<Vec<String>> {
-        self.files_that_are(&["metadata_changed", "missing", "not_tracked"], project, paths).await
-    }
-
-    async fn files_that_are(&self, states: &[&str], project: &str, paths: &[String]) -> Option<Vec<String>> {
+impl Cli {
+    /// Those of the first 128 `paths` that are in one of these states. `None` if the program cannot say.
+    pub async fn files_that_are(
+        &self,
+        states: &[&str],
+        project: &str,
+        paths: &[String],
+    ) -> Option<Vec<String>> {
         if paths.is_empty() {
             return Some(Vec::new());
         }

@@ -1,48 +1,13 @@
-//! Catches the calls and replies in which the program would report a success that is none.
+//! Catches the replies in which the program reports a success that would mislead.
 
 use serde_json::Value;
 
-use crate::{Call, Candidate, Error, Object, items, text, warn};
+use crate::json::{Object, items, text, warn};
+use crate::{Call, Candidate, Error};
 
 const MOST_CANDIDATES: usize = 50;
 /// `search_code` reads no more matching lines than this.
 const MOST_MATCHES: u64 = 500;
-
-/// Refuses arguments that are each valid, and of which the program would ignore one.
-pub(crate) fn admit(Call { tool, arguments }: &Call) -> Result<(), String> {
-    let has = |key: &str| arguments.contains_key(key);
-    let mode = text(arguments, "mode");
-    let fault = match tool.name {
-        "search_graph" if has("query") && has("name_pattern") => "give `query` or `namePattern`, not both",
-        "search_graph" if text(arguments, "name_pattern").is_some_and(is_unclosed) => {
-            "`namePattern` is a regex with an unclosed ( or [; close it, or put \\ before it"
-        }
-        "detect_changes" if has("since") && has("base_branch") => "give `since` or `baseBranch`, not both",
-        "manage_adr" if has("content") != (mode == Some("update")) => {
-            "`content` and the mode \"update\" go together; give both or neither"
-        }
-        "index_repository" if has("target_projects") != (mode == Some("cross-repo-intelligence")) => {
-            "`targetProjects` and the mode \"cross-repo-intelligence\" go together; give both or neither"
-        }
-        _ => return Ok(()),
-    };
-    Err(fault.to_owned())
-}
-
-/// The commonest way for a regex to be invalid, which the program answers with no results.
-fn is_unclosed(pattern: &str) -> bool {
-    let (mut open, mut characters) = (0_usize, pattern.chars());
-    while let Some(character) = characters.next() {
-        match character {
-            '\\' => _ = characters.next(),
-            '[' if !characters.any(|c| c == ']') => return true,
-            '(' => open += 1,
-            ')' => open = open.saturating_sub(1),
-            _ => {}
-        }
-    }
-    open > 0
-}
 
 /// Turns a misleading success into an error, or adds a warning to it.
 pub(crate) fn review(Call { tool, arguments }: &Call, reply: &mut Object) -> Result<(), Error> {

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::{Call, Error, Graph, Object, items, object, signature, text};
+use crate::cli::Cli;
+use crate::json::{Object, items, object, text};
+use crate::{Call, Error, signature};
 
 const PAGE: u64 = 50;
 /// Ends the listing of a program that always says that there are more.
@@ -44,7 +46,7 @@ impl Scope {
     }
 
     /// The program's errors list every project on the machine.
-    pub(crate) fn hide(&self, mut error: Error) -> Error {
+    pub(crate) fn hide_other_projects(&self, mut error: Error) -> Error {
         if let (true, Error::Tool { details, .. }) = (self.confined, &mut error) {
             details.clear();
         }
@@ -60,14 +62,12 @@ fn name_of(project: &Value) -> Option<String> {
     project["name"].as_str().map(str::to_owned)
 }
 
-impl Graph {
-    /// The exact name of a repository's project. The program would also take its path, but names that
-    /// are derived from paths can collide.
+impl Cli {
     pub async fn project_of(&self, root: &Root) -> Result<String, Error> {
-        self.choose(&self.projects(false).await?, root)
+        self.project_among(&self.projects(false).await?, root)
     }
 
-    fn choose(&self, projects: &[Value], root: &Root) -> Result<String, Error> {
+    fn project_among(&self, projects: &[Value], root: &Root) -> Result<String, Error> {
         let names = projects.iter().filter(|project| is_of(project, root)).filter_map(name_of);
         names.min_by_key(|name| Some(name) != self.settings.project.as_ref()).ok_or_else(|| {
             Error::NotIndexed {
@@ -114,12 +114,12 @@ impl Graph {
     }
 
     /// Fills in or replaces the call's project or path.
-    pub(crate) async fn aim(&self, call: &mut Call, scope: &Scope) -> Result<(), Error> {
+    pub(crate) async fn fill_in_project(&self, call: &mut Call, scope: &Scope) -> Result<(), Error> {
         let given = text(&call.arguments, "project");
         let project = match call.tool.name {
             "list_projects" => return Ok(()),
-            "index_repository" => return self.aim_index(&mut call.arguments, scope).await,
-            "delete_project" => self.exactly(given.unwrap_or_default(), scope).await?,
+            "index_repository" => return self.fill_in_path(&mut call.arguments, scope).await,
+            "delete_project" => self.exact_project(given.unwrap_or_default(), scope).await?,
             // The default may be out of a confined caller's reach, and then its own repository is meant.
             _ if given.is_none()
                 && scope.confined
@@ -128,7 +128,7 @@ impl Graph {
                 self.project_of(root).await?
             }
             _ => match (given.or(self.settings.project.as_deref()), &scope.current) {
-                (Some(name), _) => self.resolve(name, scope).await?,
+                (Some(name), _) => self.resolve_project(name, scope).await?,
                 (None, Some(root)) => self.project_of(root).await?,
                 (None, None) => {
                     let advice = "give `project`, with a name from list_projects, or set one under [graph]";
@@ -141,7 +141,7 @@ impl Graph {
     }
 
     /// A project's own name comes before a repository's.
-    async fn resolve(&self, name: &str, scope: &Scope) -> Result<String, Error> {
+    async fn resolve_project(&self, name: &str, scope: &Scope) -> Result<String, Error> {
         let root = scope.named(name);
         if root.is_none() && !scope.confined {
             return Ok(name.to_owned());
@@ -150,11 +150,11 @@ impl Graph {
         if projects.iter().any(|project| project["name"] == name && scope.allows(project)) {
             return Ok(name.to_owned());
         }
-        self.choose(&projects, root.ok_or_else(|| scope.unknown(name))?)
+        self.project_among(&projects, root.ok_or_else(|| scope.unknown(name))?)
     }
 
     /// The program would delete whichever project's name ends in this one.
-    async fn exactly(&self, name: &str, scope: &Scope) -> Result<String, Error> {
+    async fn exact_project(&self, name: &str, scope: &Scope) -> Result<String, Error> {
         let projects = self.projects(false).await?;
         let names: Vec<String> =
             projects.iter().filter(|project| scope.allows(project)).filter_map(name_of).collect();
@@ -166,7 +166,7 @@ impl Graph {
         Err(Error::Invalid(format!("nothing was deleted: {fault}")))
     }
 
-    async fn aim_index(&self, arguments: &mut Object, scope: &Scope) -> Result<(), Error> {
+    async fn fill_in_path(&self, arguments: &mut Object, scope: &Scope) -> Result<(), Error> {
         let given = text(arguments, "repo_path").unwrap_or_default();
         match scope.named(given) {
             Some(root) => arguments["repo_path"] = root.path.to_string_lossy().into(),
@@ -183,7 +183,7 @@ impl Graph {
         }
         for target in arguments.get_mut("target_projects").and_then(Value::as_array_mut).into_iter().flatten()
         {
-            *target = self.resolve(target.as_str().unwrap_or_default(), scope).await?.into();
+            *target = self.resolve_project(target.as_str().unwrap_or_default(), scope).await?.into();
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{Object, object};
+use crate::json::{Object, object};
 
 #[derive(Clone, Copy)]
 pub enum Kind {

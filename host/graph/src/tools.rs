@@ -1,15 +1,10 @@
 //! The fourteen tools, as every front end offers them.
 
-use serde_json::Value;
-
+use crate::Error;
 use crate::signature::Kind::{Choice, Count, Flag, List, Record, Text};
 use crate::signature::{self, ANY, Kind, Parameter, TEXTS, optional, required};
-use crate::{Error, Object, guards, text};
 
 const PREFIX: &str = "codebase_";
-/// The program drops a request of about 10 MiB without saying why.
-const MOST_REQUEST_MIB: usize = 4;
-
 /// The most that a tool can do.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Effect {
@@ -200,49 +195,3 @@ pub static TOOLS: [Tool; 14] = [
     )
     .that(Effect::Destroys),
 ];
-
-/// A tool, and arguments that fit it.
-pub struct Call {
-    pub(crate) tool: &'static Tool,
-    /// As the program spells them.
-    pub(crate) arguments: Object,
-}
-
-impl Call {
-    /// The program ignores a key or a value that it does not understand, so each is refused here.
-    pub fn new(tool: &str, mut arguments: Object) -> Result<Self, Error> {
-        let tool = Tool::named(tool)?;
-        let invalid = |fault: String| Error::Invalid(format!("{}: {fault}", tool.full_name()));
-        // Replies are always JSON, so asking for that is no mistake.
-        arguments.retain(|key, value| key != "format" || value != "json");
-        let call = Self { tool, arguments: signature::check(tool.parameters, arguments).map_err(invalid)? };
-        if Value::from(call.arguments.clone()).to_string().len() > MOST_REQUEST_MIB << 20 {
-            return Err(invalid(format!(
-                "the arguments are over {MOST_REQUEST_MIB} MiB; send less at a time"
-            )));
-        }
-        guards::admit(&call).map_err(invalid)?;
-        Ok(call)
-    }
-
-    /// From JSON text, where nothing at all means no arguments.
-    pub fn parse(tool: &str, json: &str) -> Result<Self, Error> {
-        let name = Tool::named(tool)?.full_name();
-        let arguments = serde_json::from_str(if json.trim().is_empty() { "{}" } else { json });
-        let fault = |error| {
-            format!("{name}: give the arguments as one JSON object, such as {{\"limit\": 5}} ({error})")
-        };
-        Self::new(tool, arguments.map_err(|error| Error::Invalid(fault(error)))?)
-    }
-
-    /// Whether its tool takes a project and it names none.
-    pub fn lacks_project(&self) -> bool {
-        self.tool.parameters.iter().any(|known| known.name == "project")
-            && !self.arguments.contains_key("project")
-    }
-
-    /// Whether it needs the grant to change the graph.
-    pub fn changes(&self) -> bool {
-        !self.tool.can_read() || text(&self.arguments, "mode") == Some("update")
-    }
-}

@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
-use crate::{Call, Error, Graph, Object, guards, items, object};
+use crate::cli::Cli;
+use crate::json::{Object, items, object};
+use crate::{Call, Error, guards};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Direction {
@@ -44,7 +46,7 @@ pub fn module_of(path: &str) -> &str {
     path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |(stem, _)| stem)
 }
 
-impl Graph {
+impl Cli {
     pub async fn trace(
         &self,
         project: &str,

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Object, items, warn};
+use crate::json::{Object, items, warn};
 
 /// Drops the ends of the longest lists and texts until the reply is `max_chars` long as compact
 /// JSON. A marker, `truncated` and a warning, then comes on top of that.

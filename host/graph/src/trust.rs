@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use tokio_util::sync::CancellationToken;
 
-use crate::{Call, Error, Graph, text};
+use crate::cli::Cli;
+use crate::json::text;
+use crate::{Call, Error};
 
-impl Graph {
+impl Cli {
     /// Two tools run git under the repository's settings, perhaps in a daemon whose environment is not ours.
     pub(crate) async fn refuse_programs(&self, Call { tool, arguments }: &Call) -> Result<(), Error> {
         let folders: Vec<PathBuf> = match (tool.name, text(arguments, "project")) {

@@ -12,9 +12,10 @@ use sqlx::{AnyConnection, Connection, Executor};
 use tokio::sync::Semaphore;
 
 use crate::error::{is_distrust, is_passing, reason};
+use crate::mutex::lock;
 use crate::silence::unless_silent;
 use crate::statement::Statement;
-use crate::{Address, Error, held, migrations};
+use crate::{Address, Error, migrations};
 
 const POSTGRES_CONNECTIONS: usize = 8;
 const TO_CONNECT: Duration = Duration::from_secs(3);
@@ -50,14 +51,14 @@ impl Connections {
         let begin = if self.address.is_postgres() { "BEGIN" } else { "BEGIN IMMEDIATE" };
         let outcome = self.within(TO_ANSWER, transact(&mut connection, begin, statements)).await;
         let rows = outcome.map_err(|cause| self.failed(cause))?;
-        held(&self.idle).push(connection);
+        lock(&self.idle).push(connection);
         Ok(rows)
     }
 
     /// A connection that has just been seen to work.
     pub async fn take(self: &Arc<Self>) -> Result<AnyConnection, Error> {
         self.unless_down()?;
-        let idle = held(&self.idle).pop();
+        let idle = lock(&self.idle).pop();
         if let Some(mut connection) = idle {
             if !self.address.is_postgres() {
                 return Ok(connection);
@@ -68,7 +69,7 @@ impl Connections {
                     return Err(self.failed(cause.into()));
                 }
                 // The server has restarted since.
-                Err(_) => held(&self.idle).clear(),
+                Err(_) => lock(&self.idle).clear(),
             }
         }
         self.connect().await.map_err(|error| self.noted(error))
@@ -92,7 +93,7 @@ impl Connections {
     }
 
     fn unless_down(&self) -> Result<(), Error> {
-        held(&self.outage).clone().map_or(Ok(()), Err)
+        lock(&self.outage).clone().map_or(Ok(()), Err)
     }
 
     /// Each connection checks the format, since another host may have upgraded it.
@@ -136,8 +137,8 @@ impl Connections {
     }
 
     fn noted(self: &Arc<Self>, error: Error) -> Error {
-        if self.address.is_postgres() && held(&self.outage).replace(error.clone()).is_none() {
-            held(&self.idle).clear();
+        if self.address.is_postgres() && lock(&self.outage).replace(error.clone()).is_none() {
+            lock(&self.idle).clear();
             tokio::spawn(probe(Arc::downgrade(self)));
         }
         error
@@ -150,7 +151,7 @@ async fn probe(connections: Weak<Connections>) {
         let Some(connections) = connections.upgrade() else { return };
         let outage = connections.connect().await.err();
         let is_back = outage.is_none();
-        *held(&connections.outage) = outage;
+        *lock(&connections.outage) = outage;
         if is_back {
             return;
         }

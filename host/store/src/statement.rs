@@ -1,10 +1,10 @@
 //! Statements that are written once and run on either database.
 
-use sqlx::any::{AnyArguments, AnyRow};
+use sqlx::any::AnyArguments;
 use sqlx::query::Query;
-use sqlx::{Any, AssertSqlSafe, FromRow};
+use sqlx::{Any, AssertSqlSafe};
 
-use crate::{Address, Error, Store};
+use crate::Address;
 
 /// A placeholder, and what stands for it in SQLite and in PostgreSQL.
 const DIALECTS: [(&str, &str, &str); 5] = [
@@ -46,29 +46,5 @@ impl Statement {
 
     pub fn bytes(self, bytes: Vec<u8>) -> Self {
         Self(self.0.bind(bytes))
-    }
-}
-
-impl Store {
-    /// `sql` is this crate's own text. Whatever comes from outside is bound.
-    pub(crate) fn sql(&self, sql: &str) -> Statement {
-        Statement(sqlx::query(in_dialect(sql, self.address())))
-    }
-
-    /// Runs all of the statements or none, and returns the rows of the last.
-    pub(crate) async fn atomically(&self, statements: Vec<Statement>) -> Result<Vec<AnyRow>, Error> {
-        self.connections.run(statements).await
-    }
-
-    /// Whether it returned a row.
-    pub(crate) async fn run(&self, statement: Statement) -> Result<bool, Error> {
-        Ok(!self.atomically(vec![statement]).await?.is_empty())
-    }
-
-    pub(crate) async fn rows<T>(&self, statement: Statement) -> Result<Vec<T>, Error>
-    where
-        T: for<'r> FromRow<'r, AnyRow>,
-    {
-        self.atomically(vec![statement]).await?.iter().map(|row| Ok(T::from_row(row)?)).collect()
     }
 }

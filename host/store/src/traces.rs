@@ -1,15 +1,15 @@
 //! Traces, and the conversations that they make up.
 
-use std::sync::Mutex;
-
 use inquest_pipeline::request::TURNS;
 use inquest_pipeline::trace::{Trace, TraceSummary};
 use inquest_pipeline::types::Turn;
 use serde::Serialize;
 use tokio::sync::oneshot;
 
+use crate::mutex::lock;
 use crate::statement::Statement;
-use crate::{Error, Store, held};
+use crate::unsaved::Waiting;
+use crate::{Error, Store};
 
 /// Few enough that no other statement waits long for them.
 const DELETED_AT_ONCE: u32 = 200;
@@ -27,27 +27,12 @@ pub struct Conversation {
     pub timestamp: String,
 }
 
-/// The traces that arrive while others are being written. They share the next commit, so that many
-/// askers wait for the disk once.
-#[derive(Default)]
-pub(crate) struct Unsaved {
-    waiting: Mutex<Vec<Waiting>>,
-    writer: tokio::sync::Mutex<()>,
-}
-
-struct Waiting {
-    summary: TraceSummary,
-    answer: String,
-    body: String,
-    saved: oneshot::Sender<Result<(), Error>>,
-}
-
 impl Store {
     /// The trace is on disk when this returns.
     pub async fn save_trace(&self, trace: &Trace) -> Result<(), Error> {
         let (answer, body) = (trace.reply.answer.clone(), serde_json::to_string(trace)?);
         let (saved, outcome) = oneshot::channel();
-        held(&self.unsaved.waiting).push(Waiting { summary: trace.summary(), answer, body, saved });
+        lock(&self.unsaved.waiting).push(Waiting { summary: trace.summary(), answer, body, saved });
         // In a task of its own, so that an asker who leaves takes nobody else's trace along.
         tokio::spawn(self.clone().save_waiting());
         outcome.await.unwrap_or_else(|_| Err(Error::Query("the process is stopping".to_owned())))
@@ -55,7 +40,7 @@ impl Store {
 
     async fn save_waiting(self) {
         let _turn = self.unsaved.writer.lock().await;
-        let batch = std::mem::take(&mut *held(&self.unsaved.waiting));
+        let batch = std::mem::take(&mut *lock(&self.unsaved.waiting));
         if batch.is_empty() {
             return;
         }

@@ -8,8 +8,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::installer::{Installer, conda, on_path, run};
-use crate::quoted;
+use crate::commands::{on_path, quoted, run};
+use crate::installer::{Installer, conda};
 
 pub const CC: &str = "CC_wasm32_unknown_unknown";
 pub const AR: &str = "AR_wasm32_unknown_unknown";

@@ -3,10 +3,12 @@
 use std::env;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 use etcetera::BaseStrategy;
+
+use crate::commands::{on_path, run};
 
 pub const NO_DOWNLOAD: &str = "INQUEST_NO_DOWNLOAD";
 
@@ -74,20 +76,4 @@ pub fn conda(prefix: &Path, arguments: &[&str]) -> Result<()> {
     let mut command = Command::new(client.context("neither micromamba nor conda is on PATH")?);
     command.args(["create", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"]);
     run(command.arg(prefix).args(arguments)).map(drop)
-}
-
-pub fn on_path(program: &str) -> Option<PathBuf> {
-    env::split_paths(&env::var_os("PATH")?).map(|dir| dir.join(program)).find(|path| path.is_file())
-}
-
-/// Runs a command and returns what it printed. A failure carries the end of its messages.
-pub fn run(command: &mut Command) -> Result<String> {
-    let program = command.get_program().to_string_lossy().into_owned();
-    let output = command.stdin(Stdio::null()).output().with_context(|| format!("cannot run {program}"))?;
-    if !output.status.success() {
-        let messages = String::from_utf8_lossy(&output.stderr);
-        let lines: Vec<&str> = messages.lines().collect();
-        bail!("{program} failed:\n{}", lines[lines.len().saturating_sub(120)..].join("\n"));
-    }
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

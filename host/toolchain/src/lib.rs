@@ -1,11 +1,11 @@
 //! Finds or installs the tools that build WebAssembly components, and runs them.
 
 mod c_compiler;
+mod commands;
 mod installer;
 mod javascript;
 mod rust_std;
 
-use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -13,9 +13,8 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use c_compiler::CCompiler;
-use installer::{Installer, run};
-
-const TARGET: &str = "wasm32-unknown-unknown";
+use commands::{TARGET, cargo, quoted, run};
+use installer::Installer;
 
 /// Variables that change which tools are chosen.
 pub const VARIABLES: [&str; 3] = [installer::NO_DOWNLOAD, c_compiler::CC, c_compiler::AR];
@@ -111,18 +110,6 @@ impl Toolchain {
     }
 }
 
-/// Cargo, without the settings that the outer build has for the native target.
-fn cargo() -> Command {
-    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    let native = ["CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CLIPPY_ARGS", "CFLAGS"];
-    for (name, _) in env::vars_os() {
-        if name.to_str().is_some_and(|name| native.contains(&name) || name.starts_with("CARGO_CFG_")) {
-            command.env_remove(name);
-        }
-    }
-    command
-}
-
 /// What `cargo metadata` says of the workspace's dependencies.
 struct Packages(serde_json::Value);
 
@@ -140,9 +127,4 @@ impl Packages {
             .with_context(|| format!("the workspace does not depend on {name}"))?;
         Ok(Path::new(manifest).with_file_name(""))
     }
-}
-
-/// A path as one word of a shell command.
-fn quoted(path: &Path) -> String {
-    format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"))
 }

@@ -7,8 +7,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::TARGET;
-use crate::installer::{Installer, conda, run};
+use crate::commands::{TARGET, cargo, run};
+use crate::installer::{Installer, conda};
 
 /// The sysroot to build with, or `None` if the compiler's own has the target.
 pub fn find_or_install(installer: &Installer<'_>) -> Result<Option<PathBuf>> {
@@ -52,7 +52,7 @@ fn add_with_rustup() -> Result<()> {
 fn compile(sysroot: &Path, version: &str) -> Result<()> {
     let (source, build) = (sysroot.join("source"), sysroot.join("build"));
     conda(&source, &["--no-deps", &format!("rust-src={version}")])?;
-    run(crate::cargo()
+    run(cargo()
         .args(["build", "--release", "--locked", "--target", TARGET])
         .args(["--package", "sysroot", "--features", "compiler-builtins-mem", "--manifest-path"])
         .arg(source.join("lib/rustlib/src/rust/library/Cargo.toml"))

@@ -7,9 +7,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
 use crate::address::Address;
-use crate::advice::Setting;
 use crate::budget::Window;
 use crate::secret::Scrubber;
+use crate::setting::Setting;
 use crate::{Budget, HttpRequest, Method, Provider, Secret};
 
 /// Keeps the arithmetic on deadlines far from overflow.

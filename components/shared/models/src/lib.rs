@@ -18,6 +18,7 @@ mod provider;
 mod reply;
 mod schema;
 mod secret;
+mod setting;
 mod shape;
 mod transport;
 

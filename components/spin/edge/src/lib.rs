@@ -6,24 +6,16 @@ mod ask;
 mod guard;
 mod presets;
 mod request;
+mod response;
 mod routes;
 mod traces;
+mod wiring;
 
-use inquest_spin::Refusal;
-use serde::Serialize;
-use serde_json::json;
 use spin_sdk::http::{IncomingRequest, Response};
 use spin_sdk::http_component;
 
 use request::Request;
-
-mod wiring {
-    wit_bindgen::generate!({
-        path: ["../../../wit", "wit"],
-        world: "inquest:edge/edge",
-        with: { "inquest:plugin/types@1.0.0": inquest_pipeline::types },
-    });
-}
+use response::refused;
 
 #[http_component]
 async fn handle(incoming: IncomingRequest) -> Response {
@@ -40,21 +32,5 @@ async fn handle(incoming: IncomingRequest) -> Response {
         }
     };
     inquest_web::HEADERS.into_iter().for_each(|(name, value)| response.set_header(name, value));
-    response
-}
-
-fn json(status: u16, body: &impl Serialize) -> Response {
-    let body = json!(body).to_string();
-    Response::builder().status(status).header("content-type", "application/json").body(body).build()
-}
-
-/// In the shape of the native server's errors.
-fn refused(refusal: &Refusal) -> Response {
-    let mut response = json(refusal.status, &json!({ "detail": { "error": refusal.message } }));
-    match refusal.status {
-        401 => response.set_header("www-authenticate", "Bearer"),
-        429 => response.set_header("retry-after", "1"),
-        _ => {}
-    }
     response
 }

@@ -8,7 +8,7 @@ use spin_sdk::http::{Method, Response};
 use crate::presets::Presets;
 use crate::request::Request;
 use crate::traces::Traces;
-use crate::{ask, guard};
+use crate::{ask, guard, response};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -41,7 +41,7 @@ pub async fn serve(request: Request) -> Result<Response, Refusal> {
             return Err(Refusal::new(404, message));
         }
     };
-    Ok(crate::json(200, &body))
+    Ok(response::json(200, &body))
 }
 
 fn asset(name: &str) -> Result<Response, Refusal> {

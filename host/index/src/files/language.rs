@@ -1,6 +1,7 @@
 //! Names a file's language from its name or its first line.
 
-use super::{file_name, listed, stem_and_extension};
+use super::text::listed;
+use super::{file_name, stem_and_extension};
 
 /// Stands until the notebook has been read and says which language its cells are in.
 pub const NOTEBOOK: &str = "notebook";

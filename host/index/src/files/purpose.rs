@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{file_name, folder, language, listed, stem_and_extension};
+use super::text::listed;
+use super::{file_name, folder, language, stem_and_extension};
 
 /// Ordered by how likely a reader is to mean such a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

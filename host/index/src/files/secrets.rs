@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{language, listed, runs, stem_and_extension};
+use super::text::listed;
+use super::{language, runs, stem_and_extension};
 
 const MASK: &str = "[masked]";
 

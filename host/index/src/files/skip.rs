@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::secrets::{self, Secrets};
-use super::{file_name, language, listed, stem_and_extension};
+use super::text::listed;
+use super::{file_name, language, stem_and_extension};
 
 const MEGABYTE: u64 = 1 << 20;
 
@@ -54,6 +55,10 @@ pub fn size_limit(path: &str) -> u64 {
         Some(found) if found != "sql" && language::is_programming(found) => 8 * MEGABYTE,
         _ => MEGABYTE,
     }
+}
+
+pub(super) fn is_version_control(name: &str) -> bool {
+    matches!(name, ".git" | ".hg" | ".svn" | ".jj")
 }
 
 pub fn folder(name: &str) -> Option<Skip> {

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::skip;
-use super::walk::{Found, is_version_control, settled_stamp};
+use super::found::{Found, settled_stamp};
+use super::skip::{self, is_version_control};
 
 const NOTE: &str = "tracked";
 

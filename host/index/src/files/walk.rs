@@ -1,32 +1,17 @@
 //! Lists a repository's files as git would, with what the file system says about each.
 
-use std::fs::Metadata;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use ignore::{DirEntry, WalkBuilder, WalkState};
-use serde::{Deserialize, Serialize};
 
-use super::skip::{self, Skip};
+pub use super::found::{Found, Stamp, settled_stamp};
+use super::skip::{self, Skip, is_version_control};
 use super::tracked::{ListTracked, Tracked};
 use crate::Error;
 
 const MOST_FILES: usize = 500_000;
-
-/// Changes whenever a file's content does, unless both happen within one tick of the clock.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stamp(u64);
-
-pub struct Found {
-    /// Relative to the root, with `/` between the parts.
-    pub path: String,
-    /// Absent if the file changed so lately that another change could leave the stamp the same.
-    pub stamp: Option<Stamp>,
-    pub size: u64,
-    /// Why it is not a file to read, whatever its name and content.
-    pub skip: Option<Skip>,
-}
 
 /// Everything under `root` that is not ignored, sorted by path. Both folders must be canonical.
 pub fn walk(root: &Path, index_dir: &Path, list: ListTracked) -> Result<Vec<Found>, Error> {
@@ -78,10 +63,6 @@ fn in_order(root: &Path, mut all: Vec<Found>) -> Result<Vec<Found>, Error> {
     Ok(all)
 }
 
-pub(super) fn is_version_control(name: &str) -> bool {
-    matches!(name, ".git" | ".hg" | ".svn" | ".jj")
-}
-
 fn is_bookkeeping(entry: &DirEntry, index_dir: &Path) -> bool {
     let version_control = entry.file_name().to_str().is_some_and(is_version_control);
     entry.depth() > 0 && (version_control || entry.path().as_os_str() == index_dir.as_os_str())
@@ -123,21 +104,4 @@ fn unreadable(root: &Path, error: &ignore::Error) -> Option<Found> {
 fn relative(root: &Path, path: &Path) -> String {
     let inside = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
     if cfg!(windows) { inside.replace('\\', "/") } else { inside.into_owned() }
-}
-
-pub fn settled_stamp(metadata: &Metadata, started: Duration) -> Option<Stamp> {
-    let modified = metadata.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
-    // Unlike the time of modification, the time of change cannot be set back by a tool.
-    #[cfg(unix)]
-    let (changed, inode) = {
-        use std::os::unix::fs::MetadataExt;
-        (Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32), metadata.ino())
-    };
-    #[cfg(not(unix))]
-    let (changed, inode) = (modified, 0);
-
-    let tick = Duration::from_millis(if changed.subsec_nanos() == 0 { 2100 } else { 30 });
-    let parts = [metadata.len(), inode, modified.as_nanos() as u64, changed.as_nanos() as u64];
-    (changed + tick < started)
-        .then(|| Stamp(xxhash_rust::xxh3::xxh3_64(parts.map(u64::to_le_bytes).as_flattened())))
 }

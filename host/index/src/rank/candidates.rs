@@ -1,20 +1,16 @@
-//! Gathers the files that may answer a question, with what is known of each.
+//! The files that may answer a question, with what is known of each.
 
 use std::collections::BTreeMap;
 
-use inquest_question::{FileKind, Reading, SearchTerms};
+use inquest_question::{FileKind, SearchTerms};
 
 use super::filter::Filter;
 use super::matches::Matches;
 use super::model::{Cue, Cues};
-use super::{links, meaning, named_symbols, places, quotations, wording};
 use crate::files::stem_and_extension;
 use crate::snapshot::{ChunkId, FileId};
 use crate::store::record::Role;
 use crate::{Error, Purpose, Query, Snapshot};
-
-/// How many files are ranked, unless more hits than that are asked for.
-const SHORTLIST: usize = 40;
 
 pub struct Candidate {
     pub file: FileId,
@@ -56,24 +52,11 @@ impl Candidate {
 }
 
 impl<'a> Candidates<'a> {
-    pub fn gather(snapshot: &'a Snapshot, query: &'a Query, reading: &'a Reading) -> Result<Self, Error> {
-        let question = reading.search_terms();
+    /// Starts with no files.
+    pub fn new(snapshot: &'a Snapshot, query: &'a Query, question: &'a SearchTerms) -> Result<Self, Error> {
         let filter = Filter::new(query)?;
         let matches = Matches::new(snapshot, question)?;
-        let mut all = Candidates { snapshot, question, matches, filter, files: BTreeMap::new() };
-        wording::add(&mut all);
-        places::add(&mut all, reading)?;
-        named_symbols::add(&mut all)?;
-        quotations::add(&mut all)?;
-        meaning::add(&mut all, query);
-
-        let shortlist = all.most_promising(SHORTLIST.max(query.limit));
-        links::add(&mut all, &shortlist)?;
-        let mut kept: Vec<FileId> = shortlist.into_iter().map(|(file, _)| file).collect();
-        kept.sort_unstable();
-        all.files.retain(|file, found| kept.binary_search(file).is_ok() || found.cues[Cue::Called] > 0.0);
-        all.files.values_mut().for_each(Candidate::sort_chunks);
-        Ok(all)
+        Ok(Candidates { snapshot, question, matches, filter, files: BTreeMap::new() })
     }
 
     /// A file's entry, unless the query's filters leave the file out. The caller gives it a chunk.
@@ -101,7 +84,8 @@ impl<'a> Candidates<'a> {
         }
     }
 
-    fn most_promising(&self, count: usize) -> Vec<(FileId, f32)> {
+    /// The files with the highest rough rank, each with that rank, the best first.
+    pub fn most_promising(&self, count: usize) -> Vec<(FileId, f32)> {
         let mut ranked: Vec<_> = self.files.values().map(|found| (found.file, found.promise())).collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         ranked.truncate(count);

@@ -1,127 +1,23 @@
 //! Ranks files by a small linear model, and the chunks within each file by how well they match.
+//!
+//! `gather` collects the candidate files. Each step that it calls sets some of their signals, which `model`
+//! lists and weighs. `search` puts their chunks in order, and `strength` gives the scores.
 
 mod candidates;
 mod filter;
+mod gather;
 mod links;
 mod matches;
 mod meaning;
 mod model;
 mod named_symbols;
 mod places;
+mod query;
 mod quotations;
+mod search;
 mod strength;
 mod survey;
 pub mod tuning;
 mod wording;
 
-use candidates::{Candidate, Candidates};
-use inquest_question::Reading;
-use model::{CUES, Cue};
-
-use crate::snapshot::ChunkId;
-use crate::{Chunk, Error, Snapshot};
-
-/// The points that a chunk loses against its file's best: for not matching at all, and for each
-/// chunk of the file that comes before it.
-const WEAKER_CHUNK: f32 = 12.0;
-const LATER_CHUNK: f32 = 0.8;
-/// A hit this many points behind the first scores 1/e of it.
-const SCORE_SCALE: f32 = 12.0;
-/// Signals that put a hit far ahead in order to settle the order, and not because the rest are bad.
-const DECISIVE: [Cue; 3] = [Cue::Place, Cue::Symbol, Cue::Quotation];
-
-#[derive(Clone, Debug, Default)]
-pub struct Query {
-    /// Plain text: no character has a special meaning.
-    pub text: String,
-    pub limit: usize,
-    /// Keeps files under one of these folders or matching one of these globs. Empty keeps all.
-    pub paths: Vec<String>,
-    /// Keeps files in one of these languages, given by name or extension. Empty keeps all.
-    pub languages: Vec<String>,
-    pub per_file: Option<usize>,
-    /// The keys of the chunks whose vectors are nearest the question's, with their cosines.
-    pub similar: Vec<(u64, f32)>,
-    /// The share of chunks that have a vector so far.
-    pub vector_coverage: f32,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Hit {
-    pub chunk: Chunk,
-    /// From 0 to 1, and comparable between questions.
-    pub score: f64,
-    /// Why it ranks where it does, the weightiest first. Hits are in the order of their sums.
-    pub signals: Vec<Signal>,
-}
-
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
-pub struct Signal {
-    pub name: &'static str,
-    /// The points that it adds or takes away.
-    pub value: f64,
-    pub detail: String,
-}
-
-struct Ranked<'a> {
-    file: &'a Candidate,
-    chunk: ChunkId,
-    points: f32,
-    /// From 0 to 1: how much worse it matches than its file's best chunk.
-    weaker: f32,
-}
-
-impl Snapshot {
-    /// The chunks that best match, the best first. Nothing, if nothing has to do with the question.
-    pub fn search(&self, query: &Query) -> Result<Vec<Hit>, Error> {
-        let question = Reading::new(&query.text);
-        let candidates = Candidates::gather(self, query, &question)?;
-        let per_file = query.per_file.unwrap_or(usize::MAX).min(query.limit);
-        let mut ranked: Vec<Ranked> =
-            candidates.files.values().flat_map(|file| chunks(file).take(per_file)).collect();
-        ranked.sort_unstable_by(|a, b| b.points.total_cmp(&a.points).then(a.chunk.cmp(&b.chunk)));
-
-        let Some(first) = ranked.first() else { return Ok(Vec::new()) };
-        let strength = |found: &Ranked| strength::strength(&candidates, query, found.file, found.chunk);
-        let (best, mut score) = (strength(first), 1.0f32);
-        let mut hits = Vec::new();
-        for found in ranked.iter().take(query.limit) {
-            let by_rank = best * ((found.merit() - first.merit()) / SCORE_SCALE).exp();
-            score = score.min(by_rank).min(by_rank.midpoint(strength(found)));
-            hits.push(Hit { chunk: self.chunk(found.chunk)?, score: score.into(), signals: found.signals() });
-        }
-        Ok(hits)
-    }
-}
-
-fn chunks(file: &Candidate) -> impl Iterator<Item = Ranked<'_>> {
-    // A symbol, a quotation or a line is in one chunk, and the file's others do not share in it.
-    let at_stake = WEAKER_CHUNK + file.cues.points_for(&DECISIVE);
-    let of_file = file.cues.points();
-    file.chunks.iter().enumerate().map(move |(place, &(chunk, worth))| {
-        let weaker = if worth < file.chunks[0].1 { 1.0 - worth / file.chunks[0].1 } else { 0.0 };
-        let points = of_file - at_stake * weaker - LATER_CHUNK * place as f32;
-        Ranked { file, chunk, points, weaker }
-    })
-}
-
-impl Ranked<'_> {
-    /// Its points, with the decisive signals brought down to the size of the others.
-    fn merit(&self) -> f32 {
-        self.points - 0.9 * self.file.cues.points_for(&DECISIVE) * (1.0 - self.weaker)
-    }
-
-    fn signals(&self) -> Vec<Signal> {
-        let cues = &self.file.cues;
-        let of_file = cues.0.iter().zip(CUES).map(|(value, cue)| (cue.name, value * cue.weight, cue.detail));
-        let of_chunk =
-            ("lesser-chunk", self.points - cues.points(), "another chunk of the file matches better");
-        let mut signals: Vec<Signal> = of_file
-            .chain([of_chunk])
-            .filter(|(_, points, _)| *points != 0.0)
-            .map(|(name, points, detail)| Signal { name, value: points.into(), detail: detail.to_owned() })
-            .collect();
-        signals.sort_by(|a, b| b.value.abs().total_cmp(&a.value.abs()));
-        signals
-    }
-}
+pub use query::{Hit, Query, Signal};

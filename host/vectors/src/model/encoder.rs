@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::folder::ModelFiles;
 use super::tokens::Tokenizer;
-use super::{Embeddings, Workload};
+use super::workload::{Embeddings, Workload};
 use crate::{Error, cosine};
 
 /// A small batch stays in the CPU's cache, and its texts are close in length.

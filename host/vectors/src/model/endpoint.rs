@@ -11,7 +11,7 @@ use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use super::http::{self, Waiter};
-use super::{Embeddings, Workload};
+use super::workload::{Embeddings, Workload};
 use crate::{Error, cosine};
 
 pub(super) const TEXTS_PER_REQUEST: usize = 32;

@@ -6,6 +6,7 @@ mod folder;
 mod http;
 mod hub;
 mod tokens;
+mod workload;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ use self::encoder::Encoder;
 use self::endpoint::Endpoint;
 use self::folder::ModelFiles;
 pub use self::hub::Hub;
+use self::workload::{Embeddings, Workload};
 use crate::Error;
 
 #[derive(Clone)]
@@ -154,16 +156,6 @@ impl Embedder {
         matches!(self.backend, Backend::Endpoint(_))
     }
 }
-
-#[derive(Clone, Copy, PartialEq)]
-enum Workload {
-    /// The first result counts.
-    Question,
-    /// Throughput counts, and a passing failure is worth waiting out.
-    Bulk,
-}
-
-type Embeddings = Vec<Option<Vec<f32>>>;
 
 fn loaded<'a>(
     files: &ModelFiles,

@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 
 use super::files::{Kind, MappedFile};
-use super::segment::Segment;
 use crate::Error;
 use crate::cosine::{self, Coordinate};
 
@@ -18,6 +17,23 @@ const BEAM: usize = 320;
 const BEAM_WHILE_LINKING: usize = 100;
 /// Looking at the token takes a lock, which would slow every thread down if each distance took it.
 const ROWS_PER_STOP_CHECK: usize = 64;
+
+/// The vectors that a graph links, one after another.
+#[derive(Clone, Copy)]
+pub(super) struct Vectors<'a> {
+    pub coordinates: &'a [Coordinate],
+    pub dimensions: usize,
+}
+
+impl<'a> Vectors<'a> {
+    pub fn row(self, row: usize) -> &'a [Coordinate] {
+        &self.coordinates[row * self.dimensions..][..self.dimensions]
+    }
+
+    fn rows(self) -> usize {
+        self.coordinates.len() / self.dimensions
+    }
+}
 
 pub(super) struct Graph {
     file: MappedFile,
@@ -37,7 +53,7 @@ struct Node<'a> {
 #[derive(Clone)]
 struct Origin<'a> {
     vector: &'a [Coordinate],
-    segment: &'a Segment,
+    vectors: Vectors<'a>,
     stop: &'a CancellationToken,
 }
 
@@ -51,7 +67,7 @@ impl Point for Node<'_> {
             // `Graph::create`, which returns `None`. Unlike `panic!`, it prints nothing.
             panic::resume_unwind(Box::new(Stopped));
         }
-        1.0 - cosine::between(origin.vector, origin.segment.vector(other.row))
+        1.0 - cosine::between(origin.vector, origin.vectors.row(other.row))
     }
 }
 
@@ -61,14 +77,14 @@ impl Graph {
     }
 
     /// `None` if `stop` was cancelled before the graph was done.
-    pub fn create(dir: &Path, segment: &Segment, stop: &CancellationToken) -> Result<Option<Graph>, Error> {
-        let node = |row| Node { row, origin: Some(Origin { vector: segment.vector(row), segment, stop }) };
+    pub fn create(dir: &Path, vectors: Vectors, stop: &CancellationToken) -> Result<Option<Graph>, Error> {
+        let node = |row| Node { row, origin: Some(Origin { vector: vectors.row(row), vectors, stop }) };
         let builder = Builder::default()
             .seed(0)
             .ef_search(BEAM)
             .ef_construction(BEAM_WHILE_LINKING)
             .select_heuristic(Some(Heuristic { extend_candidates: false, keep_pruned: false }));
-        let link = || builder.build_hnsw((0..segment.rows).map(node).collect()).0;
+        let link = || builder.build_hnsw((0..vectors.rows()).map(node).collect()).0;
         let links = match panic::catch_unwind(panic::AssertUnwindSafe(link)) {
             Ok(links) => links,
             Err(cause) if cause.is::<Stopped>() => return Ok(None),
@@ -89,10 +105,10 @@ impl Graph {
     }
 
     /// The rows nearest to `query` and their cosines, or `None` if the graph is damaged.
-    pub fn search(&self, segment: &Segment, query: &[Coordinate]) -> Option<Vec<(usize, f32)>> {
-        let links: &Hnsw<Node> = self.links.get_or_init(|| self.decode(segment.rows)).as_ref()?;
+    pub fn search(&self, vectors: Vectors, query: &[Coordinate]) -> Option<Vec<(usize, f32)>> {
+        let links: &Hnsw<Node> = self.links.get_or_init(|| self.decode(vectors.rows())).as_ref()?;
         let never = CancellationToken::new();
-        let query = Node { row: 0, origin: Some(Origin { vector: query, segment, stop: &never }) };
+        let query = Node { row: 0, origin: Some(Origin { vector: query, vectors, stop: &never }) };
         let mut search = Search::default();
         Some(links.search(&query, &mut search).map(|item| (item.point.row, 1.0 - item.distance)).collect())
     }

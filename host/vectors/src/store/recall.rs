@@ -43,7 +43,7 @@ pub fn measure(stores: &[Store]) -> Result<Option<Report>, Error> {
     }
     let dir = tempfile::tempdir().map_err(Error::io("write in", &env::temp_dir()))?;
     let mut segment = Segment::create(dir.path(), rows)?;
-    let (graph, linking) = timed(|| Graph::create(dir.path(), &segment, &CancellationToken::new()));
+    let (graph, linking) = timed(|| Graph::create(dir.path(), segment.vectors(), &CancellationToken::new()));
     segment.graph = graph?;
 
     let live: HashSet<u64> = segment.keys().collect();

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::files::{Kind, MappedFile};
-use super::graph::Graph;
+use super::graph::{Graph, Vectors};
 use super::manifest::Entry;
 use crate::Error;
 use crate::cosine::{self, Coordinate};
@@ -67,8 +67,9 @@ impl Segment {
         self.rows - self.tombstones.len()
     }
 
-    pub fn vector(&self, row: usize) -> &[Coordinate] {
-        &self.file.bytes.as_chunks().0[row * self.dimensions..][..self.dimensions]
+    pub fn vectors(&self) -> Vectors<'_> {
+        let coordinates = &self.file.bytes.as_chunks().0[..self.rows * self.dimensions];
+        Vectors { coordinates, dimensions: self.dimensions }
     }
 
     fn stored_keys(&self) -> &[[u8; 8]] {
@@ -82,17 +83,17 @@ impl Segment {
     pub fn living_rows(&self) -> impl Iterator<Item = Row<'_>> {
         let keys = self.stored_keys().iter().enumerate();
         keys.filter(|(row, _)| self.tombstones.binary_search(row).is_err())
-            .map(|(row, key)| (key, self.vector(row)))
+            .map(|(row, key)| (key, self.vectors().row(row)))
     }
 
     pub fn scan(&self, query: &[Coordinate], live: &HashSet<u64>) -> Vec<Hit> {
         let rows = self.keys().enumerate().filter(|(_, key)| live.contains(key));
-        rows.map(|(row, key)| (key, cosine::between(query, self.vector(row)))).collect()
+        rows.map(|(row, key)| (key, cosine::between(query, self.vectors().row(row)))).collect()
     }
 
     /// `None` when there is no usable graph, or when too few of the rows that it finds are live.
     pub fn walk(&self, query: &[Coordinate], limit: usize, live: &HashSet<u64>) -> Option<Vec<Hit>> {
-        let found = self.graph.as_ref()?.search(self, query)?;
+        let found = self.graph.as_ref()?.search(self.vectors(), query)?;
         let found_every_row = found.len() == self.rows;
         let keyed =
             found.into_iter().map(|(row, cosine)| (u64::from_le_bytes(self.stored_keys()[row]), cosine));

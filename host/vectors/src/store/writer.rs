@@ -134,7 +134,7 @@ impl Writer {
         self.merge(|segment| segment.graph.is_none())?;
         self.publish()?;
         if let Some(segment) = self.segments.iter_mut().find(|segment| segment.graph.is_none()) {
-            segment.graph = Graph::create(&self.dir, segment, stop)?;
+            segment.graph = Graph::create(&self.dir, segment.vectors(), stop)?;
         }
         self.publish()?;
         Ok(self.unlinked() == 0)

@@ -1,5 +1,6 @@
 //! Picks quotes by rule, for an answer that no model writes.
 
+mod quotes;
 mod rationale;
 mod source;
 
@@ -90,19 +91,4 @@ fn drop_repeats(claims: &mut Vec<Claim>) {
         }
     }
     *claims = kept;
-}
-
-fn claim(heading: &str, evidence: &str, text: String, quote: &str) -> Claim {
-    Claim {
-        text,
-        evidence: evidence.to_owned(),
-        quote: quote.trim().to_owned(),
-        heading: Some(heading.to_owned()),
-    }
-}
-
-/// Some lines as one quote, cut short if they are very long.
-fn quote(lines: &[lines::Line<'_>]) -> String {
-    let text = lines.iter().map(|line| line.text).collect::<Vec<_>>().join("\n");
-    text.trim().chars().take(600).collect()
 }

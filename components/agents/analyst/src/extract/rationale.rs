@@ -2,7 +2,8 @@
 
 use inquest_sdk::{Case, CaseFile, Claim, Commit, Intent};
 
-use super::{claim, quote, source};
+use super::quotes::{claim, quote};
+use super::source;
 use crate::lines::{self, Line};
 
 const DECIDED_IN: &str = "Decided in";

@@ -2,7 +2,7 @@
 
 use inquest_sdk::{Case, CaseFile, Claim, Evidence, Intent, Selection, short_name};
 
-use super::{claim, quote};
+use super::quotes::{claim, quote};
 use crate::lines::{self, Line};
 
 /// A definition with no more lines of code than this is shown whole.

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Generation, Prompt, Stop, count, text_of};
+use super::generation::{Generation, Stop, count, text_of};
+use super::prompt::Prompt;
 use crate::shape::{Format, Shape};
 use crate::{Endpoint, schema};
 

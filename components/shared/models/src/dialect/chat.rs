@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Generation, Prompt, Stop, TEMPERATURE, count, text_of};
+use super::generation::{Generation, Stop, count, text_of};
+use super::prompt::{Prompt, TEMPERATURE};
 use crate::shape::{Format, Shape};
 use crate::{Endpoint, schema};
 

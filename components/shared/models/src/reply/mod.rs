@@ -8,10 +8,9 @@ use serde_json::Value;
 use crate::dialect::{Generation, Stop};
 use crate::secret::shorten;
 use conform::{conform, has_field, shared_properties};
-use scan::{Found, scan};
+use scan::{Found, THINK_END, scan};
 
 const THINK_START: &str = "<think>";
-const THINK_END: &str = "</think>";
 
 /// Why a reply cannot be used as it is.
 #[derive(Debug, thiserror::Error)]

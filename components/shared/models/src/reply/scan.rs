@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::THINK_END;
+/// Ends the thoughts that a reasoning model writes before its answer.
+pub(super) const THINK_END: &str = "</think>";
 
 /// An outermost object. Those inside it are never offered on their own.
 pub(super) enum Found {

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{
-    Capability, Component, Formula, GraphTable, Limits, Model, Preset, Refusal, Role, Stage, View, order,
-};
+use super::order::{self, LoopTable};
+use super::refusal::Source;
+use super::{Capability, Component, Formula, GraphTable, Limits, Model, Preset, Refusal, Role, Stage, View};
 use crate::spelling::{explain_toml, line_of, suggest};
 use crate::types::{Setting, SettingValue};
 
@@ -42,41 +42,26 @@ struct StageTable {
     settings: BTreeMap<String, Spanned<toml::Value>>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct LoopTable {
-    pub after: Spanned<String>,
-    pub stages: Spanned<Vec<String>>,
-    pub times: Option<Spanned<u32>>,
-}
-
-/// The preset's text, for pointing at its lines.
-#[derive(Clone, Copy)]
-pub(super) struct Source<'a>(&'a str);
-
-impl Source<'_> {
-    pub fn refuse<T, U>(self, at: &Spanned<U>, reason: impl Into<String>) -> Result<T, Refusal> {
-        Err(Refusal { line: line_of(self.0, &at.span()), reason: reason.into() })
+impl Preset {
+    pub fn parse(name: &str, text: &str) -> Result<Preset, Refusal> {
+        let text = text.trim_start_matches('\u{feff}');
+        let file: PresetFile = toml::from_str(text).map_err(|error| {
+            let (line, reason) = explain_toml(text, &error);
+            Refusal { line, reason }
+        })?;
+        let source = Source(text);
+        let stages = file.stage.iter().map(|table| table.check(source)).collect::<Result<Vec<_>, _>>()?;
+        order::check(&stages)?;
+        let repeat = file.repeat.map(|table| order::check_loop(&table, &stages, source)).transpose()?;
+        Ok(Preset {
+            name: name.to_owned(),
+            description: file.description,
+            formula: file.confidence,
+            stages,
+            repeat,
+            graph: file.graph,
+        })
     }
-}
-
-pub(super) fn parse(name: &str, text: &str) -> Result<Preset, Refusal> {
-    let file: PresetFile = toml::from_str(text).map_err(|error| {
-        let (line, reason) = explain_toml(text, &error);
-        Refusal { line, reason }
-    })?;
-    let source = Source(text);
-    let stages = file.stage.iter().map(|table| table.check(source)).collect::<Result<Vec<_>, _>>()?;
-    order::check(&stages)?;
-    let repeat = file.repeat.map(|table| order::check_loop(&table, &stages, source)).transpose()?;
-    Ok(Preset {
-        name: name.to_owned(),
-        description: file.description,
-        formula: file.confidence,
-        stages,
-        repeat,
-        graph: file.graph,
-    })
 }
 
 impl StageTable {

@@ -1,11 +1,23 @@
 //! Checks that a preset's stages, in their order, can produce an answer.
 
-use super::file::{LoopTable, Source};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::refusal::Source;
 use super::{Loop, Refusal, Role, Stage};
 use crate::spelling::suggest;
 
 const MOST_STAGES: usize = 16;
 const MOST_ROUNDS: u32 = 3;
+
+/// A preset's `[loop]`, as it is written.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LoopTable {
+    after: Spanned<String>,
+    stages: Spanned<Vec<String>>,
+    times: Option<Spanned<u32>>,
+}
 
 pub(super) fn check(stages: &[Stage]) -> Result<(), Refusal> {
     for (place, stage) in stages.iter().enumerate() {

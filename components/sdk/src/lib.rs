@@ -25,6 +25,7 @@ mod fake;
 mod host;
 mod model;
 pub mod schema;
+mod text;
 pub mod words;
 
 pub use agent::Agent;
@@ -34,5 +35,6 @@ pub use fake::FakeHost;
 pub use host::{Host, Sandbox};
 pub use inquest_contract::types::*;
 pub use inquest_question::{Kind as QuestionKind, Reading};
-pub use model::{Ask, Pack, clip, estimate_tokens, listed_path};
+pub use model::{Ask, Pack};
+pub use text::{clip, estimate_tokens, listed_path};
 pub use {serde, serde_json};

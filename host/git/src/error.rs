@@ -37,6 +37,8 @@ pub enum Error {
     Git { folder: PathBuf, reason: String },
     #[error("git took too long. Try again; what was read so far is kept.")]
     OutOfTime,
+    #[error("could not start a thread: {0}. Raise the limit on processes or on memory.")]
+    Threads(io::Error),
     #[error("could not use {}: {source}. Check its permissions and the free space.", path.display())]
     Io { path: PathBuf, source: io::Error },
 }

@@ -1,4 +1,7 @@
 //! Understands git URLs as people paste them, and keeps their credentials out of sight.
+//!
+//! gix-url and git-url-parse are not used, because they would only split the URL: links to a branch or a
+//! file, the stored identity and the errors that never quote the input would all still be needed here.
 
 use std::fmt;
 use std::path::Path;

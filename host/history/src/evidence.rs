@@ -11,7 +11,7 @@ use crate::lineage::{Revision, Tracer};
 use crate::log::Log;
 use crate::versions::Versions;
 use crate::work_tree::WorkTree;
-use crate::{Span, cache, parallel};
+use crate::{Error, Span, cache, parallel};
 
 const MOST_SPANS: usize = 24;
 /// A span's file is chosen by its hash, so the cache never has more files than this.
@@ -32,7 +32,13 @@ pub enum Shortfall {
     Nested(String),
 }
 
-pub fn follow(tree: &WorkTree, log: &Log, spans: &[Span], cache_dir: &Path, deadline: &Deadline) -> Followed {
+pub fn follow(
+    tree: &WorkTree,
+    log: &Log,
+    spans: &[Span],
+    cache_dir: &Path,
+    deadline: &Deadline,
+) -> Result<Followed, Error> {
     // Spans of one file share the versions that are read.
     let mut files: Vec<Vec<usize>> = Vec::new();
     for (at, span) in spans.iter().enumerate().take(MOST_SPANS) {
@@ -45,13 +51,13 @@ pub fn follow(tree: &WorkTree, log: &Log, spans: &[Span], cache_dir: &Path, dead
     let results = parallel::map(&files, |blobs, file| {
         let mut versions = Versions::new(log);
         file.iter().map(|&at| (at, job.recall_or_trace(&spans[at], &mut versions, blobs))).collect::<Vec<_>>()
-    });
+    })?;
     let mut followed = Followed { revisions: vec![Vec::new(); spans.len()], shortfalls: Vec::new() };
     for (at, (revisions, shortfall)) in results.into_iter().flatten() {
         followed.revisions[at] = revisions;
         followed.shortfalls.extend(shortfall);
     }
-    followed
+    Ok(followed)
 }
 
 struct Job<'a> {

@@ -110,7 +110,7 @@ impl History {
     ) -> Result<Explained, Error> {
         // An index that cannot be stored still answers this question.
         let (log, _) = self.current_log(tree, &deadline.share(TIME_FOR_INDEXING))?;
-        let followed = evidence::follow(tree, &log, spans, &self.cache_dir.join("lines"), deadline);
+        let followed = evidence::follow(tree, &log, spans, &self.cache_dir.join("lines"), deadline)?;
         if deadline.is_cancelled() {
             return Err(Error::Cancelled);
         }

@@ -83,7 +83,7 @@ impl Log {
         let missing: Vec<&str> =
             wanted.iter().map(String::as_str).filter(|h| !known.contains_key(*h)).collect();
         let batches: Vec<_> = missing.chunks(BATCH).collect();
-        let read = parallel::map(&batches, |(), hashes| read_batch(tree, hashes, deadline));
+        let read = parallel::map(&batches, |(), hashes| read_batch(tree, hashes, deadline))?;
 
         let mut path_ids: HashMap<String, u32> = self.paths.iter().cloned().zip(0..).collect();
         for batch in read {

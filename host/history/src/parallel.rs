@@ -1,36 +1,32 @@
-//! Spreads jobs over a few threads.
+//! Runs jobs that each wait on a git, a few at a time.
+//!
+//! Each call has a pool of its own. In rayon's global pool, one slow repository would hold up all others.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{panic, thread};
+use std::{io, thread};
+
+use rayon::ThreadPoolBuilder;
+use rayon::iter::{ParallelBridge, ParallelIterator};
+
+use crate::Error;
 
 /// Each thread keeps a git busy as well.
 const MOST_THREADS: usize = 4;
 
-/// The results of `work` in the order of `jobs`, which are also started in that order. Each thread
-/// keeps one `State` for all of its jobs.
+/// The results of `work` in the order of `jobs`. They are also started in that order, so the first ones
+/// are done if time runs out. Each thread keeps one `State` for the jobs that it does.
 pub fn map<Job: Sync, State: Default, Done: Send>(
     jobs: &[Job],
     work: impl Fn(&mut State, &Job) -> Done + Sync,
-) -> Vec<Done> {
-    let next = AtomicUsize::new(0);
-    let drain = || {
-        let mut state = State::default();
-        let mut done = Vec::new();
-        loop {
-            let at = next.fetch_add(1, Ordering::Relaxed);
-            let Some(job) = jobs.get(at) else { return done };
-            done.push((at, work(&mut state, job)));
-        }
-    };
+) -> Result<Vec<Done>, Error> {
     let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS).min(jobs.len());
-    let mut done = thread::scope(|scope| {
-        let others: Vec<_> = (1..threads).map(|_| scope.spawn(drain)).collect();
-        let mut done = drain();
-        for other in others {
-            done.extend(other.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
-        }
-        done
-    });
-    done.sort_by_key(|(at, _)| *at);
-    done.into_iter().map(|(_, result)| result).collect()
+    if threads == 0 {
+        return Ok(Vec::new());
+    }
+    let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+    let pool = pool.map_err(io::Error::other).map_err(Error::Threads)?;
+    let numbered = jobs.iter().enumerate().par_bridge();
+    let results = numbered.map_init(State::default, |state, (number, job)| (number, work(state, job)));
+    let mut results: Vec<(usize, Done)> = pool.install(|| results.collect());
+    results.sort_by_key(|(number, _)| *number);
+    Ok(results.into_iter().map(|(_, result)| result).collect())
 }

@@ -1,4 +1,7 @@
 //! Downloads the default model from Hugging Face into the cache that other Hugging Face clients use.
+//!
+//! hf-hub is not used, because it always brings the Xet storage client and reqwest's default TLS provider,
+//! which would be a second transfer stack and a second cryptography library for the sake of two files.
 
 use std::ffi::OsString;
 use std::fs::{self, File, Permissions};

@@ -14,8 +14,8 @@ const FRAME: u32 = 70;
 
 #[derive(Default, Deserialize)]
 #[serde(crate = "inquest_sdk::serde", default)]
-struct Reply {
-    claims: Vec<ReplyClaim>,
+struct ModelAnalysis {
+    claims: Vec<ModelClaim>,
     reasoning: String,
     hypothesis: String,
     uncertainty: String,
@@ -25,7 +25,7 @@ struct Reply {
 
 #[derive(Default, Deserialize)]
 #[serde(crate = "inquest_sdk::serde", default)]
-struct ReplyClaim {
+struct ModelClaim {
     evidence: String,
     quote: String,
     text: String,
@@ -48,7 +48,7 @@ pub fn analyse(case: &CaseFile, host: &impl Host) -> Result<Analysis, String> {
     ]);
     let mut left_out = Vec::new();
     let ask = Ask { system: include_str!("prompt.txt"), schema, max_output_tokens: 1_200, share: 1.0 };
-    let mut reply: Reply = ask.send(case, host, |pack| left_out = fill(case, pack))?;
+    let mut reply: ModelAnalysis = ask.send(case, host, |pack| left_out = fill(case, pack))?;
     if !left_out.is_empty() {
         host.log(LogLevel::Info, &format!("no room in the prompt for {}", left_out.join(", ")));
     }
@@ -57,7 +57,7 @@ pub fn analyse(case: &CaseFile, host: &impl Host) -> Result<Analysis, String> {
     }
     reply.gaps.dedup();
     let mut claims = Vec::new();
-    for ReplyClaim { evidence, quote, text } in reply.claims {
+    for ModelClaim { evidence, quote, text } in reply.claims {
         let claim = Claim {
             text,
             evidence: evidence.trim_matches(['[', ']', ' ']).to_uppercase(),

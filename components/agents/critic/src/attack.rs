@@ -16,8 +16,8 @@ const KINDS: [&str; 5] = [
 
 #[derive(Default, Deserialize)]
 #[serde(crate = "inquest_sdk::serde", default)]
-struct Reply {
-    challenges: Vec<ReplyChallenge>,
+struct ModelCritique {
+    challenges: Vec<ModelChallenge>,
     missing_files: Vec<String>,
     unchecked_assumptions: Vec<String>,
     summary: String,
@@ -26,7 +26,7 @@ struct Reply {
 
 #[derive(Deserialize)]
 #[serde(crate = "inquest_sdk::serde")]
-struct ReplyChallenge {
+struct ModelChallenge {
     description: String,
     challenge_type: ChallengeKind,
     severity: Severity,
@@ -52,7 +52,7 @@ pub fn critique(case: &CaseFile, host: &impl Host) -> Result<Critique, String> {
         ("confidence_adjustment", schema::number(-0.3, 0.1)),
     ]);
     let ask = Ask { system: include_str!("prompt.txt"), schema, max_output_tokens: 700, share: 0.55 };
-    let reply: Reply = ask.send(case, host, |pack| fill(case, &outline, pack))?;
+    let reply: ModelCritique = ask.send(case, host, |pack| fill(case, &outline, pack))?;
 
     let mut missing_files = Vec::new();
     for named in reply.missing_files.iter().map(|path| path.trim()).filter(|path| !path.is_empty()).take(6) {
@@ -74,10 +74,10 @@ pub fn critique(case: &CaseFile, host: &impl Host) -> Result<Critique, String> {
 }
 
 /// A small model fills the list with copies of one challenge, or of the answer itself.
-fn distinct(replies: Vec<ReplyChallenge>, case: &CaseFile) -> Vec<Challenge> {
+fn distinct(replies: Vec<ModelChallenge>, case: &CaseFile) -> Vec<Challenge> {
     let answer = case.analysis.as_ref().map_or("", |analysis| analysis.hypothesis.trim());
     let mut challenges: Vec<Challenge> = Vec::new();
-    for ReplyChallenge { description, challenge_type: kind, severity, checkable_by } in replies {
+    for ModelChallenge { description, challenge_type: kind, severity, checkable_by } in replies {
         let text = description.trim();
         if !text.is_empty()
             && text != answer

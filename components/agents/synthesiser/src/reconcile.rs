@@ -5,7 +5,7 @@ use inquest_sdk::{Analysis, Ask, Case, CaseFile, Claim, Host, Pack, Severity, Sy
 
 #[derive(Default, Deserialize)]
 #[serde(crate = "inquest_sdk::serde", default)]
-struct Reply {
+struct ModelSynthesis {
     answer: String,
     citations: Vec<i64>,
     addressed: Vec<i64>,
@@ -21,7 +21,7 @@ pub fn synthesise(case: &CaseFile, analysis: &Analysis, host: &impl Host) -> Res
         ("addressed", numbers(challenges)),
     ]);
     let ask = Ask { system: include_str!("prompt.txt"), schema, max_output_tokens: 900, share: 1.0 };
-    let reply: Reply = ask.send(case, host, |pack| fill(case, analysis, pack))?;
+    let reply: ModelSynthesis = ask.send(case, host, |pack| fill(case, analysis, pack))?;
     let within = |numbers: Vec<i64>, count: usize| -> Vec<u32> {
         numbers
             .into_iter()

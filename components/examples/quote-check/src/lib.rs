@@ -33,7 +33,7 @@ impl Agent for QuoteCheck {
 
 #[derive(Deserialize)]
 #[serde(crate = "inquest_sdk::serde")]
-struct Reply {
+struct ModelVerdicts {
     verdicts: Vec<Verdict>,
 }
 
@@ -48,7 +48,7 @@ fn by_model(case: &CaseFile, claims: &[Claim], host: &impl Host) -> Result<Vec<V
     let schema = schema::object([("verdicts", schema::list(verdict, count))]);
     let ask = Ask { system: include_str!("prompt.txt"), schema, max_output_tokens: 100 * count, share: 0.6 };
     let mut shown = Vec::new();
-    let reply: Reply = ask.send(case, host, |pack| {
+    let reply: ModelVerdicts = ask.send(case, host, |pack| {
         shown.clear();
         for (number, claim) in (1..).zip(claims) {
             let place = case.evidence_with_id(&claim.evidence).map_or("a commit", |evidence| &evidence.path);

@@ -1,7 +1,7 @@
 //! Drives a question through its preset, as the native engine does.
 
 use inquest_pipeline::edge::{Briefing, Debriefing, Lookup, Opened, Opening};
-use inquest_pipeline::reply::{Draft, Reply};
+use inquest_pipeline::reply::{Answer, Draft};
 use inquest_pipeline::request::{check_name, given};
 use inquest_pipeline::trace::{Heading, Trace};
 use inquest_pipeline::types::Turn;
@@ -26,7 +26,7 @@ struct Query {
 }
 
 /// Answers a question and records its trace. A store that fails costs the record and not the answer.
-pub fn answer(body: &str) -> Result<Reply, Refusal> {
+pub fn answer(body: &str) -> Result<Answer, Refusal> {
     let query: Query = serde_json::from_str(body).map_err(|error| {
         Refusal::invalid(format!("the body is not the JSON that this route takes: {error}"))
     })?;

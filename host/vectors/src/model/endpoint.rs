@@ -218,12 +218,12 @@ fn refusal(status: StatusCode, body: &[u8], retry_after: Option<Duration>) -> Fa
 }
 
 #[derive(Deserialize)]
-struct Reply {
-    data: Vec<Item>,
+struct EmbeddingsResponse {
+    data: Vec<IndexedEmbedding>,
 }
 
 #[derive(Deserialize)]
-struct Item {
+struct IndexedEmbedding {
     /// Servers built on protocol buffers leave out a zero.
     #[serde(default)]
     index: usize,
@@ -231,7 +231,7 @@ struct Item {
 }
 
 fn parse_reply(body: &[u8], expected: usize) -> Result<Vec<Vec<f32>>, String> {
-    let Reply { mut data } = serde_json::from_slice(body)
+    let EmbeddingsResponse { mut data } = serde_json::from_slice(body)
         .map_err(|error| format!("its reply is not a list of embeddings ({error})"))?;
     if data.len() != expected {
         return Err(format!("it sent {} vectors for {expected} texts", data.len()));

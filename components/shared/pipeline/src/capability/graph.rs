@@ -1,6 +1,6 @@
 //! The `graph` capability.
 
-use super::{Answer, Gate, Towards, Walk};
+use super::{CallResult, Gate, Towards, Walk};
 use crate::preset::Capability;
 use crate::types::{GraphTool, Relations};
 use crate::{Broker, Stop};
@@ -13,7 +13,7 @@ impl Gate {
         (id, symbol): (String, String),
         depth: u32,
         limit: u32,
-    ) -> Answer<Relations> {
+    ) -> CallResult<Relations> {
         self.broker.admit(Capability::Graph)?;
         let found = match self.broker.look_up(&[id]).map(|mut found| found.pop()) {
             Ok(definition) => {
@@ -38,7 +38,7 @@ impl Gate {
         Ok(self.services.graph_tools(self.broker.holds(Capability::GraphWrite).is_ok()))
     }
 
-    pub async fn call(&mut self, tool: &str, arguments: &str) -> Answer<String> {
+    pub async fn call(&mut self, tool: &str, arguments: &str) -> CallResult<String> {
         self.broker.admit(Capability::Graph)?;
         if self.services.graph_call_changes(tool, arguments) {
             self.broker.holds(Capability::GraphWrite)?;

@@ -17,7 +17,7 @@ use crate::types::{Evidence, GraphTool, Prompt, Provenance, Query, Relations, To
 use crate::{Broker, Stop};
 
 /// The outer error stops the agent, and the inner one is returned to it.
-pub type Answer<T> = Result<Result<T, String>, Stop>;
+pub type CallResult<T> = Result<Result<T, String>, Stop>;
 
 /// One stage's way to its capabilities. The native runtime and the Spin edge each bind it to the WIT.
 pub struct Gate {

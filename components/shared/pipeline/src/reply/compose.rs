@@ -2,7 +2,7 @@
 
 use inquest_question::Reading;
 
-use super::{Challenge, Claim, Commit, Failure, Reply, prose};
+use super::{Answer, Challenge, Claim, Commit, Failure, prose};
 use crate::case::append_new;
 use crate::confidence::evidence::Strength;
 use crate::confidence::{self, Doubts, Term};
@@ -97,7 +97,7 @@ impl Draft {
         }
         let mut models = Vec::new();
         append_new(&mut models, self.run.stages.iter().filter_map(StageRecord::model_that_replied));
-        let reply = Reply {
+        let reply = Answer {
             session_id: heading.session_id.clone(),
             question: self.run.question.clone(),
             answer: self.answer,

@@ -1,4 +1,4 @@
-//! The reply to a question: what `ask --json` prints.
+//! The [`Answer`] to a question, which `ask --json` prints and a trace stores as its `reply`.
 
 mod claims;
 mod compose;
@@ -13,8 +13,8 @@ use crate::types::{self, ChallengeKind, Severity};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct Reply {
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = Reply))]
+pub struct Answer {
     pub session_id: String,
     pub question: String,
     /// Prose in which `[2]` refers to the claim numbered 2, and `[?]` to none.
@@ -48,7 +48,7 @@ pub struct Reply {
     pub warnings: Vec<String>,
 }
 
-impl Reply {
+impl Answer {
     const UNRECORDED: &str = "this answer was not recorded";
 
     pub fn warn_unrecorded(&mut self, cause: &impl std::fmt::Display) {

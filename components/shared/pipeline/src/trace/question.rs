@@ -10,7 +10,7 @@ use super::outputs::{
 };
 use super::stage::StageRecord;
 use crate::preset::{Formula, Role};
-use crate::reply::Reply;
+use crate::reply::Answer;
 use crate::{Finished, Ledger};
 
 /// What only the host knows about a question.
@@ -50,11 +50,11 @@ pub struct Trace {
     /// What the ids in `stages` stand for.
     #[cfg_attr(feature = "openapi", schema(value_type = Object))]
     pub ledger: Ledger,
-    pub reply: Reply,
+    pub reply: Answer,
 }
 
 impl Trace {
-    pub(crate) fn new(heading: Heading, run: Finished, ledger: Ledger, reply: Reply) -> Self {
+    pub(crate) fn new(heading: Heading, run: Finished, ledger: Ledger, reply: Answer) -> Self {
         let mut latency_ms = BTreeMap::from(Role::BUILT_IN.map(|role| (role.to_string(), 0)));
         for stage in &run.stages {
             *latency_ms.entry(stage.name.clone()).or_default() += stage.latency_ms;

@@ -5,13 +5,13 @@ use std::collections::{HashMap, HashSet};
 use crate::text::{self, Edit, Line};
 
 /// Fewer letters than this turn up anywhere by chance.
-const DISTINCTIVE: usize = 18;
-/// The least [`likeness`] of two lines if one was made from the other.
-const ALIKE: f32 = 0.45;
+const DISTINCTIVE_LETTERS: usize = 18;
+/// The least [`similarity`] of two lines if one was made from the other.
+const LEAST_SIMILARITY: f32 = 0.45;
 /// Of a longer run of removed lines, only this many near the line are compared with it.
 const MOST_COMPARED: usize = 300;
 
-/// Stands for a change that brought in no word.
+/// Is recorded in place of a word when a change brought in none, as when `<` becomes `<=`.
 const OPERATOR: &str = "=";
 
 /// Two versions of a file, lined up.
@@ -19,7 +19,7 @@ pub struct Alignment<'a> {
     pub old: Vec<Line<'a>>,
     pub new: Vec<Line<'a>>,
     edits: Vec<Edit>,
-    removed_by_print: HashMap<u64, Vec<usize>>,
+    removed_by_fingerprint: HashMap<u64, Vec<usize>>,
     /// Filled as lines are compared.
     removed_words: HashMap<usize, Vec<&'a str>>,
 }
@@ -47,13 +47,14 @@ impl Origin<'_> {
 
 impl<'a> Alignment<'a> {
     pub fn new(old: &'a str, new: &'a str) -> Alignment<'a> {
-        let (old, new) = (text::lines(old), text::lines(new));
+        let old = text::lines(old);
+        let new = text::lines(new);
         let edits = text::edits(&old, &new);
-        let mut removed_by_print = HashMap::<_, Vec<_>>::new();
+        let mut removed_by_fingerprint = HashMap::<_, Vec<_>>::new();
         for line in edits.iter().flat_map(|edit| edit.removed.clone()) {
-            removed_by_print.entry(old[line].print).or_default().push(line);
+            removed_by_fingerprint.entry(old[line].fingerprint).or_default().push(line);
         }
-        Alignment { old, new, edits, removed_by_print, removed_words: HashMap::new() }
+        Alignment { old, new, edits, removed_by_fingerprint, removed_words: HashMap::new() }
     }
 
     /// The index of the new line that starts at `offset`.
@@ -79,25 +80,28 @@ impl<'a> Alignment<'a> {
             .map_or(&[], |edit| &self.old[edit.removed.clone()])
     }
 
+    /// How many lines were removed or added.
     pub fn edited(&self) -> usize {
         self.edits.iter().map(|edit| edit.removed.len() + edit.added.len()).sum()
     }
 
     /// The old line that a new one is, unless the two could be equal by chance.
     pub fn kept_distinctly(&self, line: usize) -> Option<usize> {
-        self.kept(line).ok().filter(|&old| self.letters_in_common(old, &self.new, line) >= DISTINCTIVE)
+        self.kept(line)
+            .ok()
+            .filter(|&old| self.letters_in_common(old, &self.new, line) >= DISTINCTIVE_LETTERS)
     }
 
     /// The removed line that `lines[line]` is a copy of. The lines may be another file's.
     pub fn removed_copy(&self, lines: &[Line], line: usize) -> Option<usize> {
-        let copies = self.removed_by_print.get(&lines[line].print)?.iter().take(MOST_COMPARED);
+        let copies = self.removed_by_fingerprint.get(&lines[line].fingerprint)?.iter().take(MOST_COMPARED);
         let (letters, old) = copies.map(|&old| (self.letters_in_common(old, lines, line), old)).max()?;
-        (letters >= DISTINCTIVE).then_some(old)
+        (letters >= DISTINCTIVE_LETTERS).then_some(old)
     }
 
     /// Counts the letters of two equal lines, and of the equal lines around them.
     fn letters_in_common(&self, old: usize, lines: &[Line], line: usize) -> usize {
-        let same = |(a, b): &(&Line, &Line)| a.print == b.print;
+        let same = |(a, b): &(&Line, &Line)| a.fingerprint == b.fingerprint;
         let below = lines[line..].iter().zip(&self.old[old..]).take(6).take_while(same);
         let above = lines[..line].iter().rev().zip(self.old[..old].iter().rev()).take(5).take_while(same);
         below.chain(above).map(|(line, _)| line.letters()).sum()
@@ -110,8 +114,10 @@ impl<'a> Alignment<'a> {
         }
     }
 
+    /// Finds which of the lines that an edit removed were reworded into one that it added.
     fn origin_in_edit(&mut self, line: usize, edit: usize) -> Origin<'a> {
         let Edit { removed, added } = &self.edits[edit];
+        // The removed line that is as far into the edit as this one is.
         let opposite = removed.start + (line - added.start) * removed.len() / added.len();
         let first = opposite.saturating_sub(MOST_COMPARED / 2).max(removed.start);
         let near = first..removed.end.min(first + MOST_COMPARED);
@@ -119,12 +125,14 @@ impl<'a> Alignment<'a> {
             self.removed_words.entry(old).or_insert_with(|| self.old[old].words());
         }
         let words = self.new[line].words();
-        let mut alike: Vec<(f32, usize)> = (near.clone())
-            .map(|old| {
-                (likeness(&words, &self.removed_words[&old]) - old.abs_diff(opposite) as f32 * 1e-4, old)
-            })
-            .filter(|(likeness, _)| *likeness >= ALIKE)
-            .collect();
+        let mut alike: Vec<(f32, usize)> = Vec::new();
+        for old in near.clone() {
+            // The distance only breaks ties.
+            let score = similarity(&words, &self.removed_words[&old]) - old.abs_diff(opposite) as f32 * 1e-4;
+            if score >= LEAST_SIMILARITY {
+                alike.push((score, old));
+            }
+        }
         if alike.is_empty() {
             return Origin::Written(near.contains(&opposite).then_some(opposite));
         }
@@ -135,7 +143,9 @@ impl<'a> Alignment<'a> {
         let mut unexplained: HashSet<&str> = words.iter().copied().collect();
         let mut sources = Vec::new();
         for (_, old) in alike.into_iter().filter(|(_, old)| old.abs_diff(best) <= 4) {
-            if self.removed_words[&old].iter().filter(|word| unexplained.remove(**word)).count() > 0 {
+            let before = unexplained.len();
+            unexplained.retain(|word| self.removed_words[&old].binary_search(word).is_err());
+            if unexplained.len() < before {
                 sources.push(old);
             }
         }
@@ -154,8 +164,9 @@ impl<'a> Alignment<'a> {
 }
 
 /// From 0 to 1. High also if one line is a part of the other, as after wrapping.
-fn likeness(a: &[&str], b: &[&str]) -> f32 {
+fn similarity(a: &[&str], b: &[&str]) -> f32 {
     let shared = a.iter().filter(|word| b.binary_search(word).is_ok()).count() as f32;
-    let (fewer, more) = (a.len().min(b.len()).max(1) as f32, a.len().max(b.len()).max(1) as f32);
+    let fewer = a.len().min(b.len()).max(1) as f32;
+    let more = a.len().max(b.len()).max(1) as f32;
     0.6 * shared / fewer + 0.4 * shared / more
 }

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use crate::{Error, text};
 
 /// Larger files are not source code.
-pub const LARGEST: usize = 8 << 20;
-const MOST_REMEMBERED: usize = 32 << 20;
+pub const LARGEST_FILE: usize = 8 << 20;
+const MOST_CACHED_BYTES: usize = 32 << 20;
 
 /// The first 64 bits of a blob's hash, which git accepts as its name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -27,19 +27,19 @@ impl BlobId {
 
 pub struct Blobs {
     git: Session,
-    remembered: HashMap<BlobId, Rc<String>>,
-    remembered_bytes: usize,
+    cache: HashMap<BlobId, Rc<String>>,
+    cached_bytes: usize,
 }
 
 impl Blobs {
     pub fn open(top: &Path, deadline: &Deadline) -> Result<Blobs, Error> {
         let git = Session::start(top, &["cat-file", "--batch"], deadline)?;
-        Ok(Blobs { git, remembered: HashMap::new(), remembered_bytes: 0 })
+        Ok(Blobs { git, cache: HashMap::new(), cached_bytes: 0 })
     }
 
     /// Fails if the repository lacks the blob, as a partial clone does, or git has been stopped.
     pub fn get(&mut self, id: BlobId) -> io::Result<Rc<String>> {
-        if let Some(text) = self.remembered.get(&id) {
+        if let Some(text) = self.cache.get(&id) {
             return Ok(text.clone());
         }
         self.request(&format!("{:016x}", id.0))?.map(|(_, text)| text).ok_or(io::ErrorKind::NotFound.into())
@@ -62,17 +62,17 @@ impl Blobs {
         let size = header.trim_end().rsplit_once(' ').and_then(|(_, size)| size.parse::<usize>().ok());
         let Some((id, size)) = BlobId::parse(&header).zip(size) else { return Ok(None) };
         // An oversized file counts as empty.
-        let mut bytes = vec![0; if size <= LARGEST { size } else { 0 }];
+        let mut bytes = vec![0; if size <= LARGEST_FILE { size } else { 0 }];
         self.git.replies.read_exact(&mut bytes)?;
         io::copy(&mut self.git.replies.by_ref().take((size - bytes.len()) as u64 + 1), &mut io::sink())?;
 
         let text = Rc::new(text::decode(bytes));
-        self.remembered_bytes += text.len();
-        if self.remembered_bytes > MOST_REMEMBERED {
-            self.remembered.clear();
-            self.remembered_bytes = text.len();
+        self.cached_bytes += text.len();
+        if self.cached_bytes > MOST_CACHED_BYTES {
+            self.cache.clear();
+            self.cached_bytes = text.len();
         }
-        self.remembered.insert(id, text.clone());
+        self.cache.insert(id, text.clone());
         Ok(Some((id, text)))
     }
 }

@@ -28,7 +28,7 @@ pub fn store<T: Serialize>(path: &Path, value: &T) -> Result<(), Error> {
     let write = || -> io::Result<()> {
         let folder = path.parent().unwrap_or(path);
         fs::create_dir_all(folder)?;
-        sweep(folder);
+        remove_abandoned_files(folder);
         let body = postcard::to_stdvec(value).map_err(io::Error::other)?;
         let mut file = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(folder)?;
         file.write_all(&[FORMAT, &xxh3_64(&body).to_le_bytes()].concat())?;
@@ -40,7 +40,7 @@ pub fn store<T: Serialize>(path: &Path, value: &T) -> Result<(), Error> {
 }
 
 /// Removes what killed processes left half written.
-fn sweep(folder: &Path) {
+fn remove_abandoned_files(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
         if entry.file_name().to_string_lossy().starts_with(UNFINISHED) && age() > Some(ABANDONED_AFTER) {

@@ -3,8 +3,9 @@
 use crate::terms::{TermSet, WeightedTerms};
 use crate::{Span, text};
 
-/// What a term is still worth one line away, and how many lines it carries.
+/// What a term still counts for one line away from where it is.
 const FADE: f64 = 0.4;
+/// How many lines away a term counts at all.
 const REACH: usize = 4;
 /// How strongly the best matching lines stand out.
 const SHARPNESS: f64 = 8.0;
@@ -33,13 +34,14 @@ impl Focus {
         for (at, span) in spans.iter().enumerate() {
             // A function's name holds for all of its lines, or its signature would always win.
             let named = question.terms_in(&span.name);
-            let likelihood = |(line, text): (usize, &text::Line)| {
+            let mut likelihoods = Vec::new();
+            for (line, text) in texts[at].iter().enumerate() {
                 let nearness = |term| if named & term != 0 { 1.0 } else { nearness(&found[at], line, term) };
-                let heat: f64 = weights.iter().map(|&(term, weight)| weight * nearness(term)).sum();
+                let relevance: f64 = weights.iter().map(|&(term, weight)| weight * nearness(term)).sum();
                 let kind = if is_comment(text.text) { COMMENT } else { 1.0 };
-                kind * (SHARPNESS * heat).exp() / (1.0 + at as f64).powf(SPAN_DECAY)
-            };
-            lines.push(texts[at].iter().enumerate().map(likelihood).collect());
+                likelihoods.push(kind * (SHARPNESS * relevance).exp() / (1.0 + at as f64).powf(SPAN_DECAY));
+            }
+            lines.push(likelihoods);
         }
         let highest = lines.iter().flatten().copied().fold(0.0, f64::max);
         lines.iter_mut().flatten().for_each(|line| *line /= highest);
@@ -58,6 +60,7 @@ fn weights(question: &WeightedTerms, lines: &[TermSet]) -> Vec<(TermSet, f64)> {
     weights.into_iter().map(|(term, weight)| (term, weight / total)).collect()
 }
 
+/// 1 on a line that has the term, and less the further the nearest such line is.
 fn nearness(lines: &[TermSet], line: usize, term: TermSet) -> f64 {
     let around = line.saturating_sub(REACH)..lines.len().min(line + REACH + 1);
     let distance = around.filter(|&at| lines[at] & term != 0).map(|at| at.abs_diff(line)).min();

@@ -9,7 +9,7 @@ use inquest_git::Deadline;
 use inquest_question::Reading;
 use tokio_util::sync::CancellationToken;
 
-use crate::evidence::{self, Shortfall};
+use crate::follow::{Shortfall, follow};
 use crate::log::{Change, Entry, Log, MOST_COMMITS};
 use crate::rank::{self, Candidate};
 use crate::work_tree::{self, Found, WorkTree};
@@ -110,7 +110,7 @@ impl History {
     ) -> Result<Explained, Error> {
         // An index that cannot be stored still answers this question.
         let (log, _) = self.current_log(tree, &deadline.share(TIME_FOR_INDEXING))?;
-        let followed = evidence::follow(tree, &log, spans, &self.cache_dir.join("lines"), deadline)?;
+        let followed = follow(tree, &log, spans, &self.cache_dir.join("lines"), deadline)?;
         if deadline.is_cancelled() {
             return Err(Error::Cancelled);
         }
@@ -148,10 +148,12 @@ impl History {
         if !log.is_current(tree) {
             log.catch_up(tree, deadline)?;
             // Another process, with more time, may have finished meanwhile.
-            let finished = || cache::load::<Log>(&file).filter(|other| other.is_current(tree));
-            match (!log.complete).then(finished).flatten() {
-                Some(finished) => log = finished,
-                None => stored = cache::store(&file, &log),
+            if !log.complete
+                && let Some(finished) = cache::load::<Log>(&file).filter(|other| other.is_current(tree))
+            {
+                log = finished;
+            } else {
+                stored = cache::store(&file, &log);
             }
         }
         Ok((slot().insert(Arc::new(log)).clone(), stored))

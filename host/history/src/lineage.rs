@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::align::Alignment;
 use crate::blobs::Blobs;
-use crate::crossing::{Crossing, Source, Thread, Touch};
+use crate::effect::{CommitEffect, LineChange, Source, TrackedLine};
 use crate::text;
 use crate::versions::{Version, Versions};
 
@@ -24,19 +24,20 @@ pub struct Revision {
     pub hash: String,
     /// How many lines the commit added to the span's file and removed from it.
     pub edited: usize,
-    pub touches: Vec<Touch>,
+    pub line_changes: Vec<LineChange>,
 }
 
-pub struct Tracer<'a, 'log> {
+pub struct Follower<'a, 'log> {
     versions: &'a mut Versions<'log>,
     blobs: &'a mut Blobs,
-    waiting: BTreeMap<Version, Vec<Thread>>,
+    /// The lines that are still to be followed, by the version that they have reached, the newest first.
+    waiting: BTreeMap<Version, Vec<TrackedLine>>,
     pub revisions: Vec<Revision>,
 }
 
-impl<'a, 'log> Tracer<'a, 'log> {
+impl<'a, 'log> Follower<'a, 'log> {
     pub fn new(versions: &'a mut Versions<'log>, blobs: &'a mut Blobs) -> Self {
-        Tracer { versions, blobs, waiting: BTreeMap::new(), revisions: Vec::new() }
+        Follower { versions, blobs, waiting: BTreeMap::new(), revisions: Vec::new() }
     }
 
     /// Follows `content`, which the work tree has at `start_line`, back from the file's version at
@@ -48,58 +49,68 @@ impl<'a, 'log> Tracer<'a, 'log> {
         start_line: u32,
         deadline: &Deadline,
     ) -> io::Result<()> {
-        let threads = locate(content, start_line, &self.blobs.get(head.blob)?);
-        self.waiting.insert(head, threads);
+        let tracked = locate(content, start_line, &self.blobs.get(head.blob)?);
+        self.waiting.insert(head, tracked);
         for _ in 0..MOST_STEPS {
-            let Some((version, mut threads)) = self.waiting.pop_first() else { break };
+            let Some((version, mut tracked)) = self.waiting.pop_first() else { break };
             if deadline.passed() {
                 return Err(io::ErrorKind::TimedOut.into());
             }
-            threads.sort_by(|a, b| {
+            tracked.sort_by(|a, b| {
                 (a.offset, a.line).cmp(&(b.offset, b.line)).then(b.weight.total_cmp(&a.weight))
             });
-            threads.dedup_by_key(|thread| (thread.offset, thread.line));
-            threads.truncate(MOST_LINES * 2);
-            let version = self.skip_unchanged(version, &mut threads)?;
-            self.cross(version, threads)?;
+            tracked.dedup_by_key(|tracked_line| (tracked_line.offset, tracked_line.line));
+            tracked.truncate(MOST_LINES * 2);
+            let version = self.skip_unchanged(version, &mut tracked)?;
+            self.step_back(version, tracked)?;
         }
         Ok(())
     }
 
     /// Goes back to the oldest version that has the same lines. Most of a file's commits are
     /// about other lines, so this doubles its stride and then bisects instead of reading them all.
-    fn skip_unchanged(&mut self, start: Version, threads: &mut [Thread]) -> io::Result<Version> {
+    fn skip_unchanged(&mut self, start: Version, tracked: &mut [TrackedLine]) -> io::Result<Version> {
         let text = self.blobs.get(start.blob)?;
-        let Some(region) = region(&text, threads) else { return Ok(start) };
+        let Some(region) = region(&text, tracked) else { return Ok(start) };
         let finder = Finder::new(&text[region.clone()]);
         if only_place(&finder, &text).is_none() {
             return Ok(start);
         }
+        // The versions from `start` back, as far as they have been needed. The others are places in it.
         let mut chain = vec![start];
-        let (mut same, mut offset, mut changed) = (0, region.start, None);
+        let mut oldest_same = 0;
+        let mut newest_changed = None;
+        let mut offset = region.start;
         loop {
-            let wanted = changed.map_or(same * 2 + 1, |changed| usize::midpoint(same, changed));
+            let wanted = match newest_changed {
+                Some(changed) => usize::midpoint(oldest_same, changed),
+                None => oldest_same * 2 + 1,
+            };
             while chain.len() <= wanted
                 && let Some(older) = self.versions.previous(chain[chain.len() - 1])
             {
                 chain.push(older);
             }
             let probe = wanted.min(chain.len() - 1);
-            if probe == same {
+            if probe == oldest_same {
                 break;
             }
             match only_place(&finder, &self.blobs.get(chain[probe].blob)?) {
-                Some(found) => (same, offset) = (probe, found),
-                None => changed = Some(probe),
+                Some(found) => {
+                    oldest_same = probe;
+                    offset = found;
+                }
+                None => newest_changed = Some(probe),
             }
         }
-        for thread in threads {
-            thread.offset = thread.offset - region.start + offset;
+        for tracked_line in tracked {
+            tracked_line.offset = tracked_line.offset - region.start + offset;
         }
-        Ok(chain[same])
+        Ok(chain[oldest_same])
     }
 
-    fn cross(&mut self, version: Version, threads: Vec<Thread>) -> io::Result<()> {
+    /// Takes the lines back past the commit that made this version, and records what it did to them.
+    fn step_back(&mut self, version: Version, tracked: Vec<TrackedLine>) -> io::Result<()> {
         let entry = &self.versions.log.entries[version.commit];
         if self.versions.log.is_cut_off(entry) {
             return Ok(());
@@ -107,48 +118,56 @@ impl<'a, 'log> Tracer<'a, 'log> {
         let new = self.blobs.get(version.blob)?;
         let parents = self.versions.parents(version);
         let parents: Vec<_> = parents.into_iter().map(|blob| Source { path: version.path, blob }).collect();
-        let Crossing { passed, touches, edited } = if entry.is_merge() {
+        let CommitEffect { passed, line_changes, edited } = if entry.is_merge() {
             let one_side_lacks_it = parents.len() < usize::from(entry.parents);
-            let namesakes = if one_side_lacks_it { self.versions.namesakes(version) } else { Vec::new() };
-            Crossing::merge(self.blobs, &new, &parents, &namesakes, threads)?
+            let same_name_files =
+                if one_side_lacks_it { self.versions.same_name_files(version) } else { Vec::new() };
+            CommitEffect::merge(self.blobs, &new, &parents, &same_name_files, tracked)?
         } else {
             let parent = parents.first().copied();
-            Crossing::commit(self.blobs, &new, parent, || self.versions.donors(version), threads)?
+            CommitEffect::commit(self.blobs, &new, parent, || self.versions.move_sources(version), tracked)?
         };
-        for (Source { path, blob }, thread) in passed {
+        for (Source { path, blob }, tracked_line) in passed {
             if let Some(older) = self.versions.find(path, blob, version.commit + 1) {
-                self.waiting.entry(older).or_default().push(thread);
+                self.waiting.entry(older).or_default().push(tracked_line);
             }
         }
-        if !touches.is_empty() {
-            self.revisions.push(Revision { hash: entry.hash.clone(), edited, touches });
+        if !line_changes.is_empty() {
+            self.revisions.push(Revision { hash: entry.hash.clone(), edited, line_changes });
         }
         Ok(())
     }
 }
 
 /// Finds a span's lines in the committed file, which uncommitted edits may have shifted or changed.
-fn locate(content: &str, start_line: u32, committed: &str) -> Vec<Thread> {
+fn locate(content: &str, start_line: u32, committed: &str) -> Vec<TrackedLine> {
     let mut alignment = Alignment::new(committed, content);
-    let (old, new) = (&alignment.old, &alignment.new);
-    let expected =
-        committed.split_inclusive('\n').take((start_line as usize).saturating_sub(1)).map(str::len).sum();
-    let copies = (0..old.len()).filter(|&at| {
-        old.get(at..at + new.len()).is_some_and(|run| run.iter().zip(new).all(|(a, b)| a.print == b.print))
-    });
-    let whole = copies.min_by_key(|&at| old[at].start.abs_diff(expected));
-    let worded: Vec<usize> =
-        (0..new.len()).filter(|&line| new[line].letters() > 0).take(MOST_LINES).collect();
-    let thread = |line: usize| {
-        let old = whole.map(|at| at + line).or_else(|| alignment.origin(line).likeliest())?;
-        Some(Thread { offset: alignment.old[old].start, line, weight: 1.0 })
-    };
-    worded.into_iter().filter_map(thread).collect()
+    let unchanged_at = nearest_copy(&alignment, committed, start_line);
+    let with_words = (0..alignment.new.len()).filter(|&line| alignment.new[line].letters() > 0);
+    let mut tracked = Vec::new();
+    for line in with_words.take(MOST_LINES).collect::<Vec<_>>() {
+        let old = match unchanged_at {
+            Some(start) => Some(start + line),
+            None => alignment.origin(line).likeliest(),
+        };
+        tracked.extend(old.map(|old| TrackedLine { offset: alignment.old[old].start, line, weight: 1.0 }));
+    }
+    tracked
+}
+
+/// The committed line at which all of the span stands unchanged. Of several, the nearest to `start_line`.
+fn nearest_copy(alignment: &Alignment, committed: &str, start_line: u32) -> Option<usize> {
+    let Alignment { old, new, .. } = alignment;
+    let lines_before = committed.split_inclusive('\n').take((start_line as usize).saturating_sub(1));
+    let expected_offset = lines_before.map(str::len).sum();
+    let is_copy = |run: &[text::Line]| run.iter().zip(new).all(|(a, b)| a.fingerprint == b.fingerprint);
+    let copies = (0..old.len()).filter(|&at| old.get(at..at + new.len()).is_some_and(is_copy));
+    copies.min_by_key(|&at| old[at].start.abs_diff(expected_offset))
 }
 
 /// From the first of the sorted lines to the end of the last.
-fn region(text: &str, threads: &[Thread]) -> Option<Range<usize>> {
-    Some(threads.first()?.offset..text::line_end(text, threads.last()?.offset))
+fn region(text: &str, tracked: &[TrackedLine]) -> Option<Range<usize>> {
+    Some(tracked.first()?.offset..text::line_end(text, tracked.last()?.offset))
 }
 
 /// Where some whole lines are in a text, if they are there exactly once.

@@ -77,7 +77,7 @@ impl Log {
             // A commit at a shallow boundary seems to add every file.
             *self = Log { shallow: tree.shallow, ..Log::default() };
         }
-        let (wanted, all) = self.reachable(tree, deadline)?;
+        let (wanted, listed_all) = self.reachable(tree, deadline)?;
         let mut known: HashMap<_, _> =
             self.entries.drain(..).map(|entry| (entry.hash.clone(), entry)).collect();
         let missing: Vec<&str> =
@@ -96,7 +96,7 @@ impl Log {
             }
         }
         self.entries = wanted.iter().filter_map(|hash| known.remove(hash)).collect();
-        self.complete = all && self.entries.len() == wanted.len();
+        self.complete = listed_all && self.entries.len() == wanted.len();
         self.head.clone_from(&tree.head);
         Ok(())
     }
@@ -126,15 +126,18 @@ impl Log {
         }
         let printed = String::from_utf8_lossy(&listing.stdout);
         let listed: Vec<&str> = printed.lines().filter(|hash| hash.len() == tree.head.len()).collect();
-        let hashes = match self.head == tree.head && self.entries.len() > listed.len() {
-            true => known.collect(),
-            false if listed.is_empty() => return Err(Error::OutOfTime),
-            false => listed.into_iter().map(str::to_owned).collect(),
-        };
-        Ok((hashes, false))
+        // An earlier call, with more time, may have got further.
+        if self.head == tree.head && self.entries.len() > listed.len() {
+            return Ok((known.collect(), false));
+        }
+        if listed.is_empty() {
+            return Err(Error::OutOfTime);
+        }
+        Ok((listed.into_iter().map(str::to_owned).collect(), false))
     }
 }
 
+/// A path's index in `paths`, to which it is added if it is new.
 fn intern(path: &str, paths: &mut Vec<String>, ids: &mut HashMap<String, u32>) -> u32 {
     ids.get(path).copied().unwrap_or_else(|| {
         let id = paths.len() as u32;
@@ -172,7 +175,8 @@ fn parse(printed: &str) -> Log {
             let Some((path, entry)) = fields.next().zip(log.entries.last_mut()) else { break };
             entry.changes.extend(changes(field, intern(path, &mut log.paths, &mut path_ids)));
         } else if let Some((hash, parents)) = field.split_once(' ') {
-            let Some(((author, timestamp), raw)) = fields.next().zip(fields.next()).zip(fields.next()) else {
+            let (Some(author), Some(timestamp), Some(raw)) = (fields.next(), fields.next(), fields.next())
+            else {
                 break;
             };
             let message = message::tidy(raw);

@@ -36,8 +36,8 @@ fn is_trailer(line: &str) -> bool {
         || line == "---------"
 }
 
-/// Whether the subject announces upkeep, which decides nothing about behaviour.
-pub fn is_upkeep(message: &str) -> bool {
+/// Whether the subject announces maintenance, which decides nothing about behaviour.
+pub fn is_maintenance(message: &str) -> bool {
     const WORDS: &[&str] = &[
         "annotations",
         "black",

@@ -31,7 +31,50 @@ enum Forge {
     Gitea,
 }
 
+/// The parts in which the links of forges differ.
+struct LinkStyle {
+    file_route: &'static str,
+    commit_route: &'static str,
+    /// Without this query, a forge renders Markdown and the like, and has no lines to point at.
+    source_view: &'static str,
+    before_first_line: &'static str,
+    before_last_line: &'static str,
+}
+
 impl Forge {
+    fn link_style(self) -> LinkStyle {
+        match self {
+            Forge::GitHub => LinkStyle {
+                file_route: "blob",
+                commit_route: "commit",
+                source_view: "?plain=1",
+                before_first_line: "L",
+                before_last_line: "-L",
+            },
+            Forge::GitLab => LinkStyle {
+                file_route: "-/blob",
+                commit_route: "-/commit",
+                source_view: "?plain=1",
+                before_first_line: "L",
+                before_last_line: "-",
+            },
+            Forge::Bitbucket => LinkStyle {
+                file_route: "src",
+                commit_route: "commits",
+                source_view: "",
+                before_first_line: "lines-",
+                before_last_line: ":",
+            },
+            Forge::Gitea => LinkStyle {
+                file_route: "src/commit",
+                commit_route: "commit",
+                source_view: "?display=source",
+                before_first_line: "L",
+                before_last_line: "-L",
+            },
+        }
+    }
+
     /// A company's own forge is known by a name such as `gitlab.example.com`.
     fn at(host: &str) -> Option<Forge> {
         host.split(['.', '-']).find_map(|label| match label {
@@ -70,27 +113,20 @@ impl Permalinks {
         if !committed.lines().eq(present.lines()) {
             return None;
         }
-        // Without the query, a forge renders Markdown and the like, and has no lines to point at.
-        let (route, source_view, first, last) = match self.forge {
-            Forge::GitHub => ("blob", "?plain=1", "L", "-L"),
-            Forge::GitLab => ("-/blob", "?plain=1", "L", "-"),
-            Forge::Bitbucket => ("src", "", "lines-", ":"),
-            Forge::Gitea => ("src/commit", "?display=source", "L", "-L"),
-        };
+        let style = self.forge.link_style();
         let rendered =
             [".md", ".markdown", ".rst", ".adoc", ".org"].iter().any(|e| path.to_lowercase().ends_with(e));
-        let query = if rendered { source_view } else { "" };
-        let until = if end > start { format!("{last}{end}") } else { String::new() };
+        let query = if rendered { style.source_view } else { "" };
+        let mut lines = format!("{}{start}", style.before_first_line);
+        if end > start {
+            lines += &format!("{}{end}", style.before_last_line);
+        }
         let path = utf8_percent_encode(&path, ESCAPED);
-        Some(format!("{}/{route}/{}/{path}{query}#{first}{start}{until}", self.web_page, self.head))
+        Some(format!("{}/{}/{}/{path}{query}#{lines}", self.web_page, style.file_route, self.head))
     }
 
     pub fn commit(&self, hash: &str) -> String {
-        let route = match self.forge {
-            Forge::GitHub | Forge::Gitea => "commit",
-            Forge::GitLab => "-/commit",
-            Forge::Bitbucket => "commits",
-        };
+        let route = self.forge.link_style().commit_route;
         format!("{}/{route}/{}", self.web_page, utf8_percent_encode(hash, ESCAPED))
     }
 }

@@ -14,9 +14,24 @@ use crate::terms::{TermSet, WeightedTerms};
 use crate::{Span, message};
 
 /// The share of the question that a message needs if its commit touched none of the evidence.
-const LEAST_SAID: f64 = 0.2;
+const LEAST_SHARE_IN_MESSAGE: f64 = 0.2;
 /// Assumed of a commit whose edits were not looked at.
 const USUAL_EDIT: usize = 20;
+
+/// The fitted weight of each signal, in log-odds. `rank` and `prior` say what each one multiplies.
+mod weight {
+    pub const AUTHORSHIP: f64 = 1.3;
+    pub const TERMS_COVERED: f64 = 2.7;
+    pub const SHARE_IN_MESSAGE: f64 = 0.8;
+    pub const LINES_EDITED: f64 = -0.85;
+    pub const DESCRIPTIVE_SUBJECT: f64 = 1.75;
+    pub const FILES_CHANGED: f64 = -0.6;
+    pub const MAINTENANCE: f64 = -0.9;
+    pub const NO_CODE: f64 = -2.5;
+    /// For "none of these commits", which is likelier the less of the question anything covers.
+    pub const NONE_INTERCEPT: f64 = 4.5;
+    pub const NONE_COVERAGE: f64 = -5.5;
+}
 
 /// A commit that may explain the evidence.
 pub struct Candidate {
@@ -28,12 +43,12 @@ pub struct Candidate {
 
 /// What one commit did to the evidence.
 #[derive(Default)]
-struct Work {
+struct Contribution {
     spans: Vec<usize>,
     /// The question's terms among the words that it brought in.
-    wrote: TermSet,
-    /// From 0 to 1: its best claim to a line that the question is about.
-    claim: f64,
+    terms_written: TermSet,
+    /// From 0 to 1: how much it wrote of the line that the question is most about.
+    authorship: f64,
     edited: usize,
 }
 
@@ -47,24 +62,31 @@ pub fn rank(
 ) -> Vec<Candidate> {
     let mut question = WeightedTerms::new(question, log);
     let focus = Focus::new(&mut question, spans);
-    let mut works = works(&mut question, &focus, revisions);
-    let mut understood = question.share(focus.terms);
+    let mut contributions = contributions(&mut question, &focus, revisions);
+    let mut best_coverage = question.share(focus.terms);
 
     let mut candidates = Vec::new();
     for (commit, entry) in log.entries.iter().enumerate() {
-        let (mentioned, said) = question.in_message(entry);
-        let untouched = || (said >= LEAST_SAID).then(|| Work { edited: USUAL_EDIT, ..Work::default() });
-        let Some(work) = works.remove(entry.hash.as_str()).or_else(untouched).filter(|_| eligible(entry))
-        else {
-            continue;
+        let (mentioned, share_in_message) = question.in_message(entry);
+        let contribution = match contributions.remove(entry.hash.as_str()) {
+            Some(contribution) => contribution,
+            None if share_in_message >= LEAST_SHARE_IN_MESSAGE => {
+                Contribution { edited: USUAL_EDIT, ..Contribution::default() }
+            }
+            None => continue,
         };
-        understood = understood.max(said);
+        if !eligible(entry) {
+            continue;
+        }
+        best_coverage = best_coverage.max(share_in_message);
         // A message that says nearly all of the question needs no lines: the code may be gone.
-        let claim = work.claim.max(0.5 * said.powi(3));
-        let odds = 1.3 * (claim + 0.01).ln() + 2.7 * question.share(mentioned | work.wrote) + 0.8 * said
-            - 0.85 * (work.edited as f64 + 4.0).ln()
+        let authorship = contribution.authorship.max(0.5 * share_in_message.powi(3));
+        let odds = weight::AUTHORSHIP * (authorship + 0.01).ln()
+            + weight::TERMS_COVERED * question.share(mentioned | contribution.terms_written)
+            + weight::SHARE_IN_MESSAGE * share_in_message
+            + weight::LINES_EDITED * (contribution.edited as f64 + 4.0).ln()
             + prior(entry, log);
-        candidates.push(Candidate { commit, spans: work.spans, score: odds.exp() });
+        candidates.push(Candidate { commit, spans: contribution.spans, score: odds.exp() });
     }
     candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
 
@@ -74,42 +96,46 @@ pub fn rank(
         let entry = &log.entries[candidate.commit];
         seen.insert((&entry.timestamp, &entry.author, entry.message.lines().next()))
     });
-    let none_of_these = (4.5 - 5.5 * understood).exp();
+    let none_of_these = (weight::NONE_INTERCEPT + weight::NONE_COVERAGE * best_coverage).exp();
     let total = none_of_these + candidates.iter().map(|candidate| candidate.score).sum::<f64>();
     candidates.iter_mut().for_each(|candidate| candidate.score /= total);
     candidates
 }
 
-fn works<'a>(
+/// What each commit, by its hash, did to the evidence.
+fn contributions<'a>(
     question: &mut WeightedTerms,
     focus: &Focus,
     revisions: &'a [Vec<Revision>],
-) -> HashMap<&'a str, Work> {
-    let mut works = HashMap::<&str, Work>::new();
+) -> HashMap<&'a str, Contribution> {
+    let mut contributions = HashMap::<&str, Contribution>::new();
     for (span, (revisions, lines)) in revisions.iter().zip(&focus.lines).enumerate() {
         for revision in revisions {
-            let work = works.entry(&revision.hash).or_default();
-            if work.spans.last() != Some(&span) {
-                work.spans.push(span);
+            let contribution = contributions.entry(&revision.hash).or_default();
+            if contribution.spans.last() != Some(&span) {
+                contribution.spans.push(span);
             }
-            work.edited = work.edited.max(revision.edited);
-            for touch in &revision.touches {
-                let claim = lines.get(touch.line).unwrap_or(&0.0) * f64::from(touch.share).sqrt();
-                work.claim = work.claim.max(claim);
-                work.wrote |= question.terms_in(&touch.words);
+            contribution.edited = contribution.edited.max(revision.edited);
+            for touch in &revision.line_changes {
+                let authorship = lines.get(touch.line).unwrap_or(&0.0) * f64::from(touch.share).sqrt();
+                contribution.authorship = contribution.authorship.max(authorship);
+                contribution.terms_written |= question.terms_in(&touch.words);
             }
         }
     }
-    works
+    contributions
 }
 
 /// How much a commit looks like a decision, whatever the question.
 fn prior(entry: &Entry, log: &Log) -> f64 {
     let descriptive = (1.0 + entry.subject_terms.len().min(10) as f64).ln();
     let bulk = (entry.changes.len().max(3) as f64 / 3.0).ln();
-    let upkeep = entry.is_merge() || message::is_upkeep(&entry.message);
+    let maintenance = entry.is_merge() || message::is_maintenance(&entry.message);
     let no_code = entry.changes.iter().all(|change| only_describes(&log.paths[change.path as usize]));
-    1.75 * descriptive - 0.6 * bulk - 0.9 * f64::from(upkeep) - 2.5 * f64::from(no_code)
+    weight::DESCRIPTIVE_SUBJECT * descriptive
+        + weight::FILES_CHANGED * bulk
+        + weight::MAINTENANCE * f64::from(maintenance)
+        + weight::NO_CODE * f64::from(no_code)
 }
 
 /// Whether a file is a test, an example or documentation.

@@ -54,9 +54,10 @@ impl WeightedTerms {
     /// The terms that a message has, and from 0 to 1 how much of the question it says. A long body
     /// has many words by chance.
     pub fn in_message(&self, entry: &Entry) -> (TermSet, f64) {
-        let (subject, body) = (self.terms_among(&entry.subject_terms), self.terms_among(&entry.body_terms));
-        let trust = 0.8 / (1.0 + entry.body_terms.len() as f64 / 150.0);
-        (subject | body, self.share(subject) + trust * self.share(body & !subject))
+        let subject = self.terms_among(&entry.subject_terms);
+        let body = self.terms_among(&entry.body_terms);
+        let body_weight = 0.8 / (1.0 + entry.body_terms.len() as f64 / 150.0);
+        (subject | body, self.share(subject) + body_weight * self.share(body & !subject))
     }
 
     fn terms_among(&self, sorted_keys: &[u32]) -> TermSet {

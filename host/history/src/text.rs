@@ -27,7 +27,7 @@ pub struct Line<'a> {
     pub start: usize,
     pub text: &'a str,
     /// The same for lines that differ only in spacing, quote marks, commas and semicolons.
-    pub print: u64,
+    pub fingerprint: u64,
 }
 
 impl<'a> Line<'a> {
@@ -52,15 +52,15 @@ pub fn lines(text: &str) -> Vec<Line<'_>> {
     let mut start = 0;
     for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]) {
         let line = &text[start..end];
-        if let Some(print) = print(line) {
-            found.push(Line { start, text: line, print });
+        if let Some(fingerprint) = fingerprint(line) {
+            found.push(Line { start, text: line, fingerprint });
         }
         start = end + 1;
     }
     found
 }
 
-fn print(line: &str) -> Option<u64> {
+fn fingerprint(line: &str) -> Option<u64> {
     let mut hash = 0u64;
     for &byte in line.as_bytes() {
         if !matches!(byte, 0..=b' ' | b'\'' | b'"' | b',' | b';' | 0x80..) {
@@ -95,8 +95,8 @@ pub struct Edit {
 
 pub fn edits(old: &[Line], new: &[Line]) -> Vec<Edit> {
     let mut input = InternedInput::default();
-    input.update_before(old.iter().map(|line| line.print));
-    input.update_after(new.iter().map(|line| line.print));
+    input.update_before(old.iter().map(|line| line.fingerprint));
+    input.update_after(new.iter().map(|line| line.fingerprint));
     let mut diff = Diff::compute(Algorithm::Histogram, &input);
     diff.postprocess_no_heuristic(&input);
     let widen = |range: Range<u32>| range.start as usize..range.end as usize;

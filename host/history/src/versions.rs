@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use crate::blobs::BlobId;
-use crate::crossing::Source;
+use crate::effect::Source;
 use crate::log::{Change, Log};
 
 /// How many commits before a merge are searched for a file's earlier folder.
-const NAMESAKE_REACH: usize = 2000;
+const SAME_NAME_SEARCH_DEPTH: usize = 2000;
 
 /// A file's content, and the commit that gave it that content.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,8 +18,12 @@ pub struct Version {
     pub blob: BlobId,
 }
 
-/// A commit, and what the file held before it.
-type Maker = (usize, Option<BlobId>);
+/// A commit that gave a file some content.
+struct Maker {
+    commit: usize,
+    /// What the file held before.
+    old: Option<BlobId>,
+}
 
 pub struct Versions<'a> {
     pub log: &'a Log,
@@ -38,7 +42,7 @@ impl<'a> Versions<'a> {
             for (commit, entry) in self.log.entries.iter().enumerate() {
                 for change in entry.changes.iter().filter(|change| change.path == path) {
                     if let Some(new) = change.new {
-                        by_blob.entry(new).or_default().push((commit, change.old));
+                        by_blob.entry(new).or_default().push(Maker { commit, old: change.old });
                     }
                 }
             }
@@ -51,14 +55,14 @@ impl<'a> Versions<'a> {
     /// parent ahead of its child, so failing that it is the oldest of all.
     pub fn find(&mut self, path: u32, blob: BlobId, from: usize) -> Option<Version> {
         let makers = self.makers(path, blob);
-        let &(commit, _) = makers.iter().find(|(commit, _)| *commit >= from).or(makers.last())?;
-        Some(Version { commit, path, blob })
+        let maker = makers.iter().find(|maker| maker.commit >= from).or(makers.last())?;
+        Some(Version { commit: maker.commit, path, blob })
     }
 
     /// What the file held in each parent that had it.
     pub fn parents(&mut self, version: Version) -> Vec<BlobId> {
         let makers = self.makers(version.path, version.blob).iter();
-        makers.filter(|(commit, _)| *commit == version.commit).filter_map(|(_, old)| *old).collect()
+        makers.filter(|maker| maker.commit == version.commit).filter_map(|maker| maker.old).collect()
     }
 
     /// The version before this one, along first parents.
@@ -68,13 +72,16 @@ impl<'a> Versions<'a> {
     }
 
     /// The latest older versions of files that have the same name in other folders.
-    pub fn namesakes(&self, version: Version) -> Vec<Source> {
-        let older = self.log.entries[version.commit..].iter().skip(1).take(NAMESAKE_REACH);
-        let is_namesake = |change: &&Change| {
+    pub fn same_name_files(&self, version: Version) -> Vec<Source> {
+        let older = self.log.entries[version.commit..].iter().skip(1).take(SAME_NAME_SEARCH_DEPTH);
+        let has_same_name = |change: &&Change| {
             change.path != version.path && self.name(change.path) == self.name(version.path)
         };
-        let namesakes = older.flat_map(|entry| &entry.changes).filter(is_namesake);
-        namesakes.filter_map(|change| Some(Source { path: change.path, blob: change.new? })).take(4).collect()
+        let same_name_files = older.flat_map(|entry| &entry.changes).filter(has_same_name);
+        same_name_files
+            .filter_map(|change| Some(Source { path: change.path, blob: change.new? }))
+            .take(4)
+            .collect()
     }
 
     fn name(&self, path: u32) -> &str {
@@ -82,25 +89,27 @@ impl<'a> Versions<'a> {
     }
 
     /// The commit's other files that code may have come from, the likeliest first.
-    pub fn donors(&self, version: Version) -> Vec<Change> {
+    pub fn move_sources(&self, version: Version) -> Vec<Change> {
         let name = |path: u32| self.name(path);
         let extension = |path: u32| name(path).rsplit_once('.').map(|(_, extension)| extension);
         let changes = &self.log.entries[version.commit].changes;
         let related =
             |change: &&Change| change.new.is_none() || extension(change.path) == extension(version.path);
-        let mut donors: Vec<Change> = changes
+        let mut move_sources: Vec<Change> = changes
             .iter()
             .filter(|c| c.path != version.path && c.old.is_some())
             .filter(related)
             .copied()
             .collect();
         let own_path = self.log.paths[version.path as usize].as_bytes();
-        donors.sort_by_cached_key(|change| {
+        move_sources.sort_by_cached_key(|change| {
             let path = self.log.paths[change.path as usize].bytes();
             let shared = path.zip(own_path).take_while(|(a, b)| a == *b).count();
             let same_name = name(change.path) == name(version.path);
-            std::cmp::Reverse((change.old == Some(version.blob), same_name, change.new.is_none(), shared))
+            let same_content = change.old == Some(version.blob);
+            let was_deleted = change.new.is_none();
+            std::cmp::Reverse((same_content, same_name, was_deleted, shared))
         });
-        donors
+        move_sources
     }
 }

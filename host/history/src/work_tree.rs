@@ -41,5 +41,5 @@ pub fn find(root: &Path, deadline: &Deadline) -> Result<Found, Error> {
 /// Reads a file unless it is a link, a pipe or a device, or larger than any source file.
 pub fn read_plain_file(path: &Path) -> Option<Vec<u8>> {
     let about = fs::symlink_metadata(path).ok()?;
-    (about.is_file() && about.len() <= crate::blobs::LARGEST as u64).then(|| fs::read(path).ok())?
+    (about.is_file() && about.len() <= crate::blobs::LARGEST_FILE as u64).then(|| fs::read(path).ok())?
 }

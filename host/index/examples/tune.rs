@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
-use inquest_index::tuning::{CUES, FIRST_FITTED, measure};
+use inquest_index::tuning::{FEATURES, FIRST_FITTED, measure};
 use inquest_index::{Query, Snapshot};
 
 const RANKS: usize = 10;
@@ -23,7 +23,7 @@ const SHRINK: f32 = 0.0002;
 const TOLERANCE: f32 = 0.6;
 
 /// A number for each signal.
-type Row = [f32; CUES.len()];
+type Row = [f32; FEATURES.len()];
 
 #[derive(serde::Deserialize)]
 struct Labelled {
@@ -63,11 +63,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("\n{:<16}{:>8}   change in NDCG@10 and recall@10 without it", "Signal", "weight");
     let [ndcg, recall] = mean(&held_out);
     let weights = fit(&cases.iter().collect::<Vec<_>>(), None);
-    for (cue, weight) in weights.iter().enumerate().skip(FIRST_FITTED) {
-        let without = mean(&leave_one_out(&cases, Some(cue)));
+    for (feature, weight) in weights.iter().enumerate().skip(FIRST_FITTED) {
+        let without = mean(&leave_one_out(&cases, Some(feature)));
         println!(
             "{:<16}{weight:>8.1}   {:+.3} {:+.3}",
-            CUES[cue].name,
+            FEATURES[feature].name,
             without[0] - ndcg,
             without[1] - recall
         );
@@ -109,7 +109,7 @@ fn repositories(cases: &[Case]) -> BTreeSet<&str> {
 }
 
 fn built_in() -> Row {
-    std::array::from_fn(|cue| CUES[cue].weight)
+    std::array::from_fn(|feature| FEATURES[feature].weight)
 }
 
 fn points(signals: &Row, weights: &Row) -> f32 {
@@ -153,10 +153,10 @@ fn fit(cases: &[&Case], without: Option<usize>) -> Row {
         let tolerance = if step < STEPS / 10 { 0.0 } else { TOLERANCE };
         let mut gradient = Row::default();
         cases.iter().for_each(|case| add_gradient(case, &weights, tolerance, &mut gradient));
-        for cue in (FIRST_FITTED..CUES.len()).filter(|cue| Some(*cue) != without) {
-            let slope = gradient[cue] / cases.len() as f32 + SHRINK * weights[cue];
-            velocity[cue] = MOMENTUM * velocity[cue] - RATE * slope;
-            weights[cue] += velocity[cue];
+        for feature in (FIRST_FITTED..FEATURES.len()).filter(|feature| Some(*feature) != without) {
+            let slope = gradient[feature] / cases.len() as f32 + SHRINK * weights[feature];
+            velocity[feature] = MOMENTUM * velocity[feature] - RATE * slope;
+            weights[feature] += velocity[feature];
         }
     }
     weights

@@ -17,19 +17,33 @@ const MOST_READ: usize = 200;
 pub(crate) struct Defined {
     pub chunk: ChunkId,
     /// Whether its class, module or folder is the one that the symbol names, if it names one.
-    pub owner: Owner,
+    pub owner: OwnerMatch,
     pub same_case: bool,
+    /// Whether it is a function or a type, rather than a variable or a field.
     pub substantial: bool,
     /// Whether the chunk is the definition, and does not just hold it among others.
     pub whole_chunk: bool,
     pub lines: u32,
 }
 
+/// How well a definition's owner matches the one that was asked for, from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Owner {
+pub(crate) enum OwnerMatch {
     Other,
+    /// The same but for case and leading underscores.
     Alike,
     Same,
+}
+
+/// A chunk that uses a symbol. Users sort by these fields, the most relevant first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct User {
+    purpose: Purpose,
+    /// Its file neither imports the definition nor shares a folder with it.
+    is_far: bool,
+    /// How many chunks of its file come before it among the users.
+    place_in_file: usize,
+    chunk: ChunkId,
 }
 
 /// The last part of `Cart.total`, `Cart::total`, `Cart#total` or `cart->total()`, and the one before.
@@ -57,26 +71,12 @@ impl Snapshot {
     }
 
     /// The best first, after reading no more than `most_read` chunks. Definitions in another owner
-    /// or another case are given only for want of better.
+    /// or another case are given only if there is no better one.
     pub(crate) fn defined(&self, symbol: &str, most_read: usize) -> Result<Vec<Defined>, Error> {
         let (name, owner) = name_and_owner(symbol);
         let lower = name.to_lowercase();
-        let exact = self.chunks_with(Field::Defines, name)?;
-        let owned = match owner.and_then(first_term) {
-            Some(term) => self.chunks_with(Field::Body, &term)?,
-            None => Vec::new(),
-        };
-        let mut chunks = self.chunks_with(Field::Declares, &lower)?;
-        chunks.sort_by_cached_key(|&chunk| {
-            let file = self.chunks_of(self.file_of(chunk));
-            let names_owner = owned
-                .get(owned.partition_point(|other| *other < file.start))
-                .is_some_and(|c| file.contains(c));
-            (!names_owner, exact.binary_search(&chunk).is_err(), self.purpose(chunk))
-        });
-
         let mut found = Vec::new();
-        for &chunk in chunks.iter().take(most_read) {
+        for chunk in self.chunks_declaring(name, owner)?.into_iter().take(most_read) {
             let record = self.record(chunk)?;
             let path = &self.files()[self.file_of(chunk)].path;
             let namesakes =
@@ -84,7 +84,7 @@ impl Snapshot {
             let fits = namesakes.map(|definition| Defined {
                 chunk,
                 owner: owner
-                    .map_or(Owner::Same, |owner| compare_owner(owner, &definition.qualified_name, path)),
+                    .map_or(OwnerMatch::Same, |owner| compare_owner(owner, &definition.qualified_name, path)),
                 same_case: definition.name == name,
                 substantial: is_substantial(definition),
                 whole_chunk: definition.qualified_name == record.name,
@@ -109,18 +109,37 @@ impl Snapshot {
         Ok(found)
     }
 
+    /// The chunks that declare a name in any case. They are ordered without reading them: first those in
+    /// a file that mentions the owner, then those with the same case, and then by purpose.
+    fn chunks_declaring(&self, name: &str, owner: Option<&str>) -> Result<Vec<ChunkId>, Error> {
+        let with_same_case = self.chunks_with(Field::Defines, name)?;
+        let mentioning_owner = match owner.and_then(first_term) {
+            Some(term) => self.chunks_with(Field::Body, &term)?,
+            None => Vec::new(),
+        };
+        let files_mentioning_owner: Vec<FileId> =
+            mentioning_owner.iter().map(|&chunk| self.file_of(chunk)).collect();
+        let mut chunks = self.chunks_with(Field::Declares, &name.to_lowercase())?;
+        chunks.sort_by_cached_key(|&chunk| {
+            let lacks_owner = files_mentioning_owner.binary_search(&self.file_of(chunk)).is_err();
+            let has_other_case = with_same_case.binary_search(&chunk).is_err();
+            (lacks_owner, has_other_case, self.purpose(chunk))
+        });
+        Ok(chunks)
+    }
+
     /// The chunks that call, inherit from or otherwise use a symbol. Files that hold or import its
     /// definition come first, each file gives one chunk before any gives two, and where there are
     /// tests they take every third place, from the second on.
     pub fn references(&self, symbol: &str, limit: usize) -> Result<Vec<Chunk>, Error> {
         let definitions = self.defined(symbol, MOST_READ)?;
         let mut linked: Vec<FileId> = Vec::new();
-        for home in definitions.iter().take(3).map(|definition| self.file_of(definition.chunk)) {
-            linked.push(home);
-            linked.extend(self.likely_importers(home)?);
+        for defining_file in definitions.iter().take(3).map(|definition| self.file_of(definition.chunk)) {
+            linked.push(defining_file);
+            linked.extend(self.likely_importers(defining_file)?);
         }
         linked.sort_unstable();
-        let home_folder =
+        let defining_folder =
             definitions.first().map(|first| folder(&self.files()[self.file_of(first.chunk)].path));
 
         let mut users = self.chunks_with(Field::Uses, name_and_owner(symbol).0)?;
@@ -130,21 +149,22 @@ impl Snapshot {
         for chunk in users {
             let (file, purpose) = (self.file_of(chunk), self.purpose(chunk));
             // A package's files see each other with no import in Go, Java, C# and Swift.
-            let near =
-                linked.binary_search(&file).is_ok() || Some(folder(&self.files()[file].path)) == home_folder;
+            let near = linked.binary_search(&file).is_ok()
+                || Some(folder(&self.files()[file].path)) == defining_folder;
             let turn = taken.entry((file, purpose)).or_default();
-            ranked.push((purpose, !near, *turn, chunk));
+            ranked.push(User { purpose, is_far: !near, place_in_file: *turn, chunk });
             *turn += 1;
         }
         ranked.sort_unstable();
 
-        let (tests, callers): (Vec<_>, Vec<_>) = ranked.into_iter().partition(|user| user.0 == Purpose::Test);
+        let (tests, callers): (Vec<_>, Vec<_>) =
+            ranked.into_iter().partition(|user| user.purpose == Purpose::Test);
         let (mut tests, mut callers) = (tests.into_iter(), callers.into_iter());
         let mixed = (0..limit).map_while(|place| match place % 3 {
             1 => tests.next().or_else(|| callers.next()),
             _ => callers.next().or_else(|| tests.next()),
         });
-        mixed.map(|(.., chunk)| self.chunk(chunk)).collect()
+        mixed.map(|user| self.chunk(user.chunk)).collect()
     }
 
     /// Whether an identifier occurs, spelt just so, in any text or path. Of `Cart.total`, each part must.
@@ -177,15 +197,15 @@ fn first_term(name: &str) -> Option<String> {
     first.map(inquest_words::term)
 }
 
-fn compare_owner(owner: &str, qualified_name: &str, path: &str) -> Owner {
+fn compare_owner(owner: &str, qualified_name: &str, path: &str) -> OwnerMatch {
     let around = qualified_name.rsplit('.').skip(1);
     let modules = [stem_and_extension(path).0].into_iter().chain(folder(path).split('/'));
     let compare = |part: &str| match part.trim_start_matches('_') {
-        _ if part == owner => Owner::Same,
-        part if part.eq_ignore_ascii_case(owner) => Owner::Alike,
-        _ => Owner::Other,
+        _ if part == owner => OwnerMatch::Same,
+        part if part.eq_ignore_ascii_case(owner) => OwnerMatch::Alike,
+        _ => OwnerMatch::Other,
     };
-    around.chain(modules).map(compare).max().unwrap_or(Owner::Other)
+    around.chain(modules).map(compare).max().unwrap_or(OwnerMatch::Other)
 }
 
 fn in_identifier(c: char) -> bool {

@@ -96,7 +96,7 @@ impl Concept {
 
     /// Its own term, then its variants.
     pub fn terms(&self) -> impl Iterator<Item = (&str, f32)> {
-        let variants = self.variants.iter().map(|(term, sureness)| (term.as_str(), *sureness));
+        let variants = self.variants.iter().map(|(term, certainty)| (term.as_str(), *certainty));
         [(self.term.as_str(), 1.0)].into_iter().chain(variants)
     }
 }

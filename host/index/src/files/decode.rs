@@ -16,7 +16,7 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
         None if is_binary(bytes) => return None,
         None => unmarked(bytes),
     };
-    // UTF-32 starts with the mark of UTF-16, and shows itself only now.
+    // UTF-32 starts with the mark of UTF-16. Decoded as that, it is full of NULs.
     if is_binary(text.as_bytes()) {
         return None;
     }
@@ -29,17 +29,19 @@ fn is_binary(bytes: &[u8]) -> bool {
     head.contains(&0) || controls > 8 + head.len() / 16
 }
 
+/// Decodes a file that has no byte-order mark.
 fn unmarked(bytes: &[u8]) -> Cow<'_, str> {
     if let Ok(text) = str::from_utf8(bytes) {
         return Cow::Borrowed(text);
     }
     // A stray byte in a UTF-8 file must not turn all the rest of it into mojibake.
-    let (mut sound, mut broken) = (0, 0);
+    let mut valid_characters = 0;
+    let mut invalid_bytes = 0;
     for piece in bytes.utf8_chunks() {
-        sound += piece.valid().chars().filter(|c| !c.is_ascii()).count();
-        broken += piece.invalid().len();
+        valid_characters += piece.valid().chars().filter(|c| !c.is_ascii()).count();
+        invalid_bytes += piece.invalid().len();
     }
-    if sound > 2 * broken {
+    if valid_characters > 2 * invalid_bytes {
         return String::from_utf8_lossy(bytes);
     }
     legacy_encoding(bytes).decode_without_bom_handling(bytes).0

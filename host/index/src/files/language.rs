@@ -3,7 +3,7 @@
 use super::text::listed;
 use super::{file_name, stem_and_extension};
 
-/// Stands until the notebook has been read and says which language its cells are in.
+/// A notebook's language until it has been read. It then takes the language of its cells.
 pub const NOTEBOOK: &str = "notebook";
 
 /// Each language with its extensions, and the other names that shebangs and people give it.

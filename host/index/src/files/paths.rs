@@ -31,6 +31,7 @@ pub fn folded(name: &str) -> String {
     letters
 }
 
+/// Whether a file of this name is imported by its folder's name.
 pub fn stands_for_folder(stem: &str) -> bool {
     matches!(stem, "__init__" | "index" | "mod" | "init")
 }

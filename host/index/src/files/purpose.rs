@@ -49,12 +49,12 @@ const BUILD_SCRIPTS: &str = "setup.py noxfile.py gemfile rakefile podfile vagran
 pub fn classify(path: &str, language: &str, text: &str) -> Purpose {
     let name = file_name(path).to_ascii_lowercase();
     let code = language::is_programming(language);
-    let placed = by_folder(folder(path));
-    if placed == Some(Purpose::Generated) || (code && is_generated(&name, text)) {
+    let of_folder = by_folder(folder(path));
+    if of_folder == Some(Purpose::Generated) || (code && is_generated(&name, text)) {
         Purpose::Generated
-    } else if code && placed != Some(Purpose::Example) && is_test_name(path) {
+    } else if code && of_folder != Some(Purpose::Example) && is_test_name(path) {
         Purpose::Test
-    } else if let Some(purpose) = placed {
+    } else if let Some(purpose) = of_folder {
         if purpose == Purpose::Docs && code { Purpose::Example } else { purpose }
     } else if is_settings_name(&name) {
         Purpose::Config

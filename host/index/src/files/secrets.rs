@@ -112,17 +112,38 @@ fn is_base64(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
 }
 
+#[derive(PartialEq)]
+enum CharacterClass {
+    Digit,
+    Capital,
+    Small,
+}
+
+impl CharacterClass {
+    fn of(byte: u8) -> Option<CharacterClass> {
+        match byte {
+            b'0'..=b'9' => Some(CharacterClass::Digit),
+            b'A'..=b'Z' => Some(CharacterClass::Capital),
+            b'a'..=b'z' => Some(CharacterClass::Small),
+            _ => None,
+        }
+    }
+}
+
 /// Whether a value is too disorderly to be a word, a name or a placeholder.
 fn looks_random(value: &str) -> bool {
-    let class = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
-    let classes = || value.as_bytes().iter().filter(|byte| byte.is_ascii_alphanumeric()).map(class);
-    let starts_word = ((false, true), (false, false));
-    let changes =
-        classes().zip(classes().skip(1)).filter(|pair| pair.0 != pair.1 && *pair != starts_word).count();
+    // Random text often switches between digits, capitals and small letters. A word that starts with a
+    // capital does so too, so that switch is not counted.
+    let classes = || value.bytes().filter_map(CharacterClass::of);
+    let is_switch = |pair: &(CharacterClass, CharacterClass)| {
+        pair.0 != pair.1 && *pair != (CharacterClass::Capital, CharacterClass::Small)
+    };
+    let changes = classes().zip(classes().skip(1)).filter(is_switch).count();
     let digits = value.bytes().filter(u8::is_ascii_digit).count();
     (digits > 0 && changes * 4 >= value.len()) || changes * 3 >= value.len().max(16)
 }
 
+/// Adds the encoded lines that follow each `PRIVATE KEY-----` header.
 fn private_keys(text: &str, secrets: &mut Vec<Range<usize>>) {
     let mut done = 0;
     for (at, header) in text.match_indices("PRIVATE KEY") {
@@ -165,15 +186,16 @@ fn is_placeholder(value: &str) -> bool {
         || matches!(value, "" | "pass" | "password" | "pwd" | "secret")
 }
 
+/// The token of a well-known service that starts at `run`, which is one word of the text.
 fn known_token(text: &str, run: &Range<usize>) -> Option<Range<usize>> {
     let word = &text[run.clone()];
-    let dotted = || {
+    // JSON Web Tokens, and the tokens of SendGrid and Google, have dots in them.
+    let starts_web_token = word.starts_with("eyJ") && text[run.end..].starts_with(".eyJ");
+    if starts_web_token || matches!(word, "SG" | "ya29") {
         let in_token = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);
-        run.start
-            ..run.start + text.as_bytes()[run.start..].iter().take(8000).take_while(|b| in_token(b)).count()
-    };
-    if (word.starts_with("eyJ") && text[run.end..].starts_with(".eyJ")) || matches!(word, "SG" | "ya29") {
-        return Some(dotted()).filter(|token| token.len() >= 40 && looks_random(&text[token.clone()]));
+        let length = text[run.start..].bytes().take(8000).take_while(in_token).count();
+        let token = run.start..run.start + length;
+        return (length >= 40 && looks_random(&text[token.clone()])).then_some(token);
     }
     if word.len() < 20 {
         return None;

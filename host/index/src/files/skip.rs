@@ -48,7 +48,7 @@ const LOCK_FILES: &str = "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml p
 const INSTALLED_FOLDERS: &str = "node_modules __pycache__ site-packages .venv .tox .nox .mypy_cache \
     .pytest_cache .ruff_cache .ipynb_checkpoints .gradle .terraform .stack-work .zig-cache .next";
 
-/// Code may be large and still be written by people; a large file of data or a log is not.
+/// Code gets a higher limit than other files, since a large file of anything else is usually data or a log.
 pub fn size_limit(path: &str) -> u64 {
     match language::by_extension(stem_and_extension(path).1) {
         Some(language::NOTEBOOK) => 64 * MEGABYTE,

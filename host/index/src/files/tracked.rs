@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::found::{Found, settled_stamp};
 use super::skip::{self, is_version_control};
 
-const NOTE: &str = "tracked";
+const CACHE_FILE: &str = "tracked";
 
 /// Gives the paths under a folder that git tracks, relative to it, or `None` if git cannot say.
 pub type ListTracked<'a> = &'a (dyn Fn(&Path) -> Option<Vec<String>> + Sync);
@@ -51,23 +51,23 @@ impl Tracked<'_> {
         let mut inputs = Xxh3::new();
         inputs.update(&postcard::to_stdvec(&stamp).ok()?);
         found.iter().flat_map(|file| [file.path.as_bytes(), b"\0"]).for_each(|bytes| inputs.update(bytes));
-        // One sum tells a note that is whole and current from any other.
-        let seal = |paths: &str| {
+        // The checksum covers the inputs too, so it fails for a file that is out of date as well as a damaged one.
+        let checksum = |paths: &str| {
             let mut sum = inputs.clone();
             sum.update(paths.as_bytes());
             format!("{:016x}", sum.digest())
         };
 
-        let note = index_dir.join(NOTE);
-        let noted = fs::read_to_string(&note).unwrap_or_default();
-        if let Some((_, paths)) = noted.split_once('\n').filter(|(sum, paths)| *sum == seal(paths)) {
+        let cache_file = index_dir.join(CACHE_FILE);
+        let cached = fs::read_to_string(&cache_file).unwrap_or_default();
+        if let Some((_, paths)) = cached.split_once('\n').filter(|(sum, paths)| *sum == checksum(paths)) {
             return Some(paths.to_owned());
         }
         let is_found = |path: &String| found.binary_search_by(|file| file.path.cmp(path)).is_ok();
         let wanted = list(root)?.into_iter().filter(|path| !is_found(path) && is_in_reach(path));
         let paths: String = wanted.map(|path| path + "\0").collect();
         if stamp.is_some() {
-            fs::write(note, format!("{}\n{paths}", seal(&paths))).ok();
+            fs::write(cache_file, format!("{}\n{paths}", checksum(&paths))).ok();
         }
         Some(paths)
     }

@@ -6,7 +6,7 @@ use inquest_question::{FileKind, SearchTerms};
 
 use super::filter::Filter;
 use super::matches::Matches;
-use super::model::{Cue, Cues};
+use super::model::{Feature, Features};
 use crate::files::stem_and_extension;
 use crate::snapshot::{ChunkId, FileId};
 use crate::store::record::Role;
@@ -14,9 +14,16 @@ use crate::{Error, Purpose, Query, Snapshot};
 
 pub struct Candidate {
     pub file: FileId,
-    pub cues: Cues,
-    /// Its chunks that matter, each with how much: about 1 for the best match in the repository.
-    pub chunks: Vec<(ChunkId, f32)>,
+    pub features: Features,
+    /// Those of its chunks that have to do with the question.
+    pub chunks: Vec<RelevantChunk>,
+}
+
+#[derive(Clone, Copy)]
+pub struct RelevantChunk {
+    pub id: ChunkId,
+    /// About 1 for the best match in the repository. It orders the chunks within a file.
+    pub relevance: f32,
 }
 
 pub struct Candidates<'a> {
@@ -28,26 +35,29 @@ pub struct Candidates<'a> {
 }
 
 impl Candidate {
-    pub fn favour(&mut self, chunk: ChunkId, by: f32) {
-        match self.chunks.iter_mut().find(|(other, _)| *other == chunk) {
-            Some((_, worth)) => *worth += by,
-            None => self.chunks.push((chunk, by)),
+    /// Adds to a chunk's relevance, and adds the chunk if it is new.
+    pub fn boost(&mut self, id: ChunkId, relevance: f32) {
+        match self.chunks.iter_mut().find(|chunk| chunk.id == id) {
+            Some(chunk) => chunk.relevance += relevance,
+            None => self.chunks.push(RelevantChunk { id, relevance }),
         }
     }
 
     /// Puts the best chunk first.
     pub fn sort_chunks(&mut self) {
-        self.chunks.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        self.chunks.sort_unstable_by(|a, b| b.relevance.total_cmp(&a.relevance).then(a.id.cmp(&b.id)));
     }
 
-    /// A rough rank that owes nothing to the fitted weights, so that tuning cannot leak through it.
-    fn promise(&self) -> f32 {
-        use Cue::*;
-        let cues = &self.cues;
-        let matched =
-            cues[Chunk] + 0.7 * (cues[File] + cues[Meaning]) + 0.5 * (cues[FileName] + cues[Defines]);
-        let kind = 1.0 - 0.3 * cues[Test] - 0.4 * cues[Aside] + 0.3 * cues[Wanted];
-        matched * kind + 10.0 * cues[Place] + 2.0 * (cues[Symbol] + cues[Quotation])
+    /// Decides which files are ranked at all. It uses none of the fitted weights, so the tuner is given
+    /// the same files whatever those are.
+    fn rough_rank(&self) -> f32 {
+        use Feature::*;
+        let features = &self.features;
+        let matched = features[Chunk]
+            + 0.7 * (features[File] + features[Meaning])
+            + 0.5 * (features[FileName] + features[Defines]);
+        let kind = 1.0 - 0.3 * features[Test] - 0.4 * features[NotSource] + 0.3 * features[RequestedKind];
+        matched * kind + 10.0 * features[Place] + 2.0 * (features[Symbol] + features[Quotation])
     }
 }
 
@@ -61,21 +71,29 @@ impl<'a> Candidates<'a> {
 
     /// A file's entry, unless the query's filters leave the file out. The caller gives it a chunk.
     pub fn entry(&mut self, file: FileId) -> Option<&mut Candidate> {
-        let new =
-            || Candidate { file, cues: kind_of_file(self.snapshot, self.question, file), chunks: Vec::new() };
-        self.filter.keeps(&self.snapshot.files()[file]).then(|| self.files.entry(file).or_insert_with(new))
+        if !self.filter.keeps(&self.snapshot.files()[file]) {
+            return None;
+        }
+        Some(self.files.entry(file).or_insert_with(|| Candidate {
+            file,
+            features: purpose_features(self.snapshot, self.question, file),
+            chunks: Vec::new(),
+        }))
     }
 
-    /// Makes a signal's highest value 1, or less if that value is below `floor`.
-    pub fn scale_to_best(&mut self, cue: Cue, floor: f32) -> f32 {
-        let best =
-            self.files.values().map(|found| found.cues[cue]).fold(floor.max(f32::MIN_POSITIVE), f32::max);
-        self.files.values_mut().for_each(|found| found.cues[cue] /= best);
+    /// Divides a feature by its highest value, or by `floor` if that is higher. Returns the divisor.
+    pub fn scale_to_best(&mut self, feature: Feature, floor: f32) -> f32 {
+        let best = self
+            .files
+            .values()
+            .map(|found| found.features[feature])
+            .fold(floor.max(f32::MIN_POSITIVE), f32::max);
+        self.files.values_mut().for_each(|found| found.features[feature] /= best);
         best
     }
 
-    /// What a chunk is worth against what its words say: a reader starts at a definition.
-    pub fn readability(&self, chunk: ChunkId) -> f32 {
+    /// What to multiply a chunk's score by. Imports, and tests kept beside the code, count for less.
+    pub fn role_weight(&self, chunk: ChunkId) -> f32 {
         let in_source = || self.snapshot.files()[self.snapshot.file_of(chunk)].purpose == Purpose::Source;
         match self.snapshot.role(chunk) {
             Role::Preamble => 0.7,
@@ -85,36 +103,36 @@ impl<'a> Candidates<'a> {
     }
 
     /// The files with the highest rough rank, each with that rank, the best first.
-    pub fn most_promising(&self, count: usize) -> Vec<(FileId, f32)> {
-        let mut ranked: Vec<_> = self.files.values().map(|found| (found.file, found.promise())).collect();
+    pub fn best_by_rough_rank(&self, count: usize) -> Vec<(FileId, f32)> {
+        let mut ranked: Vec<_> = self.files.values().map(|found| (found.file, found.rough_rank())).collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         ranked.truncate(count);
         ranked
     }
 }
 
-/// The signals that come from what a file is for.
-fn kind_of_file(snapshot: &Snapshot, question: &SearchTerms, file: FileId) -> Cues {
+/// The features that come from what a file is for.
+fn purpose_features(snapshot: &Snapshot, question: &SearchTerms, file: FileId) -> Features {
     let indexed = &snapshot.files()[file];
     let requested = file_kind(indexed.purpose).map_or(0.0, |kind| question.request_for(kind));
-    let mut cues = Cues::default();
-    cues[Cue::Wanted] = (2.0 * requested - 1.0).max(0.0);
+    let mut features = Features::default();
+    features[Feature::RequestedKind] = (2.0 * requested - 1.0).max(0.0);
     match (indexed.purpose, stem_and_extension(&indexed.path)) {
         // Declarations repeat a source file's names and docs without saying how anything is done.
         (Purpose::Source, (stem, extension)) if extension == "pyi" || stem.ends_with(".d") => {
-            cues[Cue::Aside] = 0.5
+            features[Feature::NotSource] = 0.5
         }
         (Purpose::Source, (_, extension @ ("h" | "hpp" | "hh"))) if !question.is_about_one_symbol => {
             let start = &indexed.path[..indexed.path.len() - extension.len()];
             let implemented =
                 ["c", "cc", "cpp"].iter().any(|source| snapshot.file_at(&[start, source].concat()).is_some());
-            cues[Cue::Aside] = 0.15 * f32::from(implemented);
+            features[Feature::NotSource] = 0.15 * f32::from(implemented);
         }
         (Purpose::Source, _) => {}
-        (Purpose::Test, _) => cues[Cue::Test] = 1.0 - requested,
-        _ => cues[Cue::Aside] = 1.0 - requested,
+        (Purpose::Test, _) => features[Feature::Test] = 1.0 - requested,
+        _ => features[Feature::NotSource] = 1.0 - requested,
     }
-    cues
+    features
 }
 
 /// `None` for source, which no question has to ask for.

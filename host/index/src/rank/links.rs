@@ -1,9 +1,9 @@
-//! Spreads relevance from the best matches along their references and imports.
+//! Spreads relevance from the best matches to the files that they call and import.
 
 use std::collections::BTreeMap;
 
-use super::candidates::Candidates;
-use super::model::Cue;
+use super::candidates::{Candidates, RelevantChunk};
+use super::model::Feature;
 use crate::snapshot::{ChunkId, FileId};
 use crate::store::schema::Field;
 use crate::{Error, Purpose, Snapshot};
@@ -11,67 +11,103 @@ use crate::{Error, Purpose, Snapshot};
 /// How many files, and how many chunks of each, pass relevance on.
 const SEED_FILES: usize = 5;
 const SEED_CHUNKS: usize = 3;
-/// How much more a more promising file passes on.
+/// How much more a file with a higher rough rank passes on.
 const SHARPNESS: f32 = 3.0;
 /// A name that more files than this define says nothing about which is meant.
-const MOST_HOMES: usize = 6;
+const MOST_DEFINING_FILES: usize = 6;
+/// Of the names that one chunk uses.
 const MOST_NAMES: usize = 60;
-/// Among a file's chunks, the worth of being called.
-const CALLED: f32 = 0.1;
+/// The relevance that a chunk gains by being called.
+const CALLED_BOOST: f32 = 0.1;
 
-/// `shortlist` has files with their promise, the highest first.
-pub fn add(all: &mut Candidates, shortlist: &[(FileId, f32)]) -> Result<(), Error> {
-    let mut seeds = Vec::new();
-    for &(file, promise) in shortlist.iter().take(SEED_FILES) {
-        let Some(found) = all.files.get_mut(&file) else { continue };
-        found.sort_chunks();
-        let chunks: Vec<_> = found.chunks.iter().take(SEED_CHUNKS).copied().collect();
-        seeds.push((file, chunks, ((promise - shortlist[0].1) * SHARPNESS).exp()));
-    }
-    let total: f32 = seeds.iter().map(|(.., odds)| odds).sum();
-    for (seed, chunks, odds) in seeds {
-        let (share, imports) = (odds / total, all.snapshot.imports_of(seed)?);
-        for (file, (calls, chunk)) in called(all.snapshot, seed, &chunks, &imports)? {
-            if let Some(found) = all.entry(file) {
-                found.cues[Cue::Called] += share * calls / (1.0 + calls);
-                found.favour(chunk, CALLED * share);
+/// One of the best matches, which passes relevance on.
+struct Seed {
+    file: FileId,
+    /// The best first.
+    chunks: Vec<RelevantChunk>,
+    weight: f32,
+}
+
+/// What a seed uses of another file.
+struct Usage {
+    /// Grows with the number of names that it uses, and with the relevance of the chunks that use them.
+    amount: f32,
+    first_definition: ChunkId,
+}
+
+/// `shortlist` has files with their rough ranks, the highest first.
+pub fn add(candidates: &mut Candidates, shortlist: &[(FileId, f32)]) -> Result<(), Error> {
+    let seeds = seeds(candidates, shortlist);
+    let total_weight: f32 = seeds.iter().map(|seed| seed.weight).sum();
+    for seed in seeds {
+        let share = seed.weight / total_weight;
+        let imports = candidates.snapshot.imports_of(seed.file)?;
+        for (file, usage) in files_used_by(candidates.snapshot, &seed, &imports)? {
+            if let Some(found) = candidates.entry(file) {
+                found.features[Feature::Called] += share * usage.amount / (1.0 + usage.amount);
+                found.boost(usage.first_definition, CALLED_BOOST * share);
             }
         }
         for file in imports {
-            all.files.entry(file).and_modify(|found| found.cues[Cue::Imported] += share);
+            candidates.files.entry(file).and_modify(|found| found.features[Feature::Imported] += share);
         }
     }
     Ok(())
 }
 
-/// The other source files that define what some chunks use: how much each, and one such definition.
-fn called(
+fn seeds(candidates: &mut Candidates, shortlist: &[(FileId, f32)]) -> Vec<Seed> {
+    let Some(&(_, best_rank)) = shortlist.first() else { return Vec::new() };
+    let mut seeds = Vec::new();
+    for &(file, rank) in shortlist.iter().take(SEED_FILES) {
+        let Some(found) = candidates.files.get_mut(&file) else { continue };
+        found.sort_chunks();
+        let chunks = found.chunks.iter().take(SEED_CHUNKS).copied().collect();
+        seeds.push(Seed { file, chunks, weight: ((rank - best_rank) * SHARPNESS).exp() });
+    }
+    seeds
+}
+
+/// The other source files that define the names in a seed's chunks.
+fn files_used_by(
     snapshot: &Snapshot,
-    seed: FileId,
-    chunks: &[(ChunkId, f32)],
+    seed: &Seed,
     imports: &[FileId],
-) -> Result<BTreeMap<FileId, (f32, ChunkId)>, Error> {
-    let mut called = BTreeMap::new();
-    let in_reach =
-        |home: &ChunkId| snapshot.file_of(*home) == seed || imports.contains(&snapshot.file_of(*home));
-    for &(chunk, worth) in chunks.iter().filter(|chunk| chunk.1 > 0.0) {
-        let references = snapshot.record(chunk)?.references;
+) -> Result<BTreeMap<FileId, Usage>, Error> {
+    let mut used = BTreeMap::new();
+    for chunk in seed.chunks.iter().filter(|chunk| chunk.relevance > 0.0) {
+        let weight = (chunk.relevance / seed.chunks[0].relevance).powi(2);
+        let references = snapshot.record(chunk.id)?.references;
         let mut names: Vec<&str> = references.split_whitespace().collect();
         names.sort_unstable();
         names.dedup();
         for name in names.into_iter().take(MOST_NAMES) {
-            let mut homes = snapshot.chunks_with(Field::Defines, name)?;
-            homes.retain(|&home| snapshot.purpose(home) == Purpose::Source);
-            homes.dedup_by_key(|home| snapshot.file_of(*home));
-            if homes.iter().any(in_reach) {
-                homes.retain(in_reach);
-            }
-            for &home in homes.iter().filter(|_| homes.len() <= MOST_HOMES) {
-                let entry = called.entry(snapshot.file_of(home)).or_insert((0.0, home));
-                entry.0 += (worth / chunks[0].1).powi(2) / homes.len() as f32;
+            let definitions = likely_definitions(snapshot, name, seed.file, imports)?;
+            for &definition in &definitions {
+                let unused = Usage { amount: 0.0, first_definition: definition };
+                used.entry(snapshot.file_of(definition)).or_insert(unused).amount +=
+                    weight / definitions.len() as f32;
             }
         }
     }
-    called.remove(&seed);
-    Ok(called)
+    used.remove(&seed.file);
+    Ok(used)
+}
+
+/// One definition of a name for each source file that `user` may mean. Its own file and those that it
+/// imports rule the others out.
+fn likely_definitions(
+    snapshot: &Snapshot,
+    name: &str,
+    user: FileId,
+    imports: &[FileId],
+) -> Result<Vec<ChunkId>, Error> {
+    let mut definitions = snapshot.chunks_with(Field::Defines, name)?;
+    definitions.retain(|&chunk| snapshot.purpose(chunk) == Purpose::Source);
+    definitions.dedup_by_key(|chunk| snapshot.file_of(*chunk));
+    let is_visible =
+        |chunk: &ChunkId| snapshot.file_of(*chunk) == user || imports.contains(&snapshot.file_of(*chunk));
+    if definitions.iter().any(is_visible) {
+        definitions.retain(is_visible);
+    }
+    Ok(if definitions.len() <= MOST_DEFINING_FILES { definitions } else { Vec::new() })
 }

@@ -6,14 +6,15 @@ use crate::snapshot::ChunkId;
 use crate::store::schema::Field;
 use crate::{Error, Snapshot};
 
-/// BM25's `k1` for chunks and for files, and its `b`.
+/// BM25's `k1`, for chunks and for files.
 const CHUNK_SATURATION: f32 = 1.5;
 const FILE_SATURATION: f32 = 3.0;
+/// BM25's `b`.
 const LENGTH_EFFECT: f32 = 0.75;
 /// What a word counts for in a name and in a doc, beyond its place in the text.
-const NAME_WORTH: f32 = 3.0;
-const NAME_WORTH_TO_FILE: f32 = 2.0;
-const DOC_WORTH: f32 = 1.5;
+const NAME_WEIGHT: f32 = 3.0;
+const NAME_WEIGHT_IN_FILE: f32 = 2.0;
+const DOC_WEIGHT: f32 = 1.5;
 const USUAL_DOC_LENGTH: f32 = 20.0;
 /// Dirichlet smoothing: a file is read as if this many of the repository's words were added to it.
 const SMOOTHING: f32 = 2000.0;
@@ -35,7 +36,7 @@ pub struct ChunkMatch {
 
 #[derive(Clone, Copy, Default)]
 pub struct FileMatch {
-    pub any: bool,
+    pub has_any_word: bool,
     /// The weight of the question's words that it has.
     pub covered: f32,
     pub score: f32,
@@ -55,15 +56,15 @@ pub struct Matches {
 }
 
 /// BM25's inverse document frequency.
-pub fn rarity(holders: usize, all: usize) -> f32 {
-    (1.0 + (all.saturating_sub(holders) as f32 + 0.5) / (holders as f32 + 0.5)).ln()
+pub fn rarity(having: usize, all: usize) -> f32 {
+    (1.0 + (all.saturating_sub(having) as f32 + 0.5) / (having as f32 + 0.5)).ln()
 }
 
 fn saturated(count: f32, saturation: f32) -> f32 {
     count * (saturation + 1.0) / (count + saturation)
 }
 
-fn for_length(count: f32, length: u32, usual: f32) -> f32 {
+fn normalised_by_length(count: f32, length: u32, usual: f32) -> f32 {
     count / (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length as f32 / usual)
 }
 
@@ -77,11 +78,13 @@ impl Matches {
         };
         let mut expected = 0.0;
         for concept in &question.concepts {
-            let holders = occurrences(snapshot, concept)?;
-            matches.add(snapshot, concept, &holders);
-            expected += EXPECTED_SHARE * concept.emphasis * f32::from(!holders.is_empty());
+            let occurrences = occurrences_of(snapshot, concept)?;
+            matches.add(snapshot, concept, &occurrences);
+            expected += EXPECTED_SHARE * concept.emphasis * f32::from(!occurrences.is_empty());
         }
-        for (found, file) in matches.files.iter_mut().zip(snapshot.files()).filter(|(found, _)| found.any) {
+        for (found, file) in
+            matches.files.iter_mut().zip(snapshot.files()).filter(|(found, _)| found.has_any_word)
+        {
             found.topic = (found.topic - expected * (file.length as f32 / SMOOTHING).ln_1p()).max(0.0);
         }
         Ok(matches)
@@ -92,25 +95,30 @@ impl Matches {
         f32::midpoint(rarity(chunks, self.chunks.len()), rarity(files, self.files.len()))
     }
 
-    fn add(&mut self, snapshot: &Snapshot, concept: &Concept, holders: &[(ChunkId, Counts)]) {
-        let by_file = || holders.chunk_by(|a, b| snapshot.file_of(a.0) == snapshot.file_of(b.0));
+    /// Adds one concept to the scores of the chunks and files that have it.
+    fn add(&mut self, snapshot: &Snapshot, concept: &Concept, occurrences: &[(ChunkId, Counts)]) {
+        let by_file = || occurrences.chunk_by(|a, b| snapshot.file_of(a.0) == snapshot.file_of(b.0));
         let files = by_file().count();
-        let weight = concept.emphasis * self.weight(holders.len(), files);
+        let weight = concept.emphasis * self.weight(occurrences.len(), files);
         let file_weight = concept.emphasis * rarity(files, self.files.len());
-        self.weights.push(if holders.is_empty() { 0.0 } else { weight });
+        self.weights.push(if occurrences.is_empty() { 0.0 } else { weight });
         let by_chance =
-            SMOOTHING * (1.0 + holders.iter().map(|(_, [body, ..])| body).sum::<f32>()) / self.length;
-        let [usual_chunk, usual_file] =
-            [self.chunks.len(), self.files.len()].map(|count| self.length / count as f32);
+            SMOOTHING * (1.0 + occurrences.iter().map(|(_, [body, ..])| body).sum::<f32>()) / self.length;
+        let usual_chunk = self.length / self.chunks.len() as f32;
+        let usual_file = self.length / self.files.len() as f32;
 
         for group in by_file() {
+            // Every chunk of a file has the same path.
             let [.., stem, folder] = group[0].1.map(|count| count.min(1.0));
-            let (mut in_text, mut in_names) = (0.0, 0.0);
+            let mut in_text = 0.0;
+            let mut in_names = 0.0;
             for &(chunk, [body, name, owner, doc, ..]) in group {
-                let (lengths, name, owner) = (snapshot.lengths(chunk), name.min(1.0), owner.min(1.0));
-                let count = for_length(body, lengths.body, usual_chunk)
-                    + DOC_WORTH * doc / (0.5 + 0.5 * lengths.doc as f32 / USUAL_DOC_LENGTH)
-                    + NAME_WORTH * name
+                let lengths = snapshot.lengths(chunk);
+                let name = name.min(1.0);
+                let owner = owner.min(1.0);
+                let count = normalised_by_length(body, lengths.body, usual_chunk)
+                    + DOC_WEIGHT * doc / (0.5 + 0.5 * lengths.doc as f32 / USUAL_DOC_LENGTH)
+                    + NAME_WEIGHT * name
                     + owner
                     + stem;
                 let found = &mut self.chunks[chunk];
@@ -122,13 +130,13 @@ impl Matches {
                 in_names += name;
             }
             let file = snapshot.file_of(group[0].0);
-            let count = for_length(
-                in_text + NAME_WORTH_TO_FILE * in_names,
+            let count = normalised_by_length(
+                in_text + NAME_WEIGHT_IN_FILE * in_names,
                 snapshot.files()[file].length,
                 usual_file,
             );
             let found = &mut self.files[file];
-            found.any = true;
+            found.has_any_word = true;
             found.covered += weight * (in_text + stem + folder).min(1.0) * f32::from(!concept.joined);
             found.score += file_weight * saturated(count, FILE_SATURATION);
             found.topic += concept.emphasis * (in_text / by_chance).ln_1p();
@@ -138,11 +146,11 @@ impl Matches {
 }
 
 /// The chunks that have a concept in any spelling, in order.
-fn occurrences(snapshot: &Snapshot, concept: &Concept) -> Result<Vec<(ChunkId, Counts)>, Error> {
+fn occurrences_of(snapshot: &Snapshot, concept: &Concept) -> Result<Vec<(ChunkId, Counts)>, Error> {
     let mut postings = Vec::new();
-    for (term, sureness) in concept.terms() {
+    for (term, certainty) in concept.terms() {
         for (place, field) in FIELDS.into_iter().enumerate() {
-            let note = |chunk, count| postings.push((chunk as u32, place as u8, count as f32 * sureness));
+            let note = |chunk, count| postings.push((chunk as u32, place as u8, count as f32 * certainty));
             snapshot.postings(field, term, note)?;
         }
     }

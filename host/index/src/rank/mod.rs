@@ -1,6 +1,6 @@
 //! Ranks files by a small linear model, and the chunks within each file by how well they match.
 //!
-//! `gather` collects the candidate files. Each step that it calls sets some of their signals, which `model`
+//! `gather` collects the candidate files. Each step that it calls sets some of their features, which `model`
 //! lists and weighs. `search` puts their chunks in order, and `strength` gives the scores.
 
 mod candidates;

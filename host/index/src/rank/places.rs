@@ -1,9 +1,9 @@
-//! The signal of the files and lines that a question names, by themselves or in a pasted stack trace.
+//! The feature of the files and lines that a question names, by themselves or in a pasted stack trace.
 
 use inquest_question::{FileNames, Kind, Place, Reading};
 
 use super::candidates::Candidates;
-use super::model::Cue;
+use super::model::Feature;
 use crate::files::{file_name, language, stem_and_extension};
 use crate::snapshot::{ChunkId, FileId};
 use crate::{Error, Snapshot};
@@ -11,9 +11,9 @@ use crate::{Error, Snapshot};
 const MOST_DEFINITIONS_READ: usize = 60;
 /// A name that more files than this share, such as `index.js`, points nowhere.
 const MOST_NAMESAKES: usize = 8;
-/// Among a file's chunks, the worth of holding the line that is named.
-const AT_THE_LINE: f32 = 8.0;
-/// A frame in an installed library must not be taken for a namesake here.
+/// The relevance that a chunk gains by holding the line that is named.
+const LINE_BOOST: f32 = 8.0;
+/// Marks of the path of an installed library, which must not be taken for a file of the same name here.
 const INSTALLED: [&str; 7] =
     ["site-packages/", "node_modules/", "/lib/python", "/rustc/", "/.cargo/", "/gems/", "/go/src/"];
 
@@ -33,8 +33,8 @@ pub fn missing_paths(snapshot: &Snapshot, reading: &Reading) -> Vec<String> {
     paths
 }
 
-pub fn add(all: &mut Candidates, reading: &Reading) -> Result<(), Error> {
-    let snapshot = all.snapshot;
+pub fn add(candidates: &mut Candidates, reading: &Reading) -> Result<(), Error> {
+    let snapshot = candidates.snapshot;
     let mut places = reading.places(&FILE_NAMES);
     if reading.asks(Kind::Overview) {
         places.extend(readme(snapshot));
@@ -45,21 +45,22 @@ pub fn add(all: &mut Candidates, reading: &Reading) -> Result<(), Error> {
         if files.is_empty() || files.len() > MOST_NAMESAKES {
             continue;
         }
-        let sureness = match place.line {
+        let certainty = match place.line {
+            // Each frame of a trace counts for less than the one inside it.
             Some(_) => 0.2 + 0.8 * 0.65f32.powi(frames),
             None if files.len() == 1 => 1.0,
             // In a long question, a name that several files share is more likely a kind of file.
-            None => 1.0 - 0.9 * all.question.wordiness,
+            None => 1.0 - 0.9 * candidates.question.wordiness,
         } / files.len() as f32;
         frames += i32::from(place.line.is_some());
         for file in files {
             let chunk = chunk_at(snapshot, file, place)?;
-            let Some(found) = all.entry(file) else { continue };
+            let Some(found) = candidates.entry(file) else { continue };
             match chunk {
-                Some(chunk) => found.favour(chunk, AT_THE_LINE * sureness.powi(2)),
-                None => found.favour(snapshot.chunks_of(file).start, 0.0),
+                Some(chunk) => found.boost(chunk, LINE_BOOST * certainty.powi(2)),
+                None => found.boost(snapshot.chunks_of(file).start, 0.0),
             }
-            found.cues.raise(Cue::Place, sureness);
+            found.features.raise(Feature::Place, certainty);
         }
     }
     Ok(())
@@ -89,30 +90,30 @@ fn chunk_at(snapshot: &Snapshot, file: FileId, place: &Place) -> Result<Option<C
 /// The files that share the most trailing parts with a path, which may be from another machine.
 fn files_ending_like(snapshot: &Snapshot, path: &str) -> Vec<FileId> {
     let name = file_name(path);
-    let mut best = (0, Vec::new());
-    for (id, file) in snapshot.files().iter().enumerate() {
-        let ends_alike = file.path.len() >= name.len()
-            && file.path.as_bytes()[file.path.len() - name.len()..].eq_ignore_ascii_case(name.as_bytes());
-        if !ends_alike {
+    let is_installed = INSTALLED.iter().any(|mark| path.contains(mark));
+    let mut best_fit = 0;
+    let mut best_files = Vec::new();
+    for (id, file) in snapshot.paths().enumerate().filter(|(_, file)| ends_with_in_any_case(file, name)) {
+        let parts = file.rsplit('/').zip(path.rsplit('/'));
+        let shared_parts = parts.take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
+        if shared_parts == 0 || (shared_parts == 1 && is_installed) {
             continue;
         }
-        let shared = file
-            .path
-            .rsplit('/')
-            .zip(path.rsplit('/'))
-            .take_while(|(a, b)| a.eq_ignore_ascii_case(b))
-            .count();
-        let whole = shared == file.path.split('/').count();
-        let fit = 2 * shared + usize::from(whole && path.contains('/'));
-        if shared == 0 || (shared == 1 && INSTALLED.iter().any(|mark| path.contains(mark))) {
-            continue;
+        // Of two files that share as many parts, one whose whole path is given fits better.
+        let is_given_whole = shared_parts == file.split('/').count() && path.contains('/');
+        let fit = 2 * shared_parts + usize::from(is_given_whole);
+        if fit > best_fit {
+            best_fit = fit;
+            best_files.clear();
         }
-        if fit > best.0 {
-            best = (fit, Vec::new());
-        }
-        if fit == best.0 {
-            best.1.push(id);
+        if fit == best_fit {
+            best_files.push(id);
         }
     }
-    best.1
+    best_files
+}
+
+fn ends_with_in_any_case(text: &str, ending: &str) -> bool {
+    let start = text.len().checked_sub(ending.len());
+    start.is_some_and(|start| text.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes()))
 }

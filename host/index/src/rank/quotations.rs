@@ -5,13 +5,13 @@ use inquest_words::is_ideograph;
 use rustc_hash::FxHashMap;
 
 use super::candidates::Candidates;
-use super::model::Cue;
+use super::model::Feature;
 use crate::snapshot::ChunkId;
 use crate::store::schema::Field;
 use crate::{Error, Purpose, Snapshot};
 
 /// Outside quotation marks, fewer words in a row than this are a coincidence.
-const SHORTEST: usize = 4;
+const FEWEST_WORDS: usize = 4;
 /// How many chunks of source, and of the rest, are read for the question and for each quoted passage.
 const MOST_READ: usize = 24;
 const MOST_PASSAGES: usize = 4;
@@ -20,14 +20,25 @@ const OUTSIDE_A_STRING: f32 = 0.3;
 const IN_PROSE: f32 = 0.1;
 /// How many words may stand for one placeholder of a message.
 const LONGEST_VALUE: usize = 4;
-/// Among a file's chunks, the worth of being quoted.
-const QUOTED: f32 = 2.0;
+const LONGEST_PLACEHOLDER: usize = 60;
+/// Bounds the work on a question that repeats one word many times.
+const MOST_RUNS: usize = 16;
+/// The relevance that a chunk gains by being quoted.
+const QUOTED_BOOST: f32 = 2.0;
 
-struct Wording<'a> {
+struct QuestionWords<'a> {
     /// The question's words, lowercased, with the places that each has.
     places: FxHashMap<String, Vec<usize>>,
     length: usize,
     passages: Vec<Passage<'a>>,
+}
+
+/// Consecutive words of the question that a text has too, in the same order.
+#[derive(Clone, Copy)]
+struct Run {
+    /// Its place in the question.
+    last_word: usize,
+    length: usize,
 }
 
 /// Words in quotation marks.
@@ -37,28 +48,30 @@ struct Passage<'a> {
     length: usize,
 }
 
-pub fn add(all: &mut Candidates) -> Result<(), Error> {
-    let snapshot = all.snapshot;
-    let wording = Wording::new(all.question);
+pub fn add(candidates: &mut Candidates) -> Result<(), Error> {
+    let snapshot = candidates.snapshot;
+    let words = QuestionWords::new(candidates.question);
     let mut chunks = Vec::new();
-    if wording.length >= SHORTEST {
-        chunks =
-            fullest(all, all.files.values().flat_map(|found| &found.chunks).map(|chunk| chunk.0).collect());
+    if words.length >= FEWEST_WORDS {
+        chunks = best_covering(
+            candidates,
+            candidates.files.values().flat_map(|found| &found.chunks).map(|chunk| chunk.id).collect(),
+        );
     }
-    for passage in wording.passages.iter().take(MOST_PASSAGES) {
-        chunks.extend(fullest(all, with_every_word(snapshot, passage.text)?));
+    for passage in words.passages.iter().take(MOST_PASSAGES) {
+        chunks.extend(best_covering(candidates, with_every_word(snapshot, passage.text)?));
     }
     chunks.sort_unstable();
     chunks.dedup();
 
     for chunk in chunks {
         let is_prose = snapshot.purpose(chunk) == Purpose::Docs;
-        let sureness = wording.quotes(&snapshot.record(chunk)?.text, is_prose);
-        if sureness > 0.0
-            && let Some(found) = all.entry(snapshot.file_of(chunk))
+        let certainty = words.quotes(&snapshot.record(chunk)?.text, is_prose);
+        if certainty > 0.0
+            && let Some(found) = candidates.entry(snapshot.file_of(chunk))
         {
-            found.cues.raise(Cue::Quotation, sureness);
-            found.favour(chunk, QUOTED * sureness);
+            found.features.raise(Feature::Quotation, certainty);
+            found.boost(chunk, QUOTED_BOOST * certainty);
         }
     }
     Ok(())
@@ -66,18 +79,18 @@ pub fn add(all: &mut Candidates) -> Result<(), Error> {
 
 /// The chunks that have the most of the question, since a message may be in a long one that scores
 /// low. Source is chosen apart, or the tests of a message would crowd out the line that raises it.
-fn fullest(all: &Candidates, chunks: Vec<ChunkId>) -> Vec<ChunkId> {
-    let snapshot = all.snapshot;
+fn best_covering(candidates: &Candidates, chunks: Vec<ChunkId>) -> Vec<ChunkId> {
+    let snapshot = candidates.snapshot;
     let in_source = |chunk: &ChunkId| snapshot.files()[snapshot.file_of(*chunk)].purpose == Purpose::Source;
-    let covered = |chunk: &ChunkId| all.matches.chunks[*chunk].covered;
+    let covered = |chunk: &ChunkId| candidates.matches.chunks[*chunk].covered;
     let (source, rest): (Vec<_>, Vec<_>) = chunks.into_iter().partition(in_source);
-    let fullest = |mut group: Vec<ChunkId>| {
+    let best_of = |mut group: Vec<ChunkId>| {
         if group.len() > MOST_READ {
             group.select_nth_unstable_by(MOST_READ, |a, b| covered(b).total_cmp(&covered(a)).then(a.cmp(b)));
         }
         group.into_iter().take(MOST_READ)
     };
-    fullest(source).chain(fullest(rest)).collect()
+    best_of(source).chain(best_of(rest)).collect()
 }
 
 /// Stop words included, since a message may have no others.
@@ -93,62 +106,49 @@ fn with_every_word(snapshot: &Snapshot, text: &str) -> Result<Vec<ChunkId>, Erro
     Ok(common.unwrap_or_default())
 }
 
-impl<'a> Wording<'a> {
+impl<'a> QuestionWords<'a> {
     fn new(question: &'a SearchTerms) -> Self {
-        let mut wording = Wording { places: FxHashMap::default(), length: 0, passages: Vec::new() };
+        let mut words = QuestionWords { places: FxHashMap::default(), length: 0, passages: Vec::new() };
         for (text, is_quoted) in question.quoted_and_unquoted_parts() {
-            let first = wording.length;
+            let first = words.length;
             for word in tokens(text) {
-                wording.places.entry(word.to_lowercase()).or_default().push(wording.length);
-                wording.length += 1;
+                words.places.entry(word.to_lowercase()).or_default().push(words.length);
+                words.length += 1;
             }
-            let length = wording.length - first;
+            let length = words.length - first;
             let is_phrase = text.contains(|c| c == ' ' || is_ideograph(c));
             if is_quoted && length >= 2 && is_phrase {
-                wording.passages.push(Passage { text, last_word: wording.length - 1, length });
+                words.passages.push(Passage { text, last_word: words.length - 1, length });
             }
         }
-        wording
+        words
     }
 
     /// From 0 to 1: how surely the question quotes a text.
     fn quotes(&self, text: &str, is_prose: bool) -> f32 {
-        // The runs of the question's words that end at the word in hand: their last place and their length.
-        let (mut runs, mut earlier): (Vec<(usize, usize)>, Vec<_>) = Default::default();
+        // The runs that end at the word in hand, and those that ended at the word before.
+        let mut runs: Vec<Run> = Vec::new();
+        let mut earlier_runs = Vec::new();
         let mut best = 0.0f32;
         for line in text.to_lowercase().lines() {
             let in_string = !is_prose && line.contains(['"', '\'', '`']);
-            let setting = if in_string {
-                1.0
-            } else if is_prose {
-                IN_PROSE
-            } else {
-                OUTSIDE_A_STRING
+            let line_weight = match (in_string, is_prose) {
+                (true, _) => 1.0,
+                (false, true) => IN_PROSE,
+                (false, false) => OUTSIDE_A_STRING,
             };
             let mut rest = line;
             while !rest.is_empty() {
                 let (literal, after) =
                     in_string.then(|| around_placeholder(rest)).flatten().unwrap_or((rest, ""));
                 for word in tokens(literal) {
-                    let Some(places) = self.places.get(word) else {
-                        runs.clear();
-                        continue;
-                    };
-                    std::mem::swap(&mut runs, &mut earlier);
-                    let before =
-                        |place: usize| earlier.iter().filter(|run| run.0 + 1 == place).map(|run| run.1).max();
+                    std::mem::swap(&mut runs, &mut earlier_runs);
                     runs.clear();
-                    runs.extend(places.iter().take(16).map(|&place| (place, before(place).unwrap_or(0) + 1)));
-                    best = runs
-                        .iter()
-                        .map(|&(end, length)| self.sureness(end, length, setting))
-                        .fold(best, f32::max);
+                    runs.extend(self.runs_ending_with(word, &earlier_runs));
+                    best = runs.iter().map(|&run| self.certainty(run, line_weight)).fold(best, f32::max);
                 }
                 if !after.is_empty() {
-                    let filled = |&(end, length): &(usize, usize)| {
-                        (1..=LONGEST_VALUE).map(move |words| (end + words, length + 1))
-                    };
-                    runs = runs.iter().take(16).flat_map(filled).collect();
+                    runs = runs.iter().take(MOST_RUNS).flat_map(Run::past_placeholder).collect();
                 }
                 rest = after;
             }
@@ -156,13 +156,31 @@ impl<'a> Wording<'a> {
         best
     }
 
-    fn sureness(&self, last_word: usize, length: usize, setting: f32) -> f32 {
+    /// For each place where the question has `word`: the longest of the earlier runs that it continues.
+    fn runs_ending_with(&self, word: &str, earlier_runs: &[Run]) -> impl Iterator<Item = Run> {
+        let places = self.places.get(word).map_or(&[][..], Vec::as_slice);
+        places.iter().take(MOST_RUNS).map(move |&place| {
+            let continued = earlier_runs.iter().filter(|run| run.last_word + 1 == place);
+            Run { last_word: place, length: continued.map(|run| run.length).max().unwrap_or(0) + 1 }
+        })
+    }
+
+    fn certainty(&self, Run { last_word, length }: Run, line_weight: f32) -> f32 {
         if self.passages.iter().any(|passage| passage.last_word == last_word && passage.length <= length) {
             return 1.0;
         }
         // A message is often pasted with more around it, so a good part of the question is as good as all.
-        let share = if length < SHORTEST { 0.0 } else { length as f32 / self.length.min(12) as f32 };
-        ((share - 0.3) / 0.4).clamp(0.0, 1.0) * if length >= 2 * SHORTEST { 1.0 } else { setting }
+        let share = if length < FEWEST_WORDS { 0.0 } else { length as f32 / self.length.min(12) as f32 };
+        // A long run is no coincidence, whatever kind of line it is on.
+        let line_weight = if length >= 2 * FEWEST_WORDS { 1.0 } else { line_weight };
+        ((share - 0.3) / 0.4).clamp(0.0, 1.0) * line_weight
+    }
+}
+
+impl Run {
+    /// What it may become after a placeholder, which stands for one or more words of the question.
+    fn past_placeholder(&self) -> impl Iterator<Item = Run> {
+        (1..=LONGEST_VALUE).map(|words| Run { last_word: self.last_word + words, length: self.length + 1 })
     }
 }
 
@@ -170,18 +188,12 @@ impl<'a> Wording<'a> {
 fn around_placeholder(line: &str) -> Option<(&str, &str)> {
     line.match_indices(['{', '%']).find_map(|(at, opening)| {
         let rest = &line[at + 1..];
-        let after = match opening {
-            "%" => rest.strip_prefix(['s', 'd', 'r', 'v', 'q', 'w'])?,
-            _ => {
-                &rest[rest
-                    .bytes()
-                    .take(60)
-                    .take_while(|byte| !b"\" ".contains(byte))
-                    .position(|byte| byte == b'}')?
-                    + 1..]
-            }
-        };
-        Some((&line[..at], after))
+        if opening == "%" {
+            return Some((&line[..at], rest.strip_prefix(['s', 'd', 'r', 'v', 'q', 'w'])?));
+        }
+        let mut name = rest.bytes().take(LONGEST_PLACEHOLDER).take_while(|byte| !b"\" ".contains(byte));
+        let closing = name.position(|byte| byte == b'}')?;
+        Some((&line[..at], &rest[closing + 1..]))
     })
 }
 

@@ -2,7 +2,7 @@
 
 use super::candidates::{Candidate, Candidates};
 use super::meaning::UNRELATED;
-use super::model::Cue;
+use super::model::Feature;
 use crate::Query;
 use crate::snapshot::ChunkId;
 
@@ -10,28 +10,41 @@ use crate::snapshot::ChunkId;
 const ELSEWHERE_IN_FILE: f32 = 0.25;
 
 /// From 0 to 1. Each kind of evidence takes away its share of the doubt that the others leave.
-pub fn strength(all: &Candidates, query: &Query, file: &Candidate, chunk: ChunkId) -> f32 {
-    let (question, found, cues) = (all.question, all.matches.chunks[chunk], &file.cues);
+pub fn strength(candidates: &Candidates, query: &Query, file: &Candidate, chunk: ChunkId) -> f32 {
+    let share = share_of_question(candidates, file, chunk);
+    let share_of_name = candidates.matches.chunks[chunk].named.min(1.0);
+    let features = &file.features;
+    // A place, a symbol or a quotation is in one chunk, which is then the file's best.
+    let is_best_chunk = f32::from(file.chunks[0].id == chunk);
+    let pointed_at =
+        features[Feature::Place].max(features[Feature::Symbol]).max(features[Feature::Quotation]);
+
+    let by_words = share * (0.7 + 0.2 * share_of_name);
+    let by_pointing = 0.9 * is_best_chunk * pointed_at;
+    let by_definition = 0.4 * is_best_chunk * features[Feature::Defines] * share.sqrt();
+    let by_meaning = (cosine(query, candidates.snapshot.key(chunk)) - UNRELATED + 0.1).clamp(0.0, 0.45);
+    let doubt: f32 =
+        [by_words, by_pointing, by_definition, by_meaning].iter().map(|evidence| 1.0 - evidence).product();
+    (1.0 - doubt).clamp(0.01, 1.0)
+}
+
+/// From 0 to 1: how much of the question's words a chunk has, by their weight.
+fn share_of_question(candidates: &Candidates, file: &Candidate, chunk: ChunkId) -> f32 {
+    let Candidates { question, matches, .. } = candidates;
     // A word that the repository lacks counts against the hit as the rarest word would count for it.
-    let unheard_of = all.matches.weight(1, 1);
-    let concepts = question.concepts.iter().zip(&all.matches.weights).filter(|(concept, _)| !concept.joined);
+    let rarest = matches.weight(1, 1);
+    let concepts = question.concepts.iter().zip(&matches.weights).filter(|(concept, _)| !concept.joined);
     let weights =
-        concepts.map(|(concept, &weight)| if weight > 0.0 { weight } else { concept.emphasis * unheard_of });
+        concepts.map(|(concept, &weight)| if weight > 0.0 { weight } else { concept.emphasis * rarest });
     // No one chunk has all the words of a long question.
     let expected = weights.sum::<f32>() * (1.0 - 0.5 * question.wordiness);
-    let covered = found.covered + ELSEWHERE_IN_FILE * (all.matches.files[file.file].covered - found.covered);
-    let share = (covered / expected.max(f32::MIN_POSITIVE)).min(1.0);
+    let in_chunk = matches.chunks[chunk].covered;
+    let covered = in_chunk + ELSEWHERE_IN_FILE * (matches.files[file.file].covered - in_chunk);
+    (covered / expected.max(f32::MIN_POSITIVE)).min(1.0)
+}
 
-    let key = all.snapshot.key(chunk);
-    let cosine =
-        query.similar.iter().find(|near| near.0 == key && near.1.is_finite()).map_or(0.0, |near| near.1);
-    // What the question points at is the file's best chunk.
-    let pointed = f32::from(file.chunks[0].0 == chunk);
-    let evidence = [
-        share * (0.7 + 0.2 * found.named.min(1.0)),
-        0.9 * pointed * cues[Cue::Place].max(cues[Cue::Symbol]).max(cues[Cue::Quotation]),
-        0.4 * pointed * cues[Cue::Defines] * share.sqrt(),
-        (cosine - UNRELATED + 0.1).clamp(0.0, 0.45),
-    ];
-    (1.0 - evidence.iter().map(|sureness| 1.0 - sureness).product::<f32>()).clamp(0.01, 1.0)
+/// 0 for a chunk whose vector is not among those near the question's.
+fn cosine(query: &Query, key: u64) -> f32 {
+    let near = query.similar.iter().find(|(other, cosine)| *other == key && cosine.is_finite());
+    near.map_or(0.0, |(_, cosine)| *cosine)
 }

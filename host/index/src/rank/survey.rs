@@ -26,7 +26,8 @@ impl Snapshot {
         let mut keywords: Vec<Keyword> = missing.iter().take(3).map(absent).collect();
         let rest = missing.iter().fold(question.to_owned(), |rest, path| rest.replace(path, " "));
         for concept in Reading::new(&rest).search_terms().concepts.iter().filter(|concept| !concept.joined) {
-            let (mut term, mut files) = (concept.term.as_str(), 0);
+            let mut term = concept.term.as_str();
+            let mut files = 0;
             for (spelling, _) in concept.terms() {
                 files = self.files_with(spelling)?;
                 if files > 0 {

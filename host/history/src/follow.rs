@@ -7,7 +7,7 @@ use inquest_git::{Deadline, work_tree_root};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::blobs::Blobs;
-use crate::lineage::{Revision, Tracer};
+use crate::lineage::{Follower, Revision};
 use crate::log::Log;
 use crate::versions::Versions;
 use crate::work_tree::WorkTree;
@@ -23,12 +23,14 @@ pub struct Followed {
     pub shortfalls: Vec<Shortfall>,
 }
 
-/// Why a span was not followed to its beginning.
+/// Why a span was not followed back to the commit that first wrote it.
 #[derive(PartialEq, Eq, Hash)]
 pub enum Shortfall {
     OutOfTime,
+    /// The clone lacks an older version of the file.
     Unreadable,
     Uncommitted(String),
+    /// The file is in this folder, which is a repository of its own.
     Nested(String),
 }
 
@@ -50,7 +52,7 @@ pub fn follow(
     let job = Job { tree, log, cache_dir, deadline };
     let results = parallel::map(&files, |blobs, file| {
         let mut versions = Versions::new(log);
-        file.iter().map(|&at| (at, job.recall_or_trace(&spans[at], &mut versions, blobs))).collect::<Vec<_>>()
+        file.iter().map(|&at| (at, job.follow_cached(&spans[at], &mut versions, blobs))).collect::<Vec<_>>()
     })?;
     let mut followed = Followed { revisions: vec![Vec::new(); spans.len()], shortfalls: Vec::new() };
     for (at, (revisions, shortfall)) in results.into_iter().flatten() {
@@ -68,7 +70,7 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    fn recall_or_trace(
+    fn follow_cached(
         &self,
         span: &Span,
         versions: &mut Versions,
@@ -84,7 +86,7 @@ impl Job<'_> {
             return (revisions, None);
         }
         let mut revisions = Vec::new();
-        let shortfall = match self.trace(span, path_id, versions, blobs, &mut revisions) {
+        let shortfall = match self.follow_uncached(span, path_id, versions, blobs, &mut revisions) {
             Ok(true) => None,
             Ok(false) => Some(self.not_committed(span)),
             Err(_) if self.deadline.passed() => Some(Shortfall::OutOfTime),
@@ -100,7 +102,7 @@ impl Job<'_> {
         (revisions, shortfall)
     }
 
-    /// Names a span and its file's history, so that commits to other files leave it valid.
+    /// The cache key: a hash of the span and of its file's commits, so commits to other files leave it valid.
     fn key(&self, span: &Span, path: u32) -> u64 {
         let commits =
             self.log.entries.iter().filter(|entry| entry.changes.iter().any(|change| change.path == path));
@@ -109,8 +111,8 @@ impl Job<'_> {
         xxh3_64(name.as_bytes())
     }
 
-    /// Returns whether HEAD has the file.
-    fn trace(
+    /// Returns whether HEAD has the file. After a failure, `revisions` holds what was found until then.
+    fn follow_uncached(
         &self,
         span: &Span,
         path: u32,
@@ -126,9 +128,9 @@ impl Job<'_> {
             return Ok(false);
         };
         let Some(head) = versions.find(path, blob, 0) else { return Ok(true) };
-        let mut tracer = Tracer::new(versions, blobs);
-        let outcome = tracer.follow(head, &span.content, span.start_line, self.deadline);
-        *revisions = tracer.revisions;
+        let mut follower = Follower::new(versions, blobs);
+        let outcome = follower.follow(head, &span.content, span.start_line, self.deadline);
+        *revisions = follower.revisions;
         outcome.map(|()| true)
     }
 

@@ -6,7 +6,7 @@ use crate::text::estimate_tokens;
 use crate::{Case, CaseFile, Host, ModelError, Prompt, SettingValue};
 
 /// How often a prompt is made smaller before giving up.
-const SHRINKS: usize = 3;
+const MOST_SHRINKS: usize = 3;
 
 /// A prompt that is being filled up to a number of tokens.
 pub struct Pack {
@@ -73,7 +73,7 @@ impl Ask<'_> {
         let fixed = estimate_tokens(&system) + estimate_tokens(&schema);
         let mut room = (f64::from(host.budget().input) * self.share) as u32;
         let mut last_size = u32::MAX;
-        for _ in 0..=SHRINKS {
+        for _ in 0..=MOST_SHRINKS {
             let mut pack = Pack { text: String::new(), left: room.saturating_sub(fixed) };
             fill(&mut pack);
             let size = fixed + estimate_tokens(&pack.text);
@@ -92,7 +92,11 @@ impl Ask<'_> {
                     return serde_json::from_str(&json)
                         .map_err(|e| format!("the model's reply has the wrong shape: {e}"));
                 }
-                Err(ModelError::TooLarge(fits)) => (room, last_size) = (fits.min(size / 10 * 9), size),
+                Err(ModelError::TooLarge(fits)) => {
+                    // At least a tenth smaller, whatever the provider says would fit.
+                    room = fits.min(size / 10 * 9);
+                    last_size = size;
+                }
                 Err(ModelError::BadReply(reason) | ModelError::Unavailable(reason)) => return Err(reason),
             }
         }

@@ -1,11 +1,11 @@
 //! Reads evidence line by line: which lines are comments, and which words of the question each has.
 
-use inquest_sdk::{Evidence, Keyword, words};
+use inquest_sdk::{Evidence, Keyword, short_name, words};
 
 pub struct Line<'a> {
     pub text: &'a str,
     pub is_comment: bool,
-    /// Places in the case's keywords.
+    /// The keywords that it has, as places in the case's list.
     pub keywords: Vec<usize>,
 }
 
@@ -15,11 +15,11 @@ impl Line<'_> {
         self.text.trim_matches(|c: char| c.is_whitespace() || "/*#!\"'-".contains(c))
     }
 
-    /// Whether there is enough of it to be found again.
     pub fn is_quotable(&self) -> bool {
-        self.text.chars().filter(|c| c.is_alphanumeric()).count() >= 3
+        is_quotable(self.text)
     }
 
+    /// Whether it has this name as a whole word.
     pub fn has_name(&self, name: &str) -> bool {
         let in_name = |c: char| c.is_alphanumeric() || c == '_';
         let whole = |at: usize| {
@@ -27,6 +27,11 @@ impl Line<'_> {
         };
         !name.is_empty() && self.text.match_indices(name).any(|(at, _)| whole(at))
     }
+}
+
+/// Whether a text has enough letters and digits for the host to accept it as a quote.
+pub fn is_quotable(text: &str) -> bool {
+    text.chars().filter(|c| c.is_alphanumeric()).count() >= 3
 }
 
 pub fn read<'a>(evidence: &'a Evidence, keywords: &[Keyword]) -> Vec<Line<'a>> {
@@ -52,14 +57,14 @@ pub fn read<'a>(evidence: &'a Evidence, keywords: &[Keyword]) -> Vec<Line<'a>> {
         Line {
             text,
             is_comment: is_comment && evidence.purpose != "docs",
-            keywords: found_in(text, keywords),
+            keywords: keywords_in(text, keywords),
         }
     };
     evidence.content.as_deref().unwrap_or_default().lines().map(line).collect()
 }
 
 /// The places of the keywords that a text has.
-pub fn found_in(text: &str, keywords: &[Keyword]) -> Vec<usize> {
+pub fn keywords_in(text: &str, keywords: &[Keyword]) -> Vec<usize> {
     let terms = words::terms(text);
     (0..keywords.len()).filter(|&place| terms.contains(&keywords[place].term)).collect()
 }
@@ -68,4 +73,23 @@ pub fn found_in(text: &str, keywords: &[Keyword]) -> Vec<usize> {
 pub fn weight(places: impl IntoIterator<Item = usize>, keywords: &[Keyword]) -> f64 {
     let distinct: std::collections::BTreeSet<usize> = places.into_iter().collect();
     distinct.into_iter().map(|place| keywords[place].weight).sum()
+}
+
+pub fn total_weight(keywords: &[Keyword]) -> f64 {
+    weight(0..keywords.len(), keywords)
+}
+
+/// The line that introduces the chunk's name, or the named symbol.
+pub fn signature(evidence: &Evidence, symbol: Option<&str>, lines: &[Line<'_>]) -> Option<usize> {
+    let is_code = |line: &Line<'_>| !line.is_comment && !line.text.trim_start().starts_with(['@', '#', '[']);
+    let find = |name: &str| {
+        lines.iter().position(|line| is_code(line) && line.has_name(short_name(name)) && line.is_quotable())
+    };
+    let is_named_in_code = !matches!(evidence.kind.as_str(), "section" | "window" | "module");
+    symbol.and_then(find).or_else(|| find(&evidence.name).filter(|_| is_named_in_code))
+}
+
+/// The line to show when no line is better than another: the signature, or the first that can be quoted.
+pub fn first_line(evidence: &Evidence, lines: &[Line<'_>]) -> Option<usize> {
+    signature(evidence, None, lines).or_else(|| lines.iter().position(Line::is_quotable))
 }

@@ -10,7 +10,7 @@ use crate::excerpt::excerpt;
 /// An excerpt with less room than this says nothing.
 const SMALLEST_EXCERPT: u32 = 120;
 /// Room for the tags around an excerpt, and for the question's repeat at the end.
-const FRAME: u32 = 70;
+const OVERHEAD_TOKENS: u32 = 70;
 
 #[derive(Default, Deserialize)]
 #[serde(crate = "inquest_sdk::serde", default)]
@@ -48,7 +48,7 @@ pub fn analyse(case: &CaseFile, host: &impl Host) -> Result<Analysis, String> {
     ]);
     let mut left_out = Vec::new();
     let ask = Ask { system: include_str!("prompt.txt"), schema, max_output_tokens: 1_200, share: 1.0 };
-    let mut reply: ModelAnalysis = ask.send(case, host, |pack| left_out = fill(case, pack))?;
+    let mut reply: ModelAnalysis = ask.send(case, host, |pack| left_out = write_prompt(case, pack))?;
     if !left_out.is_empty() {
         host.log(LogLevel::Info, &format!("no room in the prompt for {}", left_out.join(", ")));
     }
@@ -79,7 +79,7 @@ pub fn analyse(case: &CaseFile, host: &impl Host) -> Result<Analysis, String> {
 }
 
 /// Writes the prompt, and returns the ids of the evidence that did not fit.
-fn fill(case: &CaseFile, pack: &mut Pack) -> Vec<String> {
+fn write_prompt(case: &CaseFile, pack: &mut Pack) -> Vec<String> {
     pack.always(&case.question_in_context());
     let challenges = case.critique.iter().flat_map(|critique| &critique.challenges).take(3);
     pack.list(
@@ -87,7 +87,8 @@ fn fill(case: &CaseFile, pack: &mut Pack) -> Vec<String> {
         challenges.map(|c| format!("- {}", clip(&c.description, 200))),
     );
 
-    let reserve = pack.tokens_left() / 4 * 3;
+    // Commits may take a quarter of the room.
+    let kept_for_evidence = pack.tokens_left() / 4 * 3;
     for commit in case.commits.iter().take(if case.intent() == Intent::Why { 3 } else { 1 }) {
         let text = format!(
             "\n<commit id=\"{}\" date=\"{:.10}\">\n{}\n</commit>\n",
@@ -95,7 +96,7 @@ fn fill(case: &CaseFile, pack: &mut Pack) -> Vec<String> {
             commit.timestamp,
             clip(&commit.message, 600)
         );
-        if pack.tokens_left().saturating_sub(inquest_sdk::estimate_tokens(&text)) >= reserve {
+        if pack.tokens_left().saturating_sub(inquest_sdk::estimate_tokens(&text)) >= kept_for_evidence {
             pack.always(&text);
         }
     }
@@ -106,7 +107,8 @@ fn fill(case: &CaseFile, pack: &mut Pack) -> Vec<String> {
     evidence[1..].sort_by_key(|e| requested.iter().all(|(_, wanted)| wanted.id != e.id));
     let mut left_out = Vec::new();
     for (place, piece) in evidence.iter().enumerate() {
-        let room = pack.tokens_left().saturating_sub(FRAME * 2);
+        let room = pack.tokens_left().saturating_sub(OVERHEAD_TOKENS * 2);
+        // Each piece may take a third of what is left, so the first ones get the most.
         let share = (room / (evidence.len() - place).min(3) as u32).max(SMALLEST_EXCERPT);
         if room < SMALLEST_EXCERPT && place > 0 {
             left_out.push(piece.id.clone());

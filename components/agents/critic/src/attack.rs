@@ -52,12 +52,12 @@ pub fn critique(case: &CaseFile, host: &impl Host) -> Result<Critique, String> {
         ("confidence_adjustment", schema::number(-0.3, 0.1)),
     ]);
     let ask = Ask { system: include_str!("prompt.txt"), schema, max_output_tokens: 700, share: 0.55 };
-    let reply: ModelCritique = ask.send(case, host, |pack| fill(case, &outline, pack))?;
+    let reply: ModelCritique = ask.send(case, host, |pack| write_prompt(case, &outline, pack))?;
 
     let mut missing_files = Vec::new();
     for named in reply.missing_files.iter().map(|path| path.trim()).filter(|path| !path.is_empty()).take(6) {
         let path =
-            if case.granted("search") { existing(named, &outline, host)? } else { Some(named.to_owned()) };
+            if case.granted("search") { file_meant(named, &outline, host)? } else { Some(named.to_owned()) };
         missing_files.extend(path.filter(|path| !was_read(path) && !missing_files.contains(path)));
     }
     Ok(Critique {
@@ -90,7 +90,7 @@ fn distinct(replies: Vec<ModelChallenge>, case: &CaseFile) -> Vec<Challenge> {
 }
 
 /// The file that the model meant, or `None` if it made the name up.
-fn existing(named: &str, outline: &[String], host: &impl Host) -> Result<Option<String>, String> {
+fn file_meant(named: &str, outline: &[String], host: &impl Host) -> Result<Option<String>, String> {
     if host.read(named, 1)?.is_some() {
         return Ok(Some(named.to_owned()));
     }
@@ -102,30 +102,31 @@ fn existing(named: &str, outline: &[String], host: &impl Host) -> Result<Option<
 }
 
 /// Each list gets a share of the room, so that the claims do not crowd out the files.
-fn fill(case: &CaseFile, outline: &[String], pack: &mut Pack) {
-    let within = |tokens: u32, lines: Vec<String>| {
-        let mut used = 0;
-        lines.into_iter().take_while(move |line| {
-            used += estimate_tokens(line);
-            used <= tokens
-        })
-    };
+fn write_prompt(case: &CaseFile, outline: &[String], pack: &mut Pack) {
     pack.always(&case.question_in_context());
     let analysis = case.analysis.as_ref();
     if let Some(analysis) = analysis {
         pack.always(&format!("\nThe analyst's answer: {}\n", clip(&analysis.hypothesis, 600)));
         let claims =
             analysis.claims.iter().map(|claim| format!("- {} ({})", clip(&claim.text, 240), claim.evidence));
-        pack.list("Its claims:", within(pack.tokens_left() / 3, claims.collect()));
+        pack.list("Its claims:", first_that_fit(pack.tokens_left() / 3, claims.collect()));
     }
     let given = case.evidence.iter().map(|e| format!("{} {} {}", e.id, e.path, e.name));
-    pack.list("What the analyst was given:", within(pack.tokens_left() / 2, given.collect()));
+    pack.list("What the analyst was given:", first_that_fit(pack.tokens_left() / 2, given.collect()));
     pack.list(
         "Other files, which the analyst has not seen:",
-        within(pack.tokens_left() / 3 * 2, outline.to_vec()),
+        first_that_fit(pack.tokens_left() / 3 * 2, outline.to_vec()),
     );
     if let Some(analysis) = analysis {
         pack.offer(&format!("\nThe analyst's reasoning: {}\n", clip(&analysis.reasoning, 700)));
     }
     pack.offer("\nIs the analyst's answer sound, incomplete or probably wrong?\n");
+}
+
+fn first_that_fit(tokens: u32, lines: Vec<String>) -> impl Iterator<Item = String> {
+    let mut used = 0;
+    lines.into_iter().take_while(move |line| {
+        used += estimate_tokens(line);
+        used <= tokens
+    })
 }

@@ -3,24 +3,20 @@
 use inquest_sdk::{Case, CaseFile, Challenge, ChallengeKind, Critique, Evidence, Keyword, Severity, words};
 
 /// With less of the question covered than this, the reader must be told.
-const THIN: f64 = 0.4;
+const THIN_COVERAGE: f64 = 0.4;
 
 pub fn critique(case: &CaseFile) -> Critique {
     let claims = case.analysis.as_ref().map_or(&[][..], |analysis| &analysis.claims);
     let cited: Vec<&Evidence> =
         claims.iter().filter_map(|claim| case.evidence_with_id(&claim.evidence)).collect();
     let names = case.evidence.iter().flat_map(|evidence| [&evidence.path, &evidence.name]);
-    let said = words::terms(
-        &names
-            .chain(claims.iter().map(|claim| &claim.text))
-            .map(|text| format!("{text} "))
-            .collect::<String>(),
-    );
+    let texts: Vec<&str> = names.chain(claims.iter().map(|claim| &claim.text)).map(String::as_str).collect();
+    let mentioned = words::terms(&texts.join(" "));
 
     // A word that is nowhere in the repository is reported by the host, and no search could cover it.
     let present: Vec<&Keyword> = case.keywords.iter().filter(|keyword| keyword.files > 0).collect();
     let mut uncovered: Vec<&Keyword> =
-        present.iter().copied().filter(|keyword| !said.contains(&keyword.term)).collect();
+        present.iter().copied().filter(|keyword| !mentioned.contains(&keyword.term)).collect();
     uncovered.sort_by(|a, b| b.weight.total_cmp(&a.weight));
     let weight = |keywords: &[&Keyword]| keywords.iter().map(|keyword| keyword.weight).sum::<f64>();
     let covered = if weight(&present) > 0.0 { 1.0 - weight(&uncovered) / weight(&present) } else { 0.0 };
@@ -34,7 +30,7 @@ pub fn critique(case: &CaseFile) -> Critique {
                 "The quotes leave out \"{}\", which the repository has elsewhere.",
                 words.join("\", \"")
             ),
-            severity: if covered < THIN { Severity::High } else { Severity::Low },
+            severity: if covered < THIN_COVERAGE { Severity::High } else { Severity::Low },
             checkable_by: format!("Search for: {}", words.join(" ")),
         });
     }

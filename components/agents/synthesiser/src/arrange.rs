@@ -7,23 +7,31 @@ pub fn synthesise(case: &CaseFile, analysis: &Analysis) -> Synthesis {
     let intent = case.intent();
     claims.sort_by_key(|(_, claim)| place(claim.heading.as_deref().unwrap_or_default(), intent));
 
-    let mut answer = analysis.hypothesis.clone();
-    if claims.iter().all(|(_, claim)| claim.heading.is_some()) && !claims.is_empty() {
-        answer = "No model wrote this answer. It is quotes from the repository.\n".to_owned();
-        for group in claims.chunk_by(|(_, a), (_, b)| a.evidence == b.evidence && a.heading == b.heading) {
-            answer += &section(case, group);
-        }
-        let absent: Vec<&str> =
-            case.keywords.iter().filter(|k| k.files == 0).map(|k| k.text.as_str()).collect();
-        if !absent.is_empty() {
-            answer += &format!("\nNowhere in the repository: {}", absent.join(", "));
-        }
-    } else {
-        // These are a model's claims, and the synthesiser's own model is not to be had.
-        answer.push('\n');
-        answer.extend(claims.iter().map(|(number, claim)| format!("\n- {} [{number}]", claim.text)));
-    }
+    // Only claims that were picked by rule have headings.
+    let picked_by_rule = !claims.is_empty() && claims.iter().all(|(_, claim)| claim.heading.is_some());
+    let answer = if picked_by_rule { as_sections(case, &claims) } else { as_list(analysis, &claims) };
     Synthesis { answer, citations: claims.iter().map(|(number, _)| *number).collect(), addressed: Vec::new() }
+}
+
+/// The quotes under their headings. Each claim comes with its number.
+fn as_sections(case: &CaseFile, claims: &[(u32, &Claim)]) -> String {
+    let mut answer = "No model wrote this answer. It is quotes from the repository.\n".to_owned();
+    for group in claims.chunk_by(|(_, a), (_, b)| a.evidence == b.evidence && a.heading == b.heading) {
+        answer += &section(case, group);
+    }
+    let absent = case.keywords.iter().filter(|keyword| keyword.files == 0);
+    let absent: Vec<&str> = absent.map(|keyword| keyword.text.as_str()).collect();
+    if !absent.is_empty() {
+        answer += &format!("\nNowhere in the repository: {}", absent.join(", "));
+    }
+    answer
+}
+
+/// The hypothesis and the claims that a model wrote, for when this stage has no model of its own.
+fn as_list(analysis: &Analysis, claims: &[(u32, &Claim)]) -> String {
+    let mut answer = format!("{}\n", analysis.hypothesis);
+    answer.extend(claims.iter().map(|(number, claim)| format!("\n- {} [{number}]", claim.text)));
+    answer
 }
 
 /// Where the claims under a heading go. Those with the same place keep the analyst's order.
@@ -47,10 +55,8 @@ fn section(case: &CaseFile, group: &[(u32, &Claim)]) -> String {
     let code =
         |text: &str| format!("`{}`", text.split_whitespace().collect::<Vec<_>>().join(" ").replace('`', "'"));
     let Some((_, first)) = group.first() else { return String::new() };
-    let place = match (
-        case.evidence_with_id(&first.evidence),
-        case.commits.iter().find(|c| c.id == first.evidence),
-    ) {
+    let commit = case.commits.iter().find(|commit| commit.id == first.evidence);
+    let place = match (case.evidence_with_id(&first.evidence), commit) {
         (Some(evidence), _) if evidence.name.is_empty() => code(&evidence.path),
         (Some(evidence), _) => format!("{} in {}", code(&evidence.name), code(&evidence.path)),
         (None, Some(commit)) => format!("commit {:.7} ({:.10})", commit.hash, commit.timestamp),

@@ -21,22 +21,21 @@ pub fn synthesise(case: &CaseFile, analysis: &Analysis, host: &impl Host) -> Res
         ("addressed", numbers(challenges)),
     ]);
     let ask = Ask { system: include_str!("prompt.txt"), schema, max_output_tokens: 900, share: 1.0 };
-    let reply: ModelSynthesis = ask.send(case, host, |pack| fill(case, analysis, pack))?;
-    let within = |numbers: Vec<i64>, count: usize| -> Vec<u32> {
-        numbers
-            .into_iter()
-            .filter_map(|number| u32::try_from(number).ok())
-            .filter(|number| (1..=count).contains(&(*number as usize)))
-            .collect()
-    };
+    let reply: ModelSynthesis = ask.send(case, host, |pack| write_prompt(case, analysis, pack))?;
     Ok(Synthesis {
         answer: reply.answer,
-        citations: within(reply.citations, claims),
-        addressed: within(reply.addressed, challenges),
+        citations: valid_numbers(reply.citations, claims),
+        addressed: valid_numbers(reply.addressed, challenges),
     })
 }
 
-fn fill(case: &CaseFile, analysis: &Analysis, pack: &mut Pack) {
+/// Those from 1 to `count`.
+fn valid_numbers(numbers: Vec<i64>, count: usize) -> Vec<u32> {
+    let numbers = numbers.into_iter().filter_map(|number| u32::try_from(number).ok());
+    numbers.filter(|number| (1..=count).contains(&(*number as usize))).collect()
+}
+
+fn write_prompt(case: &CaseFile, analysis: &Analysis, pack: &mut Pack) {
     pack.always(&case.question_in_context());
     pack.always(&format!("\nThe analyst's answer: {}\n", clip(&analysis.hypothesis, 800)));
     pack.list("Claims:", (1..).zip(&analysis.claims).map(|(number, claim)| describe(case, number, claim)));
@@ -54,17 +53,19 @@ fn fill(case: &CaseFile, analysis: &Analysis, pack: &mut Pack) {
 }
 
 fn describe(case: &CaseFile, number: u32, claim: &Claim) -> String {
-    let source = case
-        .evidence_with_id(&claim.evidence)
-        .map(|e| (format!("{} {}", e.path, e.name), e.content.as_deref().unwrap_or_default()));
     let commit = case.commits.iter().find(|commit| commit.id == claim.evidence);
-    let (place, text) =
-        source.or(commit.map(|c| (format!("commit {:.7}", c.hash), c.message.as_str()))).unwrap_or_default();
+    let (place, text) = match (case.evidence_with_id(&claim.evidence), commit) {
+        (Some(evidence), _) => {
+            (format!("{} {}", evidence.path, evidence.name), evidence.content.as_deref().unwrap_or_default())
+        }
+        (None, Some(commit)) => (format!("commit {:.7}", commit.hash), commit.message.as_str()),
+        (None, None) => (String::new(), ""),
+    };
     // The host has the last word on quotes. This only keeps the answer from leaning on a false one.
-    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    let without_spaces = |text: &str| text.split_whitespace().collect::<String>();
     let rejected = case.verdicts.iter().any(|verdict| verdict.claim == number && !verdict.supported);
     let absent = !case.stage.names_only
-        && (claim.quote.trim().is_empty() || !squeezed(text).contains(&squeezed(&claim.quote)));
+        && (claim.quote.trim().is_empty() || !without_spaces(text).contains(&without_spaces(&claim.quote)));
     let support = if rejected || absent {
         "UNSUPPORTED".to_owned()
     } else {

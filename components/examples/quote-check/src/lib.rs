@@ -52,7 +52,8 @@ fn by_model(case: &CaseFile, claims: &[Claim], host: &impl Host) -> Result<Vec<V
         shown.clear();
         for (number, claim) in (1..).zip(claims) {
             let place = case.evidence_with_id(&claim.evidence).map_or("a commit", |evidence| &evidence.path);
-            let (text, quote) = (clip(&claim.text, 400), clip(&claim.quote, 1_200));
+            let text = clip(&claim.text, 400);
+            let quote = clip(&claim.quote, 1_200);
             if pack.offer(&format!("Claim {number}: {text}\nQuote, from {place}:\n{quote}\n\n")) {
                 shown.push(number);
             }

@@ -1,6 +1,6 @@
 //! Makes claims out of lines of evidence.
 
-use inquest_sdk::Claim;
+use inquest_sdk::{Claim, Evidence};
 
 use crate::lines::Line;
 
@@ -20,4 +20,18 @@ pub fn claim(heading: &str, evidence: &str, text: String, quote: &str) -> Claim 
 pub fn quote(lines: &[Line<'_>]) -> String {
     let text = lines.iter().map(|line| line.text).collect::<Vec<_>>().join("\n");
     text.trim().chars().take(LONGEST_QUOTE).collect()
+}
+
+/// A claim that quotes one line.
+pub fn line_claim(heading: &str, evidence: &Evidence, text: String, line: &Line<'_>) -> Claim {
+    claim(heading, &evidence.id, text, &quote(std::slice::from_ref(line)))
+}
+
+/// How a claim's text names a piece of evidence.
+pub fn describe(evidence: &Evidence) -> String {
+    match (evidence.name.as_str(), evidence.kind.as_str()) {
+        ("", _) => evidence.path.clone(),
+        (name, "section") => format!("\"{name}\" in {}", evidence.path),
+        (name, _) => format!("`{name}` in {}", evidence.path),
+    }
 }

@@ -48,7 +48,8 @@ impl Permit {
     }
 }
 
-/// Lives for one run of one stage, and holds the ledger meanwhile.
+/// Checks and counts one stage's calls, and gives ids to the evidence that they return. It lives for one
+/// run of the stage, and holds the ledger meanwhile.
 pub struct Broker {
     ledger: Ledger,
     capabilities: Vec<Capability>,
@@ -58,9 +59,9 @@ pub struct Broker {
 }
 
 impl Broker {
-    /// Of each stream, between two lines of its log. A write never fails, and the rest is dropped.
+    /// How much a stage may print to each stream between two lines of its log. More is dropped, with no error.
     pub const MOST_PRINTED_BYTES: usize = 64 << 10;
-    /// In one call. They are made outside the guest's limits on memory and CPU.
+    /// How many random bytes one call may ask for. The host makes them, outside the guest's limits.
     pub const MOST_RANDOM_BYTES: u64 = 64 << 10;
 
     pub fn new(Permit { capabilities, limits, hidden_quotes }: Permit, ledger: Ledger) -> Self {
@@ -121,7 +122,7 @@ impl Broker {
     pub fn show_evidence(&mut self, found: Vec<Evidence>) -> Vec<Evidence> {
         let mut shown: Vec<Evidence> = found.into_iter().map(|e| self.ledger.enter_evidence(e)).collect();
         if let Some(redactor) = &mut self.redactor {
-            redactor.catch_up(&self.ledger);
+            redactor.learn_new_evidence(&self.ledger);
             shown.iter_mut().for_each(|evidence| redactor.evidence(evidence));
         }
         shown
@@ -145,7 +146,7 @@ impl Broker {
             let names =
                 relations.found.iter_mut().flat_map(|relation| [&mut relation.name, &mut relation.via]);
             names.for_each(|name| redactor.name(name));
-            relations.gaps.iter_mut().for_each(|gap| redactor.runs(gap));
+            relations.gaps.iter_mut().for_each(|gap| redactor.source(gap));
         }
         relations
     }
@@ -164,7 +165,7 @@ impl Broker {
             redactor.json(&mut json);
             return json.to_string();
         }
-        redactor.runs(&mut reply);
+        redactor.source(&mut reply);
         reply
     }
 

@@ -1,6 +1,7 @@
 //! The case so far: what the stages have contributed, once it has been checked.
 
 use crate::Ledger;
+use crate::lists::append_new;
 use crate::preset::{Role, Stage};
 use crate::types::{
     Analysis, Challenge, ChallengeKind, Commit, Contribution, Critique, Evidence, Findings, Severity,
@@ -111,8 +112,24 @@ impl Case {
         self.chosen().into_iter().filter_map(|id| ledger.commit(id)).collect()
     }
 
-    /// All critiques as one, less what they say of missing files that have been read.
+    /// All critiques as one, without what they say of missing files that have since been read.
     pub fn critique(&self, ledger: &Ledger) -> Option<Critique> {
+        let mut critique = self.joined_critiques()?;
+        let evidence = self.evidence(ledger);
+        let is_read =
+            |file: &String| self.was_requested(file) || evidence.iter().any(|chunk| chunk.path == *file);
+        let (read, missing): (Vec<String>, Vec<String>) = critique.missing_files.drain(..).partition(is_read);
+        critique.challenges.retain(|challenge| !is_met(challenge, &read, &missing));
+
+        // If the loop has fetched all that the critic asked for, its doubt no longer stands.
+        let all_fetched = missing.is_empty() && read.iter().any(|file| self.was_requested(file));
+        if all_fetched && critique.challenges.iter().all(|challenge| challenge.severity == Severity::Low) {
+            critique.confidence_adjustment = critique.confidence_adjustment.max(0.0);
+        }
+        Some(Critique { missing_files: missing, ..critique })
+    }
+
+    fn joined_critiques(&self) -> Option<Critique> {
         let mut critiques = self.critiques.iter().map(|(_, critique)| critique.clone());
         let mut joined = critiques.next()?;
         for next in critiques {
@@ -124,37 +141,19 @@ impl Case {
         }
         joined.confidence_adjustment =
             joined.confidence_adjustment.clamp(*ADJUSTMENT.start(), *ADJUSTMENT.end());
+        Some(joined)
+    }
 
-        let evidence = self.evidence(ledger);
-        let requested = |file: &String| {
-            self.findings.selections.iter().any(|s| s.reason == "requested" && s.subject == *file)
-        };
-        let (read, missing): (Vec<String>, Vec<String>) = std::mem::take(&mut joined.missing_files)
-            .into_iter()
-            .partition(|file| requested(file) || evidence.iter().any(|e| e.path == *file));
-        let file_name = |path: &String| path.rsplit('/').next().unwrap_or(path).to_owned();
-        let names = |c: &Challenge, files: &[String]| {
-            files.iter().any(|file| c.description.contains(&file_name(file)))
-        };
-        let about_reading =
-            |c: &Challenge| matches!(c.kind, ChallengeKind::MissingFile | ChallengeKind::IncompleteRetrieval);
-        joined.challenges.retain(|c| !about_reading(c) || !names(c, &read) || names(c, &missing));
-        // The loop has met all that the critic asked for, so its doubt no longer stands.
-        if read.iter().any(requested)
-            && missing.is_empty()
-            && joined.challenges.iter().all(|c| c.severity == Severity::Low)
-        {
-            joined.confidence_adjustment = joined.confidence_adjustment.max(0.0);
-        }
-        Some(Critique { missing_files: missing, ..joined })
+    /// Whether a navigator fetched this file because a critic named it.
+    fn was_requested(&self, file: &str) -> bool {
+        self.findings.selections.iter().any(|chosen| chosen.reason == "requested" && chosen.subject == file)
     }
 }
 
-/// Adds the items that are not there yet.
-pub(crate) fn append_new<T: PartialEq>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) {
-    for item in items {
-        if !list.contains(&item) {
-            list.push(item);
-        }
-    }
+/// Whether a challenge only asks for files to be read, and all that it names have been.
+fn is_met(challenge: &Challenge, read: &[String], missing: &[String]) -> bool {
+    let is_named = |path: &String| challenge.description.contains(path.rsplit('/').next().unwrap_or(path));
+    matches!(challenge.kind, ChallengeKind::MissingFile | ChallengeKind::IncompleteRetrieval)
+        && read.iter().any(is_named)
+        && !missing.iter().any(is_named)
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// A quote with fewer letters and digits than this, such as `};`, is found everywhere and shows nothing.
-const SHORTEST: usize = 3;
+const FEWEST_LETTERS: usize = 3;
 
 /// A quote this long may have been cut off by a schema's limit, and so may end inside a word.
 const MAY_BE_CUT: usize = 120;
@@ -23,8 +23,8 @@ pub struct Located<'a> {
 /// Only white space may differ, since models re-indent and join lines.
 pub fn locate<'a>(text: &'a str, quote: &str) -> Option<Located<'a>> {
     let quote = quote.trim();
-    quote.chars().filter(|c| c.is_alphanumeric()).nth(SHORTEST - 1)?;
-    let Range { start, end } = exact(text, quote).or_else(|| folded(text, quote))?;
+    quote.chars().filter(|c| c.is_alphanumeric()).nth(FEWEST_LETTERS - 1)?;
+    let Range { start, end } = find_exact(text, quote).or_else(|| find_respaced(text, quote))?;
     let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
     let line_end = text[end..].find('\n').map_or(text.len(), |at| end + at);
     let lines_before = u32::try_from(text[..start].matches('\n').count()).ok()?;
@@ -32,7 +32,7 @@ pub fn locate<'a>(text: &'a str, quote: &str) -> Option<Located<'a>> {
 }
 
 /// Prefers a place where the quote is a whole line to an earlier one where it is part of one.
-fn exact(text: &str, quote: &str) -> Option<Range<usize>> {
+fn find_exact(text: &str, quote: &str) -> Option<Range<usize>> {
     let blank = |side: Option<&str>| side.is_none_or(|side| side.trim().is_empty());
     let places = || {
         text.match_indices(quote).map(|(at, _)| at..at + quote.len()).filter(|at| has_whole_words(text, at))
@@ -43,7 +43,8 @@ fn exact(text: &str, quote: &str) -> Option<Range<usize>> {
     places().find(whole).or_else(|| places().next())
 }
 
-fn folded(text: &str, quote: &str) -> Option<Range<usize>> {
+/// Finds a quote whose white space differs from the text's.
+fn find_respaced(text: &str, quote: &str) -> Option<Range<usize>> {
     let (haystack, origins) = fold(text);
     let (needle, _) = fold(quote);
     let mut places =
@@ -65,7 +66,9 @@ pub(crate) fn splits_word(text: &str, at: usize) -> bool {
 /// The text with no white space but one blank between two words, and the origin of each byte.
 fn fold(text: &str) -> (String, Vec<usize>) {
     let in_word = |c: char| c.is_alphanumeric() || c == '_';
-    let (mut folded, mut origins, mut after_space) = (String::new(), Vec::new(), false);
+    let mut folded = String::new();
+    let mut origins = Vec::new();
+    let mut after_space = false;
     for (at, c) in text.char_indices() {
         if !c.is_whitespace() {
             if after_space && in_word(c) && folded.ends_with(in_word) {

@@ -11,6 +11,7 @@ pub mod citation;
 pub mod confidence;
 pub mod edge;
 mod ledger;
+mod lists;
 mod markers;
 pub mod preset;
 pub mod reply;

@@ -10,30 +10,46 @@ pub(crate) fn rewrite(answer: &str, mut renumber: impl FnMut(u32) -> Option<usiz
         if place > 0 {
             written.push('`');
         }
-        let mut rest = part;
-        let mut after_marker = false;
-        while let Some((before, after)) = rest.split_once('[').filter(|_| place % 2 == 0) {
-            written += before;
-            let chained = after_marker && before.is_empty();
-            let marker = after.split_once(']').filter(|(_, after)| chained || !is_index(&written, after));
-            let marker = marker.and_then(|(inside, after)| {
-                let numbers: Option<Vec<u32>> = inside.split(',').map(|n| n.trim().parse().ok()).collect();
-                Some((numbers.filter(|numbers| numbers.iter().all(|n| (1..100).contains(n)))?, after))
-            });
-            after_marker = marker.is_some();
-            let Some((numbers, after)) = marker else {
-                written.push('[');
-                rest = after;
-                continue;
-            };
-            for number in numbers {
-                written += &renumber(number).map_or_else(|| "[?]".to_owned(), |new| format!("[{new}]"));
-            }
-            rest = after;
+        let is_code = place % 2 == 1;
+        if is_code {
+            written += part;
+        } else {
+            rewrite_prose(part, &mut written, &mut renumber);
         }
-        written += rest;
     }
     written
+}
+
+fn rewrite_prose(prose: &str, written: &mut String, renumber: &mut impl FnMut(u32) -> Option<usize>) {
+    let mut rest = prose;
+    let mut after_marker = false;
+    while let Some((before, after_bracket)) = rest.split_once('[') {
+        *written += before;
+        // The `[2]` of `[1][2]` would otherwise be taken for an index.
+        let follows_marker = after_marker && before.is_empty();
+        let marker =
+            read_marker(after_bracket).filter(|(_, after)| follows_marker || !is_index(written, after));
+        after_marker = marker.is_some();
+        let Some((numbers, after)) = marker else {
+            written.push('[');
+            rest = after_bracket;
+            continue;
+        };
+        for number in numbers {
+            *written += &renumber(number).map_or_else(|| "[?]".to_owned(), |new| format!("[{new}]"));
+        }
+        rest = after;
+    }
+    *written += rest;
+}
+
+/// The numbers of a text that starts like `1, 3]`, and what follows the bracket.
+/// A number of 100 or more is taken for something else, such as a port.
+fn read_marker(text: &str) -> Option<(Vec<u32>, &str)> {
+    let (inside, after) = text.split_once(']')?;
+    let numbers: Vec<u32> =
+        inside.split(',').map(|number| number.trim().parse().ok()).collect::<Option<_>>()?;
+    numbers.iter().all(|number| (1..100).contains(number)).then_some((numbers, after))
 }
 
 /// Brackets that touch a name are an index, unless they end a sentence.

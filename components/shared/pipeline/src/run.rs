@@ -32,12 +32,12 @@ struct Planned {
 pub struct Run {
     state: Finished,
     conversation: Vec<Turn>,
-    /// What is left of the loop's round, which comes before the rest of `plan`.
-    again: VecDeque<Planned>,
+    /// What runs before the rest of `plan`: the stages of the loop's round, or a stand-in for one that failed.
+    next_up: VecDeque<Planned>,
     plan: VecDeque<Planned>,
     rounds: u32,
     /// The missing files that have had their round.
-    sought: Vec<String>,
+    files_sought: Vec<String>,
     /// How much evidence there was when the loop's round began.
     evidence_before: usize,
 }
@@ -76,24 +76,25 @@ impl Run {
         Self {
             state,
             conversation,
-            again: VecDeque::new(),
+            next_up: VecDeque::new(),
             plan,
             rounds: 0,
-            sought: Vec::new(),
+            files_sought: Vec::new(),
             evidence_before: 0,
         }
     }
 
     /// The next stage to run, or `None` when the question can be finished.
     pub fn next(&mut self, ledger: &Ledger) -> Option<Task> {
+        // If the loop's navigator found nothing new, the rest of its round would only repeat itself.
         let nothing_new = self.state.case.evidence(ledger).len() == self.evidence_before;
         if nothing_new
-            && self.again.front().is_some_and(|next| next.stage.role != Role::Navigator && !next.stands_in)
+            && self.next_up.front().is_some_and(|next| next.stage.role != Role::Navigator && !next.stands_in)
         {
-            self.again.clear();
+            self.next_up.clear();
         }
         let Planned { stage, round, stands_in, ends_round } =
-            self.again.pop_front().or_else(|| self.plan.pop_front())?;
+            self.next_up.pop_front().or_else(|| self.plan.pop_front())?;
         let mut case = self.case_file(&stage, round, ledger);
         let claims = self.state.case.analysis.iter().flat_map(|analysis| &analysis.claims);
         let hidden_quotes =
@@ -125,7 +126,7 @@ impl Run {
         });
         let needs_stand_in = outcome.is_err() && !self.state.case.has(stage.role);
         match stage.stand_in().filter(|_| needs_stand_in) {
-            Some(stage) => self.again.push_front(Planned { stage, round, stands_in: true, ends_round }),
+            Some(stage) => self.next_up.push_front(Planned { stage, round, stands_in: true, ends_round }),
             None if ends_round => self.start_round(ledger),
             None => {}
         }
@@ -143,14 +144,14 @@ impl Run {
         let Finished { preset, case, .. } = &self.state;
         let Some(repeat) = preset.repeat.as_ref().filter(|repeat| self.rounds < repeat.times) else { return };
         let mut missing = case.critique(ledger).map(|critique| critique.missing_files).unwrap_or_default();
-        missing.retain(|file| !self.sought.contains(file));
+        missing.retain(|file| !self.files_sought.contains(file));
         if missing.is_empty() {
             return;
         }
-        self.sought.append(&mut missing);
+        self.files_sought.append(&mut missing);
         self.rounds += 1;
         self.evidence_before = case.evidence(ledger).len();
-        self.again.extend(repeat.stages.iter().map(|place| Planned {
+        self.next_up.extend(repeat.stages.iter().map(|place| Planned {
             stage: preset.stages[*place].clone(),
             round: self.rounds,
             stands_in: false,

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::types::{Keyword, Turn};
 
+/// How well the repositories match a question, by a search that the host makes.
+///
 /// Confidence rests on this and not on the scores of an agent's own searches, which the agent
 /// could raise by searching for a chunk's own text.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

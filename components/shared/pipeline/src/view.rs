@@ -1,6 +1,7 @@
 //! Takes the source text out of what a names-only stage sees.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use serde_json::Value;
 
@@ -8,7 +9,7 @@ use crate::Ledger;
 use crate::citation::splits_word;
 use crate::types::{CaseFile, Commit, Evidence};
 
-/// No run of this many characters of the evidence's content gets through.
+/// A run is this many consecutive characters. No run of the evidence's content gets through.
 const RUN: usize = 40;
 const REMOVED: &str = "[source removed]";
 
@@ -28,12 +29,12 @@ impl Redactor {
         // A short quote may be part of a longer one, which must go first to be recognised.
         quotes.sort_by_key(|quote| std::cmp::Reverse(quote.len()));
         let mut redactor = Self { quotes, ..Self::default() };
-        redactor.catch_up(ledger);
+        redactor.learn_new_evidence(ledger);
         redactor
     }
 
     /// Learns the evidence that has been entered since the last call.
-    pub fn catch_up(&mut self, ledger: &Ledger) {
+    pub fn learn_new_evidence(&mut self, ledger: &Ledger) {
         for content in ledger.evidence.iter().skip(self.known).filter_map(|e| e.content.as_deref()) {
             for_each_run(content, |hash, _, _| {
                 self.runs.insert(hash);
@@ -43,30 +44,31 @@ impl Redactor {
     }
 
     /// The byte ranges of `text` that it shares with the evidence, merged and in order.
-    fn shared(&self, text: &str) -> Vec<(usize, usize)> {
+    fn shared(&self, text: &str) -> Vec<Range<usize>> {
         let mut found = Vec::new();
-        for_each_run(text, |hash, start, end| {
-            found.extend(self.runs.contains(&hash).then_some((start, end)))
-        });
-        found.sort_unstable();
+        for_each_run(text, |hash, start, end| found.extend(self.runs.contains(&hash).then_some(start..end)));
+        found.sort_unstable_by_key(|range| range.start);
         found.dedup_by(|next, kept| {
-            let overlaps = next.0 <= kept.1;
-            kept.1 = if overlaps { kept.1.max(next.1) } else { kept.1 };
+            let overlaps = next.start <= kept.end;
+            if overlaps {
+                kept.end = kept.end.max(next.end);
+            }
             overlaps
         });
         found
     }
 
-    pub fn runs(&self, text: &mut String) {
-        for (start, end) in self.shared(text).into_iter().rev() {
-            text.replace_range(start..end, REMOVED);
+    /// Removes every run that a text shares with the evidence.
+    pub fn source(&self, text: &mut String) {
+        for range in self.shared(text).into_iter().rev() {
+            text.replace_range(range, REMOVED);
         }
     }
 
     /// Removes quotes as well as runs, from text that an agent wrote.
     fn prose(&self, text: &mut String) {
         // Runs first: taking a quote out of the middle of one would hide the rest of it.
-        self.runs(text);
+        self.source(text);
         for quote in self.quotes.iter().map(|quote| quote.trim()) {
             let mut places: Vec<usize> = text.match_indices(quote).map(|(at, _)| at).collect();
             places.retain(|&at| !splits_word(text, at) && !splits_word(text, at + quote.len()));
@@ -88,7 +90,7 @@ impl Redactor {
     /// Redacts each text in a JSON value, which stays well-formed. One with no spaces is a name.
     pub fn json(&self, value: &mut Value) {
         match value {
-            Value::String(text) if text.contains(char::is_whitespace) => self.runs(text),
+            Value::String(text) if text.contains(char::is_whitespace) => self.source(text),
             Value::String(name) => self.name(name),
             Value::Array(items) => items.iter_mut().for_each(|item| self.json(item)),
             Value::Object(fields) => {
@@ -107,7 +109,7 @@ impl Redactor {
 
     pub fn commit(&self, commit: &mut Commit) {
         self.prose(&mut commit.message);
-        self.runs(&mut commit.author);
+        self.source(&mut commit.author);
         commit.files_changed.iter_mut().for_each(|path| self.name(path));
     }
 
@@ -127,7 +129,7 @@ impl Redactor {
             verdicts,
             synthesis,
         } = case;
-        self.runs(question);
+        self.source(question);
         let names = keywords.iter_mut().flat_map(|keyword| [&mut keyword.text, &mut keyword.term]);
         names.chain(findings.selections.iter_mut().map(|s| &mut s.subject)).for_each(|name| self.name(name));
         evidence.iter_mut().for_each(|evidence| self.evidence(evidence));
@@ -135,7 +137,7 @@ impl Redactor {
 
         let mut prose: Vec<&mut String> = findings.gaps.iter_mut().collect();
         for turn in conversation {
-            self.runs(&mut turn.question);
+            self.source(&mut turn.question);
             // It may quote evidence that this question's ledger does not hold.
             turn.answer.clear();
         }
@@ -163,6 +165,7 @@ impl Redactor {
 /// Calls `each` with the hash and the byte range of every run of `text`. It goes through the text
 /// twice, the second time with white space folded, so that re-indented source is recognised too.
 fn for_each_run(text: &str, mut each: impl FnMut(u64, usize, usize)) {
+    // A rolling hash: each step adds one character, and takes away the one that leaves the run.
     const BASE: u64 = 0x0000_0100_0000_01b3;
     let written: Vec<(usize, char)> = text.char_indices().collect();
     let mut folded: Vec<(usize, char)> =

@@ -10,7 +10,8 @@ use crate::types::{ModelError, Prompt, TokenBudget};
 impl Gate {
     pub fn budget(&mut self) -> Result<TokenBudget, Stop> {
         self.broker.admit(Capability::Model)?;
-        let (model, left) = (self.services.budget(), self.broker.tokens_left());
+        let model = self.services.budget();
+        let left = self.broker.tokens_left();
         let output = model.output.min(left / 3);
         Ok(TokenBudget { input: model.input.min(left - output), output })
     }

@@ -25,9 +25,9 @@ impl Stage {
     /// The built-in agent of this stage's role with no model, to stand in when the stage fails.
     /// It is granted nothing that the stage was not. `None` if it would only fail the same way.
     pub(crate) fn stand_in(&self) -> Option<Self> {
-        let same = self.component == Component::BuiltIn && self.model.is_none();
-        let blind = self.role == Role::Navigator && !self.capabilities.contains(&Capability::Search);
-        (!same && !blind && self.role != Role::Verifier).then(|| Self {
+        let is_already_that = self.component == Component::BuiltIn && self.model.is_none();
+        let cannot_search = self.role == Role::Navigator && !self.capabilities.contains(&Capability::Search);
+        (!is_already_that && !cannot_search && self.role != Role::Verifier).then(|| Self {
             component: Component::BuiltIn,
             model: None,
             view: self.role.default_view(),

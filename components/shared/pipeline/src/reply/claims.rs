@@ -7,7 +7,8 @@ use crate::types;
 
 impl Claim {
     pub(crate) fn check(number: usize, claim: &types::Claim, ledger: &Ledger) -> Self {
-        let (evidence, commit) = (ledger.evidence(&claim.evidence), ledger.commit(&claim.evidence));
+        let evidence = ledger.evidence(&claim.evidence);
+        let commit = ledger.commit(&claim.evidence);
         let text = evidence.and_then(|e| e.content.as_deref()).or(commit.map(|c| c.message.as_str()));
         let located = text.and_then(|text| locate(text, &claim.quote));
         let problem = match (text, &located) {

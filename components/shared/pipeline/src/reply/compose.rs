@@ -3,21 +3,22 @@
 use inquest_question::Reading;
 
 use super::{Answer, Challenge, Claim, Commit, Failure, prose};
-use crate::case::append_new;
-use crate::confidence::evidence::Strength;
-use crate::confidence::{self, Doubts, Term};
+use crate::confidence::{self, Doubts, Strength, Term};
+use crate::lists::append_new;
 use crate::preset::{Formula, Role};
 use crate::trace::{Heading, StageRecord, Trace};
 use crate::types::{Critique, Evidence, Severity, Synthesis};
 use crate::{Finished, Ledger, markers};
 
-/// A reply that lacks only the host's word on the names in its answer.
+/// An answer that is ready but for one check, which needs the host: whether the names in it exist.
 pub struct Draft {
     run: Finished,
     ledger: Ledger,
     answer: String,
     claims: Vec<Claim>,
+    /// Whether the answer ties any statement to a claim, as `[2]` does.
     has_markers: bool,
+    /// Whether no model and no plugin had a part in the claims or the answer.
     extractive: bool,
 }
 
@@ -25,28 +26,34 @@ impl Draft {
     pub fn new(run: Finished, ledger: Ledger) -> Self {
         let synthesis = run.case.synthesis.clone().unwrap_or_else(|| plain_synthesis(&run));
         let made = run.case.analysis.as_ref().map_or(&[][..], |analysis| &analysis.claims);
-        let mut order = Vec::new();
-        append_new(&mut order, synthesis.citations);
+        // The analyst's numbers of the claims that are cited. Each claim is renumbered by its place here.
+        let mut cited = Vec::new();
+        append_new(&mut cited, synthesis.citations);
         let mut has_markers = false;
         let answer = markers::rewrite(synthesis.answer.trim(), |number| {
-            (number as usize <= made.len()).then(|| append_new(&mut order, [number]))?;
+            if number as usize > made.len() {
+                return None;
+            }
+            append_new(&mut cited, [number]);
             has_markers = true;
-            order.iter().position(|cited| *cited == number).map(|place| place + 1)
+            cited.iter().position(|other| *other == number).map(|place| place + 1)
         });
-        if order.is_empty() {
-            order.extend((1..).take(made.len()));
+        if cited.is_empty() {
+            cited.extend((1..).take(made.len()));
         }
-        let check = |(place, &number): (usize, &u32)| {
-            let mut claim = Claim::check(place + 1, &made[number as usize - 1], &ledger);
+        let mut claims = Vec::new();
+        for (new_number, number) in (1..).zip(cited) {
+            let mut claim = Claim::check(new_number, &made[number as usize - 1], &ledger);
             let rejection =
                 run.case.verdicts.iter().find(|verdict| verdict.claim == number && !verdict.supported);
-            claim.problem =
-                claim.problem.or(rejection.map(|v| format!("a verifier rejected it: {}", v.reason)));
-            claim
-        };
-        let claims: Vec<Claim> = order.iter().enumerate().map(check).collect();
-        let extractive =
-            [Role::Analyst, Role::Synthesiser].iter().all(|role| !run.last(*role).is_some_and(judged));
+            claim.problem = claim
+                .problem
+                .or(rejection.map(|verdict| format!("a verifier rejected it: {}", verdict.reason)));
+            claims.push(claim);
+        }
+        let extractive = [Role::Analyst, Role::Synthesiser]
+            .iter()
+            .all(|role| !run.last(*role).is_some_and(is_by_model_or_plugin));
         let answer = if extractive { answer } else { prose::without_invented_lines(&answer, &claims) };
         Self { run, ledger, answer, claims, has_markers, extractive }
     }
@@ -69,25 +76,9 @@ impl Draft {
         let absent_words = self.absent_words();
         let found = strength.is_enough() || self.stands_without_a_match();
         let open_challenges = self.open_challenges(critique.as_ref());
-        let mut known_gaps =
-            self.run.case.analysis.as_ref().map(|analysis| analysis.gaps.clone()).unwrap_or_default();
-        append_new(
-            &mut known_gaps,
-            critique.iter().flat_map(|c| &c.missing_files).map(|file| format!("Not read: {file}")),
-        );
-        append_new(&mut known_gaps, self.run.case.findings.gaps.clone());
-        append_new(
-            &mut known_gaps,
-            open_challenges.iter().map(|c| format!("Unanswered challenge: {}", c.description)),
-        );
-
+        let known_gaps = self.known_gaps(critique.as_ref(), &open_challenges);
+        let commits = self.commits();
         let mut warnings = heading.warnings.clone();
-        let mut commits: Vec<Commit> =
-            self.run.case.commits(&self.ledger).into_iter().map(Commit::from).collect();
-        let quoted = self.claims.iter().filter_map(|claim| self.ledger.commit(&claim.evidence_id));
-        let unlisted: Vec<_> =
-            quoted.filter(|quoted| commits.iter().all(|c| c.hash != quoted.hash)).collect();
-        commits.extend(unlisted.into_iter().map(Commit::from));
         if !found && self.extractive {
             self.answer = self.not_found(&absent_words);
             self.claims.clear();
@@ -124,6 +115,27 @@ impl Draft {
         Trace::new(heading, self.run, self.ledger, reply)
     }
 
+    fn known_gaps(&self, critique: Option<&Critique>, open_challenges: &[Challenge]) -> Vec<String> {
+        let case = &self.run.case;
+        let mut gaps = case.analysis.as_ref().map(|analysis| analysis.gaps.clone()).unwrap_or_default();
+        let missing_files = critique.iter().flat_map(|critique| &critique.missing_files);
+        append_new(&mut gaps, missing_files.map(|file| format!("Not read: {file}")));
+        append_new(&mut gaps, case.findings.gaps.clone());
+        append_new(
+            &mut gaps,
+            open_challenges.iter().map(|open| format!("Unanswered challenge: {}", open.description)),
+        );
+        gaps
+    }
+
+    /// Those that a navigator chose, and then any others that a claim quotes.
+    fn commits(&self) -> Vec<Commit> {
+        let chosen = self.run.case.commits(&self.ledger);
+        let quoted = self.claims.iter().filter_map(|claim| self.ledger.commit(&claim.evidence_id));
+        let others = quoted.filter(|quoted| chosen.iter().all(|commit| commit.hash != quoted.hash));
+        chosen.iter().copied().chain(others).map(Commit::from).collect()
+    }
+
     /// Whether there is an answer although the code has too few of the question's words: in a commit
     /// that most likely decided the matter, or in quotes that a model is fairly sure of and the host verified.
     fn stands_without_a_match(&self) -> bool {
@@ -151,16 +163,17 @@ impl Draft {
     ) -> Vec<Term> {
         let hint = self.run.case.analysis.as_ref().map(|analysis| analysis.confidence_hint);
         let adjustment = critique.map(|critique| critique.confidence_adjustment);
-        let by = |role, test: fn(&StageRecord) -> bool| self.run.last(role).is_some_and(test);
+        let ran_as_planned = |role| self.run.last(role).is_some_and(|stage| !stage.stands_in);
         match self.run.preset.formula {
             Formula::Classic => confidence::classic(
-                hint.filter(|_| by(Role::Analyst, |stage| !stage.stands_in)),
-                adjustment.filter(|_| by(Role::Critic, |stage| !stage.stands_in)),
+                hint.filter(|_| ran_as_planned(Role::Analyst)),
+                adjustment.filter(|_| ran_as_planned(Role::Critic)),
             ),
             Formula::Evidence => {
                 let doubts = Doubts {
-                    hint: hint.filter(|_| by(Role::Analyst, judged)),
-                    adjustment: adjustment.filter(|_| self.run.succeeded(Role::Critic).any(judged)),
+                    hint: hint.filter(|_| self.run.last(Role::Analyst).is_some_and(is_by_model_or_plugin)),
+                    adjustment: adjustment
+                        .filter(|_| self.run.succeeded(Role::Critic).any(is_by_model_or_plugin)),
                     claims: self.claims.len(),
                     unsound_claims: self.claims.iter().filter(|claim| claim.problem.is_some()).count(),
                     uncited: !self.has_markers,
@@ -172,6 +185,7 @@ impl Draft {
         }
     }
 
+    /// The words of the question that the repository lacks, as a reader would list them.
     fn absent_words(&self) -> Vec<String> {
         let absent: Vec<&str> =
             self.run.survey.keywords.iter().filter(|k| k.files == 0).map(|k| k.text.as_str()).collect();
@@ -195,17 +209,18 @@ impl Draft {
     fn open_challenges(&self, critique: Option<&Critique>) -> Vec<Challenge> {
         let addressed = self.run.case.synthesis.as_ref().map_or(&[][..], |synthesis| &synthesis.addressed);
         let answer = inquest_words::terms(&self.answer);
-        let echoed = |description: &str| {
+        let is_in_answer = |description: &str| {
             let words = inquest_words::keywords(description);
             words.iter().filter(|(_, term)| answer.contains(term)).count() * 2 >= words.len()
         };
-        let numbered = critique.iter().flat_map(|critique| &critique.challenges).zip(1..);
-        numbered
-            .filter(|(c, number)| {
-                c.severity == Severity::High && !(addressed.contains(number) && echoed(&c.description))
-            })
-            .map(|(challenge, _)| challenge.into())
-            .collect()
+        let mut open = Vec::new();
+        for (number, challenge) in (1..).zip(critique.iter().flat_map(|critique| &critique.challenges)) {
+            let is_dealt_with = addressed.contains(&number) && is_in_answer(&challenge.description);
+            if challenge.severity == Severity::High && !is_dealt_with {
+                open.push(challenge.into());
+            }
+        }
+        open
     }
 
     fn not_found(&self, absent_words: &[String]) -> String {
@@ -246,7 +261,7 @@ impl Finished {
 }
 
 /// Whether a model or a plugin is behind what a stage said.
-fn judged(stage: &StageRecord) -> bool {
+fn is_by_model_or_plugin(stage: &StageRecord) -> bool {
     !stage.is_built_in() || stage.model_that_replied().is_some()
 }
 

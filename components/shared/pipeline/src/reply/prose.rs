@@ -2,10 +2,11 @@
 
 use super::Claim;
 use crate::Ledger;
-use crate::case::append_new;
 use crate::citation::splits_word;
+use crate::lists::append_new;
 
 const MOST_NAMES: usize = 50;
+const DASHES: [char; 2] = ['-', '–'];
 
 /// The identifiers and paths in an answer that the evidence does not hold.
 pub(super) fn unfamiliar_names(answer: &str, ledger: &Ledger) -> Vec<String> {
@@ -37,40 +38,56 @@ pub(super) fn unfamiliar_names(answer: &str, ledger: &Ledger) -> Vec<String> {
 /// A model is shown no line numbers, so any that it gives is a guess. One after a file's name is
 /// dropped, and one after the word "line" becomes `?`, unless a verified quote is on that line.
 pub(super) fn without_invented_lines(answer: &str, claims: &[Claim]) -> String {
-    let sources = || claims.iter().filter_map(|claim| Some((claim.verified, claim.source.as_ref()?)));
-    let is_quoted = |line: u32| {
-        sources().any(|(verified, source)| verified && (source.start_line..=source.end_line).contains(&line))
-    };
-    let (mut written, mut rest) = (String::new(), answer);
+    let mut written = String::new();
+    let mut rest = answer;
     while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
         written += &rest[..start];
-        let length = rest[start..]
-            .find(|c: char| !c.is_ascii_digit() && !"-–".contains(c))
-            .unwrap_or(rest.len() - start);
-        let numbers = rest[start..start + length].trim_end_matches(['-', '–']);
+        let numbers = leading_range(&rest[start..]);
         rest = &rest[start + numbers.len()..];
 
-        let last_word = written
-            .trim_end_matches(' ')
-            .rsplit(|c: char| c.is_whitespace() || "`(".contains(c))
-            .next()
-            .unwrap_or_default();
-        let extension = last_word
-            .strip_suffix(':')
-            .and_then(|file| file.rsplit_once('.'))
-            .map(|(_, extension)| format!(".{extension}"));
-        let after_file = written.ends_with(':')
-            && extension.is_some_and(|e| sources().any(|(_, source)| source.file_path.ends_with(&e)));
-        let after_line = ["line", "lines"].contains(&last_word.to_lowercase().as_str());
-        if !(after_file || after_line)
-            || numbers.split(['-', '–']).all(|number| number.parse().is_ok_and(is_quoted))
-        {
+        let after_file = ends_with_file_name(&written, claims);
+        let after_line = ["line", "lines"].contains(&last_word(&written).to_lowercase().as_str());
+        if !(after_file || after_line) || are_quoted_lines(numbers, claims) {
             written += numbers;
         } else if after_file {
+            // The colon goes too.
             written.pop();
         } else {
             written.push('?');
         }
     }
     written + rest
+}
+
+/// The `12` or `12-15` that a text starts with.
+fn leading_range(text: &str) -> &str {
+    let end = text.find(|c: char| !c.is_ascii_digit() && !DASHES.contains(&c)).unwrap_or(text.len());
+    text[..end].trim_end_matches(DASHES)
+}
+
+fn last_word(text: &str) -> &str {
+    text.trim_end_matches(' ')
+        .rsplit(|c: char| c.is_whitespace() || "`(".contains(c))
+        .next()
+        .unwrap_or_default()
+}
+
+/// Whether a text ends like `cart.py:`, with the extension of a file that is cited.
+fn ends_with_file_name(text: &str, claims: &[Claim]) -> bool {
+    let Some((_, extension)) = last_word(text).strip_suffix(':').and_then(|file| file.rsplit_once('.'))
+    else {
+        return false;
+    };
+    let mut sources = claims.iter().filter_map(|claim| claim.source.as_ref());
+    text.ends_with(':') && sources.any(|source| source.file_path.ends_with(&format!(".{extension}")))
+}
+
+/// Whether each end of a range is a line of a verified quote.
+fn are_quoted_lines(range: &str, claims: &[Claim]) -> bool {
+    let is_quoted = |line: u32| {
+        let mut verified =
+            claims.iter().filter(|claim| claim.verified).filter_map(|claim| claim.source.as_ref());
+        verified.any(|source| (source.start_line..=source.end_line).contains(&line))
+    };
+    range.split(DASHES).all(|number| number.parse().is_ok_and(is_quoted))
 }

@@ -15,32 +15,44 @@ pub struct Change {
 
 type Aspect = (&'static str, fn(&Trace) -> Vec<String>);
 
+/// What is compared: a title, and the lines that show it.
 const ASPECTS: [Aspect; 7] = [
-    ("Stages", |trace| {
-        let name = |stage: &super::StageRecord| {
-            format!("{}{}", stage.name, if stage.error.is_some() { " (failed)" } else { "" })
-        };
-        vec![trace.stages.iter().map(name).collect::<Vec<_>>().join(" → ")]
-    }),
-    ("Evidence", |trace| {
-        let chunks = trace.navigator_output.chunks.iter();
-        chunks.map(|c| format!("{}:{}-{} {}", c.file_path, c.start_line, c.end_line, c.chunk_name)).collect()
-    }),
-    ("Prompts", |trace| {
-        let prompts = trace
-            .stages
-            .iter()
-            .flat_map(|stage| stage.usage.model_calls.iter().map(move |call| (&stage.name, &call.prompt)));
-        let lines = prompts.flat_map(|(stage, prompt)| {
-            prompt.system.lines().chain(prompt.user.lines()).map(move |line| (stage, line))
-        });
-        lines.map(|(stage, line)| format!("{stage}: {}", line.trim())).collect()
-    }),
+    ("Stages", stages),
+    ("Evidence", evidence),
+    ("Prompts", prompts),
     ("Answer", |trace| trace.reply.answer.lines().map(str::to_owned).collect()),
     ("Citations", |trace| trace.reply.claims.iter().map(citation).collect()),
     ("Gaps", |trace| trace.reply.known_gaps.clone()),
     ("Confidence", |trace| vec![format!("{:.2} {}", trace.confidence, trace.confidence_label)]),
 ];
+
+fn stages(trace: &Trace) -> Vec<String> {
+    let mut names = Vec::new();
+    for stage in &trace.stages {
+        names.push(format!("{}{}", stage.name, if stage.error.is_some() { " (failed)" } else { "" }));
+    }
+    vec![names.join(" → ")]
+}
+
+fn evidence(trace: &Trace) -> Vec<String> {
+    let chunks = trace.navigator_output.chunks.iter();
+    chunks
+        .map(|chunk| {
+            format!("{}:{}-{} {}", chunk.file_path, chunk.start_line, chunk.end_line, chunk.chunk_name)
+        })
+        .collect()
+}
+
+fn prompts(trace: &Trace) -> Vec<String> {
+    let mut lines = Vec::new();
+    for stage in &trace.stages {
+        for call in &stage.usage.model_calls {
+            let prompt = call.prompt.system.lines().chain(call.prompt.user.lines());
+            lines.extend(prompt.map(|line| format!("{}: {}", stage.name, line.trim())));
+        }
+    }
+    lines
+}
 
 fn citation(claim: &Claim) -> String {
     let source = claim
@@ -57,7 +69,8 @@ impl Trace {
             these.iter().filter(|line| !those.contains(line)).cloned().collect()
         };
         let compare = |(what, lines): Aspect| {
-            let (old, new) = (lines(before), lines(self));
+            let old = lines(before);
+            let new = lines(self);
             Change { what, removed: only_in(&old, &new), added: only_in(&new, &old) }
         };
         ASPECTS

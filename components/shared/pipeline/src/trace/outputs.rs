@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::StageRecord;
-use crate::case::append_new;
+use crate::lists::append_new;
 use crate::reply::{Challenge, CitedFile, Claim, Commit};
 use crate::types::Contribution;
 use crate::{Finished, Ledger};

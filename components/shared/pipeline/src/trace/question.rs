@@ -65,14 +65,15 @@ impl Trace {
             cited_files: reply.cited_files.clone(),
             known_gaps: reply.known_gaps.clone(),
         });
-        let (mut analyst_output, mut critic_output) =
-            (analyst_output(&run, &ledger), critic_output(&run.stages));
-        // A stand-in's figures do not count in `classic`, whose formula must hold on these two fields.
-        if let (Formula::Classic, [hint, adjustment]) =
-            (run.preset.formula, reply.confidence_terms.as_slice())
+        let mut analyst_output = analyst_output(&run, &ledger);
+        let mut critic_output = critic_output(&run.stages);
+        // Clients of `classic` add these two fields up. So they hold the terms that were counted, and not
+        // the figures of an agent that stood in for a failed one.
+        if run.preset.formula == Formula::Classic
+            && let [hint, adjustment] = reply.confidence_terms.as_slice()
         {
-            (analyst_output.confidence_hint, critic_output.confidence_adjustment) =
-                (hint.value, adjustment.value);
+            analyst_output.confidence_hint = hint.value;
+            critic_output.confidence_adjustment = adjustment.value;
         }
         Self {
             trace_id: heading.trace_id,

@@ -77,7 +77,8 @@ fn refuse_conflicts(Call { tool, arguments }: &Call) -> Result<(), String> {
 
 /// The commonest way for a regex to be invalid, which the program answers with no results.
 fn is_unclosed(pattern: &str) -> bool {
-    let (mut open, mut characters) = (0_usize, pattern.chars());
+    let mut open = 0_usize;
+    let mut characters = pattern.chars();
     while let Some(character) = characters.next() {
         match character {
             '\\' => _ = characters.next(),

@@ -8,10 +8,11 @@ use crate::{Error, truncate};
 
 const LONGEST_REASON: usize = 1_000;
 
-/// The envelope decides, and not the exit code: releases differ on the code of a tool's error.
+/// The envelope is the JSON object that the program wraps a reply in. Its `isError` says whether the tool
+/// failed. The exit code does not, since releases differ on it.
 pub(crate) fn open(output: Output) -> Result<Object, Error> {
     let Ok(mut envelope) = serde_json::from_slice::<Object>(&output.stdout) else {
-        return Err(broken(output));
+        return Err(unusable(output));
     };
     let failed = envelope.get("isError") == Some(&Value::Bool(true));
     let structured = envelope.remove("structuredContent");
@@ -20,12 +21,12 @@ pub(crate) fn open(output: Output) -> Result<Object, Error> {
         (Some(Value::Object(reply)), _) => reply,
         (_, Some(printed)) => serde_json::from_str(printed)
             .unwrap_or_else(|_| object([(if failed { "error" } else { "text" }, printed.into())])),
-        _ => return Err(broken(output)),
+        _ => return Err(unusable(output)),
     };
     match (failed, output.status.success()) {
-        (true, _) => Err(refusal(output, reply)),
+        (true, _) => Err(tool_error(output, reply)),
         (false, true) => Ok(reply),
-        (false, false) => Err(broken(output)),
+        (false, false) => Err(unusable(output)),
     }
 }
 
@@ -33,11 +34,11 @@ pub(crate) fn first_line(output: Output) -> Result<String, Error> {
     let printed = String::from_utf8_lossy(&output.stdout);
     match printed.lines().next().filter(|_| output.status.success()) {
         Some(line) => Ok(clipped(line)),
-        None => Err(broken(output)),
+        None => Err(unusable(output)),
     }
 }
 
-fn refusal(Output { argv, status, .. }: Output, mut details: Object) -> Error {
+fn tool_error(Output { argv, status, .. }: Output, mut details: Object) -> Error {
     let mut take = |key| {
         let said = text(&details, key).map(clipped)?;
         details.shift_remove(key);
@@ -52,11 +53,11 @@ fn refusal(Output { argv, status, .. }: Output, mut details: Object) -> Error {
     Error::Tool { argv, exit_code: status.code(), message, details: Box::new(details) }
 }
 
-fn broken(Output { argv, status, stdout, stderr }: Output) -> Error {
+fn unusable(Output { argv, status, stdout, stderr }: Output) -> Error {
     let stderr = String::from_utf8_lossy(&stderr);
-    let is_chatter =
+    let is_log_line =
         |line: &&str| ["level=info", "level=debug", "hint:"].iter().any(|start| line.starts_with(start));
-    let complaints = stderr.lines().filter(|line| !is_chatter(line)).collect::<Vec<_>>().join(" ");
+    let complaints = stderr.lines().filter(|line| !is_log_line(line)).collect::<Vec<_>>().join(" ");
     let start = String::from_utf8_lossy(&stdout[..stdout.len().min(120)]);
     let reason = match (complaints.trim(), start.trim()) {
         ("", "") => "it printed nothing".to_owned(),

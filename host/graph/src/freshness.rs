@@ -36,16 +36,11 @@ impl Cli {
     /// today's files are read at the indexed lines, and where the reply is about the index itself.
     pub(crate) async fn review_freshness(&self, call: &Call, reply: &mut Object) -> Result<(), Error> {
         let Some(project) = text(&call.arguments, "project") else { return Ok(()) };
-        let texts =
-            |values: Vec<&Value>| values.iter().filter_map(|v| v.as_str().map(str::to_owned)).collect();
         let paths: Option<Vec<String>> = match call.tool.name {
             "get_code_snippet" => self.file_of_snippet(project, reply).await.map(|path| vec![path]),
-            "search_code" if text(&call.arguments, "mode") == Some("full") => {
-                let column = items(reply, "cols").iter().position(|name| name == "file");
-                column.map(|column| texts(items(reply, "rows").iter().map(|row| &row[column]).collect()))
-            }
+            "search_code" if text(&call.arguments, "mode") == Some("full") => files_in_rows(reply),
             "detect_changes" if text(&call.arguments, "scope") != Some("files") => {
-                Some(texts(items(reply, "changed_files").iter().collect()))
+                Some(texts(items(reply, "changed_files")))
             }
             "index_status" => self.latest_files(project, reply).await,
             _ => return Ok(()),
@@ -68,24 +63,15 @@ impl Cli {
             Some(stale) if call.tool.name == "get_code_snippet" => {
                 return Err(Error::Stale(stale.join(", ")));
             }
-            Some(mut stale) => {
-                stale.sort();
-                stale.dedup();
-                let more = if stale.len() > NAMED_IN_WARNING { " and more" } else { "" };
-                let named = stale[..stale.len().min(NAMED_IN_WARNING)].join(", ");
-                warn(
-                    reply,
-                    format!("The graph is stale: {named}{more} changed since; run index_repository."),
-                );
-                reply.insert("stale".to_owned(), true.into());
-            }
+            Some(stale) => mark_as_stale(reply, stale),
         }
         Ok(())
     }
 
     /// A snippet gives an absolute path, and the check takes one from the project's root.
     async fn file_of_snippet(&self, project: &str, snippet: &Object) -> Option<String> {
-        let (file, symbol) = (Path::new(text(snippet, "file_path")?), text(snippet, "qualified_name")?);
+        let file = Path::new(text(snippet, "file_path")?);
+        let symbol = text(snippet, "qualified_name")?;
         // A project is usually named after its root, which saves asking for it.
         let names_project = |folder: &&Path| {
             let name = folder.to_string_lossy().trim_start_matches('/').replace('/', "-");
@@ -116,4 +102,23 @@ impl Cli {
         };
         tokio::task::spawn_blocking(order).await.ok()
     }
+}
+
+fn texts<'a>(values: impl IntoIterator<Item = &'a Value>) -> Vec<String> {
+    values.into_iter().filter_map(|value| value.as_str().map(str::to_owned)).collect()
+}
+
+/// The `file` column of a reply that is a table.
+fn files_in_rows(reply: &Object) -> Option<Vec<String>> {
+    let column = items(reply, "cols").iter().position(|name| name == "file")?;
+    Some(texts(items(reply, "rows").iter().map(|row| &row[column])))
+}
+
+fn mark_as_stale(reply: &mut Object, mut files: Vec<String>) {
+    files.sort();
+    files.dedup();
+    let more = if files.len() > NAMED_IN_WARNING { " and more" } else { "" };
+    let named = files[..files.len().min(NAMED_IN_WARNING)].join(", ");
+    warn(reply, format!("The graph is stale: {named}{more} changed since; run index_repository."));
+    reply.insert("stale".to_owned(), true.into());
 }

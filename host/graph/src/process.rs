@@ -37,8 +37,8 @@ pub(crate) struct Output {
     pub stderr: Vec<u8>,
 }
 
-/// A bare name is looked for on `PATH`, less any relative entry: the current folder may be someone
-/// else's repository.
+/// A bare name is looked for on `PATH`. Relative entries are skipped, since the current folder may be
+/// someone else's repository.
 pub(crate) fn find(wanted: &Path) -> Result<PathBuf, Error> {
     let runs = |path: &PathBuf| {
         path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
@@ -64,7 +64,9 @@ impl Children {
     ) -> Result<Output, Error> {
         let mut argv = vec![program.display().to_string()];
         argv.extend(words.iter().map(|word| (*word).to_owned()));
-        let (mut turn, mut running) = (None, None);
+        // These outlive `work`, so that a child that timed out is reaped before its turn is given back.
+        let mut turn = None;
+        let mut running = None;
         let work = async {
             turn = self.0.acquire().await.ok();
             running.insert(Running(command(program, words).spawn()?)).converse(input).await
@@ -110,10 +112,11 @@ struct Running(Child);
 impl Running {
     /// Writes the input and closes it, which the program waits for, while reading both outputs.
     async fn converse(&mut self, input: &[u8]) -> std::io::Result<(ExitStatus, Vec<u8>, Vec<u8>)> {
-        let pipes = self.0.stdin.take().zip(self.0.stdout.take()).zip(self.0.stderr.take());
-        let ((mut stdin, stdout), stderr) = pipes.ok_or(std::io::ErrorKind::BrokenPipe)?;
+        let mut stdin = self.0.stdin.take().ok_or(std::io::ErrorKind::BrokenPipe)?;
+        let stdout = self.0.stdout.take().ok_or(std::io::ErrorKind::BrokenPipe)?;
+        let stderr = self.0.stderr.take().ok_or(std::io::ErrorKind::BrokenPipe)?;
         let write = async move {
-            // A program that stops reading has its own reason, which its output gives.
+            // If the program stops reading, its output says why.
             stdin.write_all(input).await.ok();
             Ok(())
         };
@@ -138,7 +141,8 @@ impl Drop for Running {
 }
 
 async fn bounded(pipe: impl AsyncRead + Unpin) -> std::io::Result<Vec<u8>> {
-    let (most, mut bytes) = (MOST_OUTPUT_MIB << 20, Vec::new());
+    let most = MOST_OUTPUT_MIB << 20;
+    let mut bytes = Vec::new();
     if pipe.take(most + 1).read_to_end(&mut bytes).await? as u64 > most {
         return Err(std::io::ErrorKind::FileTooLarge.into());
     }

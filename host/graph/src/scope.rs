@@ -45,7 +45,7 @@ impl Scope {
         Error::Invalid(signature::unknown("repository", name, &names))
     }
 
-    /// The program's errors list every project on the machine.
+    /// The details of the program's errors list every project on the machine, which a confined caller must not see.
     pub(crate) fn hide_other_projects(&self, mut error: Error) -> Error {
         if let (true, Error::Tool { details, .. }) = (self.confined, &mut error) {
             details.clear();
@@ -100,7 +100,9 @@ impl Cli {
         all.retain(|project| scope.allows(project));
         let number =
             |key: &str, default| arguments.get(key).and_then(Value::as_u64).unwrap_or(default) as usize;
-        let (offset, limit, total) = (number("offset", 0), number("limit", PAGE), all.len());
+        let offset = number("offset", 0);
+        let limit = number("limit", PAGE);
+        let total = all.len();
         let page: Vec<Value> = all.into_iter().skip(offset).take(limit).collect();
         let returned = page.len();
         Ok(object([
@@ -140,7 +142,7 @@ impl Cli {
         Ok(())
     }
 
-    /// A project's own name comes before a repository's.
+    /// `name` is a project's or a repository's. If it is both, the project is meant.
     async fn resolve_project(&self, name: &str, scope: &Scope) -> Result<String, Error> {
         let root = scope.named(name);
         if root.is_none() && !scope.confined {
@@ -153,7 +155,7 @@ impl Cli {
         self.project_among(&projects, root.ok_or_else(|| scope.unknown(name))?)
     }
 
-    /// The program would delete whichever project's name ends in this one.
+    /// Refuses anything but a project's whole name. The program would delete any project whose name ends in it.
     async fn exact_project(&self, name: &str, scope: &Scope) -> Result<String, Error> {
         let projects = self.projects(false).await?;
         let names: Vec<String> =

@@ -29,7 +29,7 @@ const fn reads(name: &'static str, description: &'static str, parameters: &'stat
 }
 
 impl Tool {
-    const fn that(self, effect: Effect) -> Self {
+    const fn with_effect(self, effect: Effect) -> Self {
         Self { effect, ..self }
     }
 
@@ -95,7 +95,7 @@ pub static TOOLS: [Tool; 14] = [
             optional("targetProjects", TEXTS),
         ],
     )
-    .that(Effect::Adds),
+    .with_effect(Effect::Adds),
     reads("index_status", "A graph's size, and whether it is stale.", &[PROJECT, optional("verbose", Flag)]),
     reads(
         "search_graph",
@@ -181,17 +181,17 @@ pub static TOOLS: [Tool; 14] = [
         "Read the architecture decision record, or replace all of it (update).",
         &[PROJECT, optional("mode", Choice(&["get", "sections", "update"])), optional("content", Text)],
     )
-    .that(Effect::Destroys),
+    .with_effect(Effect::Destroys),
     reads(
         "ingest_traces",
         "Submit runtime calls. They are counted and not stored.",
         &[required("traces", List(&TRACE)), PROJECT],
     )
-    .that(Effect::Adds),
+    .with_effect(Effect::Adds),
     reads(
         "delete_project",
         "Delete a graph and its decision record, by exact name.",
         &[required("project", Text)],
     )
-    .that(Effect::Destroys),
+    .with_effect(Effect::Destroys),
 ];

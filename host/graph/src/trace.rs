@@ -98,7 +98,8 @@ impl Cli {
 
 pub(crate) fn reached(reply: &Object, key: &str, project: &str) -> Reached {
     let Some(table) = reply.get(key).and_then(Value::as_object) else { return Reached::default() };
-    let (mut nodes, mut listed) = (Vec::new(), 0);
+    let mut nodes = Vec::new();
+    let mut listed = 0;
     for group in items(table, "groups") {
         let prefix = group["qn_prefix"].as_str().unwrap_or_default();
         for row in group["rows"].as_array().into_iter().flatten() {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::json::{Object, items, warn};
 
 /// Drops the ends of the longest lists and texts until the reply is `max_chars` long as compact
-/// JSON. A marker, `truncated` and a warning, then comes on top of that.
+/// JSON. It then gains `"truncated": true` and a warning, which do not count towards that length.
 pub fn truncate(reply: &mut Object, max_chars: usize) {
     let whole = serde_json::to_string(reply).map_or(0, |json| json.chars().count());
     if whole <= max_chars {

@@ -9,7 +9,8 @@ use crate::json::text;
 use crate::{Call, Error};
 
 impl Cli {
-    /// Two tools run git under the repository's settings, perhaps in a daemon whose environment is not ours.
+    /// Two tools run plain git in the repository, so its settings could start a program. We cannot turn those
+    /// off, since git may be run by the program's daemon. So such a repository is refused.
     pub(crate) async fn refuse_programs(&self, Call { tool, arguments }: &Call) -> Result<(), Error> {
         let folders: Vec<PathBuf> = match (tool.name, text(arguments, "project")) {
             ("index_repository", _) => Vec::from_iter(text(arguments, "repo_path").map(PathBuf::from)),

@@ -11,16 +11,16 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Connection, Executor};
 use tokio::sync::Semaphore;
 
-use crate::error::{is_distrust, is_passing, reason};
+use crate::error::{is_transient, is_untrusted_certificate, reason};
+use crate::idle_timeout::with_idle_timeout;
 use crate::mutex::lock;
-use crate::silence::unless_silent;
 use crate::statement::Statement;
 use crate::{Address, Error, migrations};
 
 const POSTGRES_CONNECTIONS: usize = 8;
-const TO_CONNECT: Duration = Duration::from_secs(3);
-pub(crate) const TO_ANSWER: Duration = Duration::from_secs(10);
-const TO_MIGRATE: Duration = Duration::from_secs(600);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
+pub(crate) const QUERY_TIMEOUT: Duration = Duration::from_secs(10);
+const MIGRATION_TIMEOUT: Duration = Duration::from_secs(600);
 const BETWEEN_PROBES: Duration = Duration::from_millis(500);
 
 /// Commands are short and write once. A write-ahead log would add a checkpoint to each, and turning
@@ -30,9 +30,10 @@ const SQLITE_SETTINGS: &str =
 
 pub(crate) struct Connections {
     pub address: Address,
+    /// Bounds how many calls use a connection at once.
     turns: Semaphore,
     idle: Mutex<Vec<AnyConnection>>,
-    /// While there is one, calls fail with it at once, and a task of its own waits for the database.
+    /// Why the database is down. While this is set, calls fail with it at once, and `probe` retries.
     outage: Mutex<Option<Error>>,
 }
 
@@ -45,11 +46,11 @@ impl Connections {
 
     /// A connection is kept only after a success. Closing any other rolls back what it had begun.
     pub async fn run(self: &Arc<Self>, statements: Vec<Statement>) -> Result<Vec<AnyRow>, Error> {
-        self.unless_down()?;
+        self.fail_if_down()?;
         let _turn = self.turns.acquire().await;
         let mut connection = self.take().await?;
         let begin = if self.address.is_postgres() { "BEGIN" } else { "BEGIN IMMEDIATE" };
-        let outcome = self.within(TO_ANSWER, transact(&mut connection, begin, statements)).await;
+        let outcome = self.within(QUERY_TIMEOUT, transact(&mut connection, begin, statements)).await;
         let rows = outcome.map_err(|cause| self.failed(cause))?;
         lock(&self.idle).push(connection);
         Ok(rows)
@@ -57,13 +58,13 @@ impl Connections {
 
     /// A connection that has just been seen to work.
     pub async fn take(self: &Arc<Self>) -> Result<AnyConnection, Error> {
-        self.unless_down()?;
+        self.fail_if_down()?;
         let idle = lock(&self.idle).pop();
         if let Some(mut connection) = idle {
             if !self.address.is_postgres() {
                 return Ok(connection);
             }
-            match unless_silent(TO_CONNECT, connection.ping()).await {
+            match with_idle_timeout(CONNECT_TIMEOUT, connection.ping()).await {
                 Ok(()) => return Ok(connection),
                 Err(sqlx::Error::Io(cause)) if cause.kind() == io::ErrorKind::TimedOut => {
                     return Err(self.failed(cause.into()));
@@ -72,27 +73,28 @@ impl Connections {
                 Err(_) => lock(&self.idle).clear(),
             }
         }
-        self.connect().await.map_err(|error| self.noted(error))
+        self.connect().await.map_err(|error| self.record_outage(error))
     }
 
+    /// The error for a failure. One that means that PostgreSQL is down also starts an outage.
     pub fn failed(self: &Arc<Self>, cause: sqlx::Error) -> Error {
-        if self.address.is_postgres() && is_passing(&cause) {
-            self.noted(self.unusable(&cause))
+        if self.address.is_postgres() && is_transient(&cause) {
+            self.record_outage(self.unusable(&cause))
         } else {
             cause.into()
         }
     }
 
-    /// SQLite has a timeout of its own.
+    /// Gives up on a PostgreSQL that says nothing for `timeout`. SQLite has a timeout of its own.
     pub async fn within<T>(
         &self,
-        patience: Duration,
+        timeout: Duration,
         work: impl Future<Output = sqlx::Result<T>>,
     ) -> sqlx::Result<T> {
-        if self.address.is_postgres() { unless_silent(patience, work).await } else { work.await }
+        if self.address.is_postgres() { with_idle_timeout(timeout, work).await } else { work.await }
     }
 
-    fn unless_down(&self) -> Result<(), Error> {
+    fn fail_if_down(&self) -> Result<(), Error> {
         lock(&self.outage).clone().map_or(Ok(()), Err)
     }
 
@@ -101,13 +103,14 @@ impl Connections {
         let address = &self.address;
         let connected = async {
             let mut connection =
-                self.within(TO_CONNECT, AnyConnection::connect_with(&address.options)).await?;
+                self.within(CONNECT_TIMEOUT, AnyConnection::connect_with(&address.options)).await?;
             if !address.is_postgres() {
                 connection.execute(SQLITE_SETTINGS).await?;
             }
-            let found = match self.within(TO_ANSWER, migrations::format(&mut connection, address)).await? {
+            let found = match self.within(QUERY_TIMEOUT, migrations::format(&mut connection, address)).await?
+            {
                 ..migrations::FORMAT => {
-                    self.within(TO_MIGRATE, migrations::apply(&mut connection, address)).await?
+                    self.within(MIGRATION_TIMEOUT, migrations::apply(&mut connection, address)).await?
                 }
                 found => found,
             };
@@ -122,21 +125,22 @@ impl Connections {
     }
 
     fn unusable(&self, failure: &sqlx::Error) -> Error {
-        let (place, cause) = (self.address.to_string(), reason(failure));
+        let place = self.address.to_string();
+        let cause = reason(failure);
         if !self.address.is_postgres() {
             Error::Open { place, cause }
-        } else if is_distrust(failure) {
+        } else if is_untrusted_certificate(failure) {
             Error::Untrusted { place, cause }
         } else if let Some(cause) = self.address.unreadable_certificate(failure) {
             Error::Refused { place, cause }
-        } else if is_passing(failure) {
+        } else if is_transient(failure) {
             Error::Down { place, cause }
         } else {
             Error::Refused { place, cause }
         }
     }
 
-    fn noted(self: &Arc<Self>, error: Error) -> Error {
+    fn record_outage(self: &Arc<Self>, error: Error) -> Error {
         if self.address.is_postgres() && lock(&self.outage).replace(error.clone()).is_none() {
             lock(&self.idle).clear();
             tokio::spawn(probe(Arc::downgrade(self)));
@@ -145,6 +149,7 @@ impl Connections {
     }
 }
 
+/// Tries to connect until it can, and then ends the outage.
 async fn probe(connections: Weak<Connections>) {
     loop {
         tokio::time::sleep(BETWEEN_PROBES).await;
@@ -163,7 +168,8 @@ async fn transact(
     begin: &'static str,
     statements: Vec<Statement>,
 ) -> sqlx::Result<Vec<AnyRow>> {
-    let (several, mut rows) = (statements.len() > 1, Vec::new());
+    let several = statements.len() > 1;
+    let mut rows = Vec::new();
     if several {
         connection.execute(begin).await?;
     }

@@ -52,7 +52,7 @@ impl From<sqlx::Error> for Error {
             sqlx::Error::Database(cause) if cause.is_unique_violation() => {
                 Self::Taken(cause.message().into())
             }
-            sqlx::Error::Database(cause) if cause.code().is_some_and(|code| is_of_the_disk(&code)) => {
+            sqlx::Error::Database(cause) if cause.code().is_some_and(|code| is_disk_error(&code)) => {
                 Self::Disk(cause.message().into())
             }
             cause => Self::Query(reason(&cause)),
@@ -67,7 +67,7 @@ impl From<serde_json::Error> for Error {
 }
 
 /// PostgreSQL's codes have five characters. SQLite's are numbers, whose low byte is the kind.
-fn is_of_the_disk(code: &str) -> bool {
+fn is_disk_error(code: &str) -> bool {
     const READ_ONLY_IO_OR_FULL: [u16; 3] = [8, 10, 13];
     let is_sqlites = |number: u16| code.len() < 5 && READ_ONLY_IO_OR_FULL.contains(&(number & 0xff));
     code == "53100" || code.parse().is_ok_and(is_sqlites)
@@ -82,12 +82,12 @@ pub(crate) fn reason(cause: &sqlx::Error) -> String {
 }
 
 /// sqlx reports a certificate that rustls refused as a broken connection.
-pub(crate) fn is_distrust(cause: &sqlx::Error) -> bool {
+pub(crate) fn is_untrusted_certificate(cause: &sqlx::Error) -> bool {
     matches!(cause, sqlx::Error::Io(cause) if cause.to_string().starts_with("invalid peer certificate"))
 }
 
 /// Whether a PostgreSQL is unreachable, full, or starting or stopping.
-pub(crate) fn is_passing(cause: &sqlx::Error) -> bool {
+pub(crate) fn is_transient(cause: &sqlx::Error) -> bool {
     match cause {
         sqlx::Error::Io(_) | sqlx::Error::Protocol(_) => true,
         sqlx::Error::Database(cause) => cause

@@ -77,8 +77,10 @@ pub struct Order {
 }
 
 impl Store {
-    /// Queues a job, unless the same is waiting already, which is then returned. With a `worker`, no
-    /// other takes it while that one lives. `None` if `most` jobs are waiting.
+    /// Queues a job and returns it. If the same job is already waiting, that one is returned instead.
+    ///
+    /// A job with a `worker` is reserved for that worker while it lives. `None` means that the queue is
+    /// full: `most` jobs are waiting.
     pub async fn enqueue(
         &self,
         order: &Order,
@@ -86,7 +88,7 @@ impl Store {
         most: u32,
     ) -> Result<Option<Job>, Error> {
         let Order { id, kind, repository } = order;
-        let of_order = |sql: &str| repository.bind_place(self.sql(sql)).text(kind.as_str());
+        let of_order = |sql: &str| repository.bind_identity(self.sql(sql)).text(kind.as_str());
         if worker.is_none() {
             let same = of_order(&format!(
                 "SELECT {COLUMNS} FROM jobs WHERE state = 'queued'
@@ -104,7 +106,7 @@ impl Store {
              RETURNING {COLUMNS}"
         ));
         let insert = insert.texts(&[id, worker.unwrap_or_default()]).number(most);
-        Ok(self.read_jobs(self.in_turn("queue").into_iter().chain([insert]).collect()).await?.pop())
+        Ok(self.read_jobs(self.one_at_a_time("queue").into_iter().chain([insert]).collect()).await?.pop())
     }
 
     pub async fn job(&self, id: &str) -> Result<Option<Job>, Error> {

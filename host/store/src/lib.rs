@@ -3,13 +3,13 @@
 mod address;
 mod connections;
 mod error;
+mod idle_timeout;
 mod jobs;
 mod locks;
 mod migrations;
 mod mutex;
 mod queue;
 mod repositories;
-mod silence;
 mod statement;
 mod store;
 mod traces;

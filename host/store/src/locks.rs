@@ -9,15 +9,15 @@ use std::time::Duration;
 use sqlx::{AnyConnection, Executor};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::connections::TO_ANSWER;
-use crate::silence::unless_silent;
+use crate::connections::QUERY_TIMEOUT;
+use crate::idle_timeout::with_idle_timeout;
 use crate::statement::Statement;
 use crate::{Error, Store};
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
 
-/// Has the server hang up on a holder that is frozen or cut off. Before PostgreSQL 14, which lacks
-/// the last setting, only on one that is cut off.
+/// Makes the server close the connection of a holder that is frozen or cut off, which frees its lock.
+/// PostgreSQL before 14 lacks the last setting, and so notices only a holder that is cut off.
 const HANG_UP: &str = "SELECT count(set_config(name, wanted, false)) FROM pg_settings JOIN (VALUES
     ('tcp_keepalives_idle', '15'), ('tcp_keepalives_interval', '5'), ('tcp_keepalives_count', '3'),
     ('idle_session_timeout', '30s')) AS limits (name, wanted) USING (name)";
@@ -36,7 +36,7 @@ impl Lock {
         let Holder::Connection(connection) = &mut self.0 else { return std::future::pending().await };
         loop {
             tokio::time::sleep(HEARTBEAT).await;
-            if unless_silent(TO_ANSWER, connection.execute("SELECT 1")).await.is_err() {
+            if with_idle_timeout(QUERY_TIMEOUT, connection.execute("SELECT 1")).await.is_err() {
                 return;
             }
         }
@@ -55,7 +55,7 @@ impl Store {
             connection.execute(HANG_UP).await?;
             Ok(!connection.fetch_all(query).await?.is_empty())
         };
-        let taken = self.connections.within(TO_ANSWER, taking).await;
+        let taken = self.connections.within(QUERY_TIMEOUT, taking).await;
         Ok(taken
             .map_err(|cause| self.connections.failed(cause))?
             .then_some(Lock(Holder::Connection(connection))))
@@ -69,7 +69,7 @@ impl Store {
     }
 
     /// Makes the transactions that start with it run one at a time, as all do in SQLite.
-    pub(crate) fn in_turn(&self, name: &str) -> Option<Statement> {
+    pub(crate) fn one_at_a_time(&self, name: &str) -> Option<Statement> {
         self.address().is_postgres().then(|| self.sql("SELECT pg_advisory_xact_lock($1)").number(key(name)))
     }
 
@@ -82,7 +82,7 @@ fn key(name: &str) -> i64 {
     xxh3_64(name.as_bytes()).cast_signed()
 }
 
-/// A lock among the processes of one machine. Its file goes when it is dropped.
+/// A lock for_keys the processes of one machine. Its file goes when it is dropped.
 pub struct FileLock {
     path: PathBuf,
     file: File,

@@ -6,11 +6,11 @@ use crate::repositories::OR_RENAME;
 use crate::statement::Statement;
 use crate::{Error, JobKind, JobProgress, Order, Repository, Store};
 
-/// A job that outlives this many workers may be what kills them.
-const MOST_LOSSES: u32 = 5;
+/// A job fails once this many workers have died while running it, since it may be what kills them.
+const MOST_DEAD_WORKERS: u32 = 5;
 
 /// Every change that a worker makes holds only while the job is still its own.
-const OURS: &str = "id = $1 AND worker = $2 AND state = 'running'";
+const STILL_OURS: &str = "id = $1 AND worker = $2 AND state = 'running'";
 const NO_PROGRESS: &str = "phase = '', done = 0, total = 0, message = ''";
 
 /// A job that a worker has taken.
@@ -68,14 +68,17 @@ impl Store {
                  WHERE worker = $1 AND state = 'running' AND losses + 1 >= $3"
             ));
             let why = format!(
-                "{MOST_LOSSES} hosts died while they ran this job; check their memory and logs, then submit it again"
+                "{MOST_DEAD_WORKERS} hosts died while they ran this job; check their memory and logs, then submit it again"
             );
             let requeue = self.sql(&format!(
                 "UPDATE jobs SET state = 'queued', worker = '', {NO_PROGRESS},
                  losses = losses + CASE state WHEN 'running' THEN 1 ELSE 0 END WHERE worker = $1 AND {unfinished}"
             ));
-            self.atomically(vec![give_up.texts(&[&worker, &why]).number(MOST_LOSSES), requeue.text(&worker)])
-                .await?;
+            self.atomically(vec![
+                give_up.texts(&[&worker, &why]).number(MOST_DEAD_WORKERS),
+                requeue.text(&worker),
+            ])
+            .await?;
         }
         Ok(())
     }
@@ -95,11 +98,11 @@ impl Claim {
         let record = match self.order.kind {
             JobKind::Index => format!(
                 "INSERT INTO repositories (name, host, identity, location, commit_hash, files, chunks, checked_at)
-                 SELECT name, host, identity, location, $3, $4, $5, {{now}} FROM jobs WHERE {OURS} {OR_RENAME}"
+                 SELECT name, host, identity, location, $3, $4, $5, {{now}} FROM jobs WHERE {STILL_OURS} {OR_RENAME}"
             ),
             JobKind::Refresh | JobKind::Scheduled => format!(
                 "UPDATE repositories SET commit_hash = $3, files = $4, chunks = $5, checked_at = {{now}}
-                 WHERE (host, identity) IN (SELECT host, identity FROM jobs WHERE {OURS})"
+                 WHERE (host, identity) IN (SELECT host, identity FROM jobs WHERE {STILL_OURS})"
             ),
         };
         // Locks the job's row, so that nothing takes the job away between the next two.
@@ -107,7 +110,7 @@ impl Claim {
         let done = self.update("state = 'done', phase = '', files = $3, chunks = $4");
         let statements = vec![
             hold,
-            indexed.bind_findings(self.sql(&record)),
+            indexed.bind_index_state(self.sql(&record)),
             done.number(indexed.files).number(indexed.chunks),
         ];
         Ok(!self.store.atomically(statements).await?.is_empty())
@@ -119,7 +122,7 @@ impl Claim {
     }
 
     fn update(&self, changes: &str) -> Statement {
-        self.sql(&format!("UPDATE jobs SET {changes} WHERE {OURS} RETURNING id"))
+        self.sql(&format!("UPDATE jobs SET {changes} WHERE {STILL_OURS} RETURNING id"))
     }
 
     fn sql(&self, sql: &str) -> Statement {

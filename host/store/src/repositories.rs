@@ -41,11 +41,11 @@ impl Repository {
     }
 
     /// Binds what indexing found: the commit, the files and the chunks.
-    pub(crate) fn bind_findings(&self, statement: Statement) -> Statement {
+    pub(crate) fn bind_index_state(&self, statement: Statement) -> Statement {
         statement.text(self.commit.as_deref().unwrap_or_default()).number(self.files).number(self.chunks)
     }
 
-    pub(crate) fn bind_place(&self, statement: Statement) -> Statement {
+    pub(crate) fn bind_identity(&self, statement: Statement) -> Statement {
         statement.texts(&[&self.name, &self.host, &self.identity, &self.location])
     }
 }
@@ -62,7 +62,7 @@ impl Store {
             "INSERT INTO repositories ({COLUMNS}, checked_at) VALUES ($1, $2, $3, $4, $5, $6, $7, {{now}})
              {OR_RENAME}"
         ));
-        match self.run(repository.bind_findings(repository.bind_place(insert))).await {
+        match self.run(repository.bind_index_state(repository.bind_identity(insert))).await {
             Err(Error::Taken(_)) => Ok(false),
             outcome => outcome.map(|_| true),
         }

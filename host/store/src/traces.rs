@@ -30,10 +30,11 @@ pub struct Conversation {
 impl Store {
     /// The trace is on disk when this returns.
     pub async fn save_trace(&self, trace: &Trace) -> Result<(), Error> {
-        let (answer, body) = (trace.reply.answer.clone(), serde_json::to_string(trace)?);
+        let answer = trace.reply.answer.clone();
+        let body = serde_json::to_string(trace)?;
         let (saved, outcome) = oneshot::channel();
         lock(&self.unsaved.waiting).push(Waiting { summary: trace.summary(), answer, body, saved });
-        // In a task of its own, so that an asker who leaves takes nobody else's trace along.
+        // The batch has other callers' traces too. In a task of its own, it is written even if this caller leaves.
         tokio::spawn(self.clone().save_waiting());
         outcome.await.unwrap_or_else(|_| Err(Error::Query("the process is stopping".to_owned())))
     }
@@ -45,10 +46,11 @@ impl Store {
             return;
         }
         let inserts = batch.iter().map(|waiting| self.insert(waiting)).collect();
-        let (together, several) = (self.atomically(inserts).await.map(drop), batch.len() > 1);
+        let together = self.atomically(inserts).await.map(drop);
+        let several = batch.len() > 1;
         for waiting in batch {
             let outcome = match &together {
-                // It may be one trace that the database refuses.
+                // The database may have refused only one of the traces, so each is tried alone.
                 Err(_) if several => self.run(self.insert(&waiting)).await.map(drop),
                 outcome => outcome.clone(),
             };

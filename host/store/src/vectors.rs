@@ -7,7 +7,7 @@ use crate::{Error, Store};
 
 const KEYS_AT_ONCE: usize = 256;
 
-/// Those of one repository that was added by URL, from one model.
+/// The vectors of one repository that was added by URL, from one model.
 pub struct SharedVectors {
     store: Store,
     identity: String,
@@ -21,12 +21,12 @@ impl Store {
 }
 
 impl SharedVectors {
-    /// Those that there are, in any order.
+    /// The vectors of those keys that have one, in any order.
     pub async fn get(&self, keys: &[u64]) -> Result<Vec<(u64, Vec<f32>)>, Error> {
         let mut found = Vec::new();
         for keys in keys.chunks(KEYS_AT_ONCE) {
             for (key, bytes) in
-                self.store.rows::<(i64, Vec<u8>)>(self.among("SELECT chunk, vector", keys)).await?
+                self.store.rows::<(i64, Vec<u8>)>(self.for_keys("SELECT chunk, vector", keys)).await?
             {
                 let vector = bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
                 found.push((key.cast_unsigned(), vector.collect()));
@@ -52,19 +52,19 @@ impl SharedVectors {
         Ok(())
     }
 
-    /// Deletes all others.
+    /// Deletes the vectors of all keys that are not in `live`.
     pub async fn retain(&self, live: &HashSet<u64>) -> Result<(), Error> {
         let all: Vec<(i64,)> =
             self.store.rows(self.sql("SELECT chunk FROM vectors WHERE identity = $1 AND model = $2")).await?;
         let dead: Vec<u64> =
             all.iter().map(|(key,)| key.cast_unsigned()).filter(|key| !live.contains(key)).collect();
         for keys in dead.chunks(KEYS_AT_ONCE) {
-            self.store.run(self.among("DELETE", keys)).await?;
+            self.store.run(self.for_keys("DELETE", keys)).await?;
         }
         Ok(())
     }
 
-    fn among(&self, verb: &str, keys: &[u64]) -> Statement {
+    fn for_keys(&self, verb: &str, keys: &[u64]) -> Statement {
         let places: Vec<String> = (3..3 + keys.len()).map(|place| format!("${place}")).collect();
         let sql = format!(
             "{verb} FROM vectors WHERE identity = $1 AND model = $2 AND chunk IN ({})",

@@ -22,7 +22,8 @@ pub(crate) fn between(a: &[Coordinate], b: &[Coordinate]) -> f32 {
     // The compiler may not reorder a float sum, so it needs separate sums to use SIMD.
     const LANES: usize = 16;
     let product = |x: Coordinate, y: Coordinate| f32::from_le_bytes(x) * f32::from_le_bytes(y);
-    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let (a_blocks, a_rest) = a.as_chunks::<LANES>();
+    let (b_blocks, b_rest) = b.as_chunks::<LANES>();
     let mut sums = [0.0; LANES];
     for (a, b) in a_blocks.iter().zip(b_blocks) {
         for lane in 0..LANES {

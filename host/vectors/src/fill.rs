@@ -48,7 +48,7 @@ pub struct Filled {
     pub rebuilt: bool,
 }
 
-/// Embeds, in order, those of `keys` that have no vector, and buries the vectors of all other keys.
+/// Embeds, in order, those of `keys` that have no vector, and marks the vectors of all other keys as deleted.
 ///
 /// A key for which `text` gives `None` is passed over. An error keeps what was saved before it.
 pub fn fill(
@@ -63,13 +63,14 @@ pub fn fill(
     let Some(model) = identify(embedder, options.stop)? else { return Ok(filled) };
     let mut writer = Writer::open(dir, model.clone())?;
     if let Some(shared) = options.shared {
-        sharing::agree_on(&model, shared)?;
+        sharing::discard_if_other_model(&model, shared)?;
     }
-    writer.bury_all_but(&live);
+    writer.set_tombstones(&live);
 
     let mut seen = writer.keys();
     let missing: Vec<u64> = keys.iter().copied().filter(|&key| seen.insert(key)).collect();
-    let (mut done, total) = (live.len() - missing.len(), live.len());
+    let mut done = live.len() - missing.len();
+    let total = live.len();
     (options.progress)(Progress::Embedding { done, total });
     for batch in missing.chunks(embedder.texts_per_save()) {
         if options.stop.is_cancelled() {
@@ -81,7 +82,7 @@ pub fn fill(
         let vectors = embedder.embed_in_bulk(&texts, options.stop)?;
         let vectors: Vec<Keyed> =
             keys.into_iter().zip(vectors).filter_map(|(key, v)| Some((key, v?))).collect();
-        // First, since what this host has is never offered again.
+        // They are shared before they are saved here, since a later fill shares only what it computes.
         options.shared.map_or(Ok(()), |shared| shared.put(&vectors))?;
         filled.embedded += vectors.len();
         done += batch.len() - texts.len() + vectors.len();
@@ -91,11 +92,11 @@ pub fn fill(
     if let Some(shared) = options.shared.filter(|_| done == total) {
         sharing::retain(live, shared)?;
     }
-    let complete = done == total && settle(&mut writer, embedder.one_thread, options)?;
+    let complete = done == total && compact_and_link(&mut writer, embedder.one_thread, options)?;
     Ok(Filled { complete, graphs: writer.graphs(), rebuilt: writer.discarded, ..filled })
 }
 
-/// `None` if `stop` came first.
+/// What tells this model from another. `None` if the work was stopped first.
 fn identify(embedder: &Embedder, stop: &CancellationToken) -> Result<Option<Model>, Error> {
     let sample = if embedder.may_change_unannounced() {
         embedder.embed_in_bulk(&[SAMPLE.to_owned()], stop)?.pop().flatten()
@@ -106,7 +107,7 @@ fn identify(embedder: &Embedder, stop: &CancellationToken) -> Result<Option<Mode
 }
 
 /// Graphs cannot grow, so linking waits until every vector is there. False if `stop` cut it short.
-fn settle(writer: &mut Writer, one_thread: bool, options: &FillOptions) -> Result<bool, Error> {
+fn compact_and_link(writer: &mut Writer, one_thread: bool, options: &FillOptions) -> Result<bool, Error> {
     writer.compact()?;
     let vectors = writer.unlinked();
     if vectors < options.graph_threshold.max(1) {

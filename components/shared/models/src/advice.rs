@@ -1,4 +1,4 @@
-//! Words each failure: what went wrong, where, and which setting mends it.
+//! Writes the message for each failure: what went wrong, where, and which setting to change.
 
 use std::time::Duration;
 
@@ -8,7 +8,8 @@ use crate::{Endpoint, Error, Provider, TransportError};
 
 pub(crate) fn no_response(endpoint: &Endpoint, error: &TransportError) -> Error {
     let provider = endpoint.provider();
-    let (who, url) = (provider.title(), endpoint.base_url());
+    let who = provider.title();
+    let url = endpoint.base_url();
     let base_url = Setting::BaseUrl.places(provider);
     let cause = endpoint.scrubber.quote(&error.to_string());
     Error::Unavailable(match error {
@@ -34,7 +35,9 @@ pub(crate) fn no_response(endpoint: &Endpoint, error: &TransportError) -> Error 
 
 pub(crate) fn refused(endpoint: &Endpoint, fault: &Fault) -> Error {
     let provider = endpoint.provider();
-    let (who, url, model) = (provider.title(), endpoint.base_url(), endpoint.model());
+    let who = provider.title();
+    let url = endpoint.base_url();
+    let model = endpoint.model();
     let said = fault.summary(&endpoint.scrubber);
     let places = |setting: Setting| setting.places(provider);
     Error::Unavailable(match fault.cause {
@@ -71,7 +74,8 @@ pub(crate) fn refused(endpoint: &Endpoint, fault: &Fault) -> Error {
 
 pub(crate) fn no_such_model(endpoint: &Endpoint, detail: &str) -> Error {
     let provider = endpoint.provider();
-    let (who, places) = (provider.title(), endpoint.model_setting.places(provider));
+    let who = provider.title();
+    let places = endpoint.model_setting.places(provider);
     Error::Unavailable(match (&endpoint.model_name, provider) {
         (None, _) => format!("{who} needs a model's name ({detail}). Set {places}."),
         (Some(model), Provider::Ollama) => {

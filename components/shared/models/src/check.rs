@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
 use crate::completion::Call;
-use crate::exchange::{Exchange, Setback};
+use crate::exchange::{Exchange, SendError};
 use crate::fault::Cause;
 use crate::{Endpoint, Error, Provider, Request, Transport, advice};
 
@@ -18,31 +18,32 @@ const PATH_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 /// Checks that the provider is reachable, accepts the key and has the model. It spends a few tokens only where
 /// the provider's list of models cannot settle that.
 pub async fn check(transport: &impl Transport, endpoint: &Endpoint) -> Result<(), Error> {
-    let mut hurried = endpoint.clone();
-    hurried.timeout = endpoint.timeout.min(LISTING_TIMEOUT);
+    let mut with_short_timeout = endpoint.clone();
+    with_short_timeout.timeout = endpoint.timeout.min(LISTING_TIMEOUT);
     let route = match endpoint.provider() {
         // Its list is paged and leaves out aliases.
         Provider::Anthropic => format!("models/{}", utf8_percent_encode(endpoint.model(), PATH_SEGMENT)),
         Provider::Ollama => "tags".to_owned(),
         _ => "models".to_owned(),
     };
-    let verdict = match Exchange::new(transport, &hurried).send(hurried.get(&route)).await {
-        Ok(listing) => judge(endpoint, &listing),
-        // A gateway may have no list, and a restricted key may not be allowed to read it.
-        Err(Setback::Refused(fault))
-            if matches!(fault.cause, Cause::NotTheApi | Cause::Forbidden | Cause::Rejected) =>
-        {
-            None
-        }
-        // The error for a missing `/models` route reads like one for a missing model.
-        Err(Setback::Refused(fault))
-            if fault.cause == Cause::Model && endpoint.provider() != Provider::Anthropic =>
-        {
-            None
-        }
-        Err(Setback::Refused(fault)) => Some(Err(advice::refused(endpoint, &fault))),
-        Err(Setback::GaveUp(error)) => Some(Err(error)),
-    };
+    let verdict =
+        match Exchange::new(transport, &with_short_timeout).send(with_short_timeout.get(&route)).await {
+            Ok(listing) => verdict_from_listing(endpoint, &listing),
+            // A gateway may have no list, and a restricted key may not be allowed to read it.
+            Err(SendError::Refused(fault))
+                if matches!(fault.cause, Cause::NotTheApi | Cause::Forbidden | Cause::Rejected) =>
+            {
+                None
+            }
+            // The error for a missing `/models` route reads like one for a missing model.
+            Err(SendError::Refused(fault))
+                if fault.cause == Cause::Model && endpoint.provider() != Provider::Anthropic =>
+            {
+                None
+            }
+            Err(SendError::Refused(fault)) => Some(Err(advice::refused(endpoint, &fault))),
+            Err(SendError::GaveUp(error)) => Some(Err(error)),
+        };
     match verdict {
         Some(verdict) => verdict,
         None => {
@@ -58,7 +59,7 @@ pub async fn check(transport: &impl Transport, endpoint: &Endpoint) -> Result<()
 }
 
 /// Gives nothing when the listing does not settle it.
-fn judge(endpoint: &Endpoint, listing: &Value) -> Option<Result<(), Error>> {
+fn verdict_from_listing(endpoint: &Endpoint, listing: &Value) -> Option<Result<(), Error>> {
     let (entries, field) = match endpoint.provider() {
         Provider::Anthropic => return listing["id"].is_string().then_some(Ok(())),
         Provider::Ollama => (listing["models"].as_array()?, "name"),
@@ -70,7 +71,7 @@ fn judge(endpoint: &Endpoint, listing: &Value) -> Option<Result<(), Error>> {
     }
     let wanted = endpoint.model_name.as_deref()?;
     let names: Vec<&str> = entries.iter().filter_map(|entry| entry[field].as_str()).collect();
-    if names.iter().any(|name| plain(name).eq_ignore_ascii_case(plain(wanted))) {
+    if names.iter().any(|name| without_affixes(name).eq_ignore_ascii_case(without_affixes(wanted))) {
         return Some(Ok(()));
     }
     let detail = match names.len() {
@@ -82,6 +83,6 @@ fn judge(endpoint: &Endpoint, listing: &Value) -> Option<Result<(), Error>> {
 }
 
 /// Without the affixes that lists have and requests may leave out.
-fn plain(name: &str) -> &str {
+fn without_affixes(name: &str) -> &str {
     name.trim_start_matches("models/").trim_end_matches(":latest")
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::budget::Excess;
 use crate::dialect::{self, Generation, Prompt, Stop};
-use crate::exchange::{Exchange, Setback};
+use crate::exchange::{Exchange, SendError};
 use crate::fault::{Cause, Fault};
 use crate::reply::{self, Flaw};
 use crate::shape::Shape;
@@ -47,8 +47,8 @@ pub(crate) struct Call<'a, T> {
 
 impl<'a, T: Transport> Call<'a, T> {
     pub fn new(transport: &'a T, endpoint: &'a Endpoint, request: &'a Request) -> Self {
-        let (exchange, shape) =
-            (Exchange::new(transport, endpoint), Shape::first(endpoint, request.schema.is_some()));
+        let exchange = Exchange::new(transport, endpoint);
+        let shape = Shape::first(endpoint, request.schema.is_some());
         Self { exchange, endpoint, request, shape, input_tokens: 0, output_tokens: 0 }
     }
 
@@ -87,16 +87,16 @@ impl<'a, T: Transport> Call<'a, T> {
                     if reason.is_empty() { "no reason given".to_owned() } else { scrubber.quote(reason) };
                 return Err(advice::bad_reply(self.endpoint, &format!("refused to answer ({reason})")));
             }
-            // A JSON object that was closed in time is whole, but nothing shows that prose is.
+            // A JSON object that was closed before the context filled up is complete. Prose may not be.
             (Stop::ContextFull, _) if reading.is_err() || self.request.schema.is_none() => {
                 let detail = "the context filled up before the reply ended";
                 self.exchange.note(detail);
-                let counts =
-                    generation.input_tokens.map(|input| (input, generation.output_tokens.unwrap_or(0)));
-                let excess = counts.map_or(Excess::Unmeasured, |(tokens, output)| Excess::Prompt {
-                    tokens,
-                    limit: tokens.saturating_add(output),
-                });
+                // The context is as large as the prompt and the reply together.
+                let output = generation.output_tokens.unwrap_or(0);
+                let excess = match generation.input_tokens {
+                    Some(tokens) => Excess::Prompt { tokens, limit: tokens.saturating_add(output) },
+                    None => Excess::Unmeasured,
+                };
                 return Err(self.too_large(excess, detail));
             }
             (_, Err(flaw)) => self.exchange.note(&scrubber.quote(&flaw.to_string())),
@@ -115,8 +115,8 @@ impl<'a, T: Transport> Call<'a, T> {
                     Some(generation) => return Ok(self.accept(&prompt, generation)),
                     None => Fault::not_the_api(200, "JSON that holds no reply"),
                 },
-                Err(Setback::Refused(fault)) => fault,
-                Err(Setback::GaveUp(error)) => return Err(error),
+                Err(SendError::Refused(fault)) => fault,
+                Err(SendError::GaveUp(error)) => return Err(error),
             };
             let adaptation = match fault.cause {
                 Cause::InvalidJson(text) => {
@@ -135,7 +135,7 @@ impl<'a, T: Transport> Call<'a, T> {
     fn prompt(&self, repair: Option<&Flaw>) -> Prompt<'a> {
         let Request { system, user, schema, .. } = self.request;
         let system = match schema {
-            Some(schema) if self.shape.hides_schema() => {
+            Some(schema) if self.shape.needs_schema_in_prompt() => {
                 let outline = schema::outline(schema);
                 format!("{system}\n\nReply with one JSON object and nothing else, in this shape:\n{outline}")
             }

@@ -170,7 +170,8 @@ fn choose_model(
     settings: &ProviderSettings,
     model: &str,
 ) -> Result<(Option<String>, Setting), SetupError> {
-    let (small, large) = (present(settings.small.as_deref()), present(settings.large.as_deref()));
+    let small = present(settings.small.as_deref());
+    let large = present(settings.large.as_deref());
     let (default_small, default_large) = provider.default_models().unzip();
     let (chosen, other, default, setting) = match model {
         "" => return Err(SetupError::new(provider, Setting::NamedModel, "the model's name is empty")),
@@ -190,7 +191,8 @@ fn authorise(
     key: Option<&str>,
     address: &Address,
 ) -> Result<(Headers, Scrubber), SetupError> {
-    let (mut headers, mut scrubber) = (Vec::new(), Scrubber::default());
+    let mut headers = Vec::new();
+    let mut scrubber = Scrubber::default();
     address.query_values().for_each(|value| scrubber.add(value));
     if let Some(key) = key {
         scrubber.add(key);

@@ -1,19 +1,20 @@
-//! Sends a request until it is answered or patience runs out, and records each attempt.
+//! Sends a request until it is answered or no retry is left, and records each attempt.
 
 use std::time::Duration;
 
 use serde_json::Value;
 
 use crate::fault::{Cause, Fault};
-use crate::patience::{Patience, retry_after};
+use crate::retries::{Retries, retry_after};
 use crate::secret::shorten;
 use crate::{Attempt, Endpoint, Error, HttpRequest, HttpResponse, Transport, advice};
 
 const RECORDED_BYTES: usize = 32 * 1024;
 
-pub(crate) enum Setback {
+pub(crate) enum SendError {
     /// Repeating the request cannot help, but changing it may.
     Refused(Fault),
+    /// No retry is left.
     GaveUp(Error),
 }
 
@@ -21,17 +22,17 @@ pub(crate) enum Setback {
 pub(crate) struct Exchange<'a, T> {
     transport: &'a T,
     endpoint: &'a Endpoint,
-    patience: Patience,
+    retries: Retries,
     pub attempts: Vec<Attempt>,
 }
 
 impl<'a, T: Transport> Exchange<'a, T> {
     pub fn new(transport: &'a T, endpoint: &'a Endpoint) -> Self {
-        Self { transport, endpoint, patience: Patience::default(), attempts: Vec::new() }
+        Self { transport, endpoint, retries: Retries::default(), attempts: Vec::new() }
     }
 
     /// Returns the JSON of a successful response.
-    pub async fn send(&mut self, request: HttpRequest) -> Result<Value, Setback> {
+    pub async fn send(&mut self, request: HttpRequest) -> Result<Value, SendError> {
         loop {
             let wait = match self.transport.send(request.clone()).await {
                 Ok(response) => match self.receive(&response) {
@@ -41,8 +42,8 @@ impl<'a, T: Transport> Exchange<'a, T> {
                 Err(error) => {
                     let note = self.endpoint.scrubber.quote(&error.to_string());
                     self.attempts.push(Attempt { status: None, raw_reply: String::new(), note });
-                    let wait = self.patience.after_silence(&error);
-                    wait.ok_or_else(|| Setback::GaveUp(advice::no_response(self.endpoint, &error)))?
+                    let wait = self.retries.after_no_response(&error);
+                    wait.ok_or_else(|| SendError::GaveUp(advice::no_response(self.endpoint, &error)))?
                 }
             };
             self.note(&format!("trying again in {:.1} s", wait.as_secs_f64()));
@@ -66,18 +67,18 @@ impl<'a, T: Transport> Exchange<'a, T> {
         // Writing JSON out again undoes escapes that would hide a key from the scrubber.
         let text = body.as_ref().map_or_else(|| response.body.clone(), Value::to_string);
         let raw_reply = shorten(scrubber.scrub(&text), RECORDED_BYTES);
-        let sifted = Fault::sift(response, body);
-        let note = sifted.as_ref().err().map(|fault| fault.summary(scrubber)).unwrap_or_default();
+        let checked = Fault::check_response(response, body);
+        let note = checked.as_ref().err().map(|fault| fault.summary(scrubber)).unwrap_or_default();
         self.attempts.push(Attempt { status: Some(response.status), raw_reply, note });
-        sifted
+        checked
     }
 
-    fn wait_after(&mut self, fault: Fault, asked: Option<Duration>) -> Result<Duration, Setback> {
-        self.patience.after_refusal(&fault.cause, asked).ok_or_else(|| match (&fault.cause, asked) {
+    fn wait_after(&mut self, fault: Fault, asked: Option<Duration>) -> Result<Duration, SendError> {
+        self.retries.after_refusal(&fault.cause, asked).ok_or_else(|| match (&fault.cause, asked) {
             (Cause::RateLimit | Cause::Outage, Some(wait)) if !wait.is_zero() => {
-                Setback::GaveUp(advice::long_wait(self.endpoint, &fault, wait))
+                SendError::GaveUp(advice::long_wait(self.endpoint, &fault, wait))
             }
-            _ => Setback::Refused(fault),
+            _ => SendError::Refused(fault),
         })
     }
 }

@@ -63,7 +63,7 @@ pub(crate) struct Fault {
 
 impl Fault {
     /// Reads a response as JSON or as a fault. `body` is its JSON, if it is JSON.
-    pub fn sift(response: &HttpResponse, body: Option<Value>) -> Result<Value, Fault> {
+    pub fn check_response(response: &HttpResponse, body: Option<Value>) -> Result<Value, Fault> {
         let status = response.status;
         if (300..400).contains(&status) {
             let target =
@@ -94,7 +94,7 @@ impl Fault {
         Self { cause: Cause::NotTheApi, status, message: message.to_owned(), words: String::new() }
     }
 
-    /// `meant` differs from `status` for an error inside a 200.
+    /// `status` is what was sent, and `meant` is what it should have been. They differ for an error inside a 200.
     fn read(status: u16, meant: u16, error: &Value) -> Self {
         let message = [error, &error["message"], &error["detail"]]
             .into_iter()

@@ -10,7 +10,7 @@ const UNSUPPORTED: [&str; 7] =
 /// How the reply is held to JSON, from the firmest way to the loosest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
-    /// By the schema, less these keywords.
+    /// By the schema, without these keywords.
     Schema { without: &'static [&'static str] },
     /// To any JSON object.
     Object,
@@ -36,7 +36,8 @@ pub(crate) struct Shape {
 impl Shape {
     /// The best guess at what an endpoint accepts.
     pub fn first(endpoint: &Endpoint, wants_json: bool) -> Self {
-        let (provider, model) = (endpoint.provider(), endpoint.model());
+        let provider = endpoint.provider();
+        let model = endpoint.model();
         let gpt_oss = model.contains("gpt-oss");
         let reasons = match provider {
             Provider::Groq => gpt_oss,
@@ -111,8 +112,9 @@ impl Shape {
         Some(note)
     }
 
-    /// Hosted providers show the model its schema. llama.cpp and Ollama only constrain what it writes.
-    pub fn hides_schema(&self) -> bool {
+    /// Whether the schema has to be described in the prompt. Hosted providers show it to the model
+    /// themselves, but llama.cpp and Ollama only constrain what the model writes.
+    pub fn needs_schema_in_prompt(&self) -> bool {
         self.provider.is_self_hosted() || !matches!(self.format, Format::Schema { .. })
     }
 }

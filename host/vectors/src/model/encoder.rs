@@ -124,6 +124,7 @@ fn batches(mut sequences: &[Sequence]) -> Vec<&[Sequence]> {
     let mut batches = Vec::new();
     while let Some((_, longest)) = sequences.first() {
         let width = longest.len();
+        // Shorter sequences are padded to the longest, so only those at least 7/8 as long join it.
         let alike = sequences.iter().take_while(|(_, tokens)| tokens.len() * 8 >= width * 7);
         let (batch, rest) = sequences.split_at(alike.take(TOKENS_PER_BATCH / width).count());
         batches.push(batch);

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
-use super::http::{self, Waiter};
+use super::http::{self, BlockingRuntime};
 use super::workload::{Embeddings, Workload};
 use crate::{Error, cosine};
 
@@ -22,28 +22,31 @@ const MIN_TEXT_BYTES: usize = 250;
 const MAX_REPLY_BYTES: usize = 32 << 20;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 
-struct Patience {
+struct RetryPolicy {
     attempts: u32,
     per_attempt: Duration,
     longest_pause: Duration,
 }
 
-const FOR_A_QUESTION: Patience =
-    Patience { attempts: 2, per_attempt: Duration::from_secs(5), longest_pause: Duration::from_secs(1) };
-const IN_BULK: Patience =
-    Patience { attempts: 5, per_attempt: Duration::from_secs(120), longest_pause: Duration::from_secs(60) };
+const FOR_A_QUESTION: RetryPolicy =
+    RetryPolicy { attempts: 2, per_attempt: Duration::from_secs(5), longest_pause: Duration::from_secs(1) };
+const IN_BULK: RetryPolicy = RetryPolicy {
+    attempts: 5,
+    per_attempt: Duration::from_secs(120),
+    longest_pause: Duration::from_secs(60),
+};
 
 enum Failure {
-    Passing { reason: String, retry_after: Option<Duration> },
+    Transient { reason: String, retry_after: Option<Duration> },
     TooLarge(String),
-    Lasting(String),
+    Permanent(String),
 }
 
 pub(super) struct Endpoint {
     url: Url,
     model: String,
     api_key: Option<String>,
-    connection: OnceLock<Result<(Client, Waiter), String>>,
+    connection: OnceLock<Result<(Client, BlockingRuntime), String>>,
 }
 
 impl Endpoint {
@@ -67,16 +70,16 @@ impl Endpoint {
         work: Workload,
         stop: &CancellationToken,
     ) -> Result<Embeddings, Error> {
-        let connect = || Ok((http::client(Policy::none(), IN_BULK.per_attempt)?, Waiter::new()?));
-        let (client, waiter) =
+        let connect = || Ok((http::client(Policy::none(), IN_BULK.per_attempt)?, BlockingRuntime::new()?));
+        let (client, runtime) =
             self.connection.get_or_init(connect).as_ref().map_err(|why| self.failure(why))?;
-        let patience = if work == Workload::Bulk { &IN_BULK } else { &FOR_A_QUESTION };
+        let policy = if work == Workload::Bulk { &IN_BULK } else { &FOR_A_QUESTION };
         let mut vectors = Vec::new();
-        let outcome = waiter.wait(async {
+        let outcome = runtime.wait(async {
             tokio::select! {
                 biased;
                 () = stop.cancelled() => Ok(()),
-                outcome = self.embed_all(client, texts, patience, &mut vectors) => outcome,
+                outcome = self.embed_all(client, texts, policy, &mut vectors) => outcome,
             }
         });
         outcome.map_err(|reason| self.failure(&reason))?;
@@ -93,14 +96,15 @@ impl Endpoint {
         &self,
         client: &Client,
         texts: &[String],
-        patience: &Patience,
+        policy: &RetryPolicy,
         vectors: &mut Vec<Vec<f32>>,
     ) -> Result<(), String> {
-        let (mut count, mut bytes) = (TEXTS_PER_REQUEST, MAX_TEXT_BYTES);
+        let mut count = TEXTS_PER_REQUEST;
+        let mut bytes = MAX_TEXT_BYTES;
         while vectors.len() < texts.len() {
             let batch: Vec<_> =
                 texts[vectors.len()..].iter().take(count).map(|text| input(text, bytes)).collect();
-            match self.request_with_retries(client, &batch, patience).await {
+            match self.request_with_retries(client, &batch, policy).await {
                 Ok(embedded) => {
                     vectors.extend(embedded);
                     bytes = MAX_TEXT_BYTES;
@@ -108,7 +112,9 @@ impl Endpoint {
                 Err(Failure::TooLarge(_)) if batch.len() > 1 => count = batch.len() / 2,
                 Err(Failure::TooLarge(_)) if batch[0].len() > MIN_TEXT_BYTES => bytes = batch[0].len() / 2,
                 Err(
-                    Failure::TooLarge(reason) | Failure::Lasting(reason) | Failure::Passing { reason, .. },
+                    Failure::TooLarge(reason)
+                    | Failure::Permanent(reason)
+                    | Failure::Transient { reason, .. },
                 ) => {
                     return Err(reason);
                 }
@@ -121,13 +127,13 @@ impl Endpoint {
         &self,
         client: &Client,
         batch: &[&str],
-        patience: &Patience,
+        policy: &RetryPolicy,
     ) -> Result<Vec<Vec<f32>>, Failure> {
-        for attempt in 1..patience.attempts {
-            match self.request(client, batch, patience.per_attempt).await {
-                Err(Failure::Passing { retry_after, .. }) => {
+        for attempt in 1..policy.attempts {
+            match self.request(client, batch, policy.per_attempt).await {
+                Err(Failure::Transient { retry_after, .. }) => {
                     let pause = retry_after.unwrap_or(FIRST_PAUSE * 3u32.pow(attempt - 1));
-                    let pause = pause.min(patience.longest_pause);
+                    let pause = pause.min(policy.longest_pause);
                     tracing::debug!(
                         attempt,
                         wait_ms = pause.as_millis() as u64,
@@ -138,7 +144,7 @@ impl Endpoint {
                 outcome => return outcome,
             }
         }
-        self.request(client, batch, patience.per_attempt).await
+        self.request(client, batch, policy.per_attempt).await
     }
 
     async fn request(
@@ -160,7 +166,7 @@ impl Endpoint {
         if !status.is_success() {
             return Err(refusal(status, &body, retry_after.map(Duration::from_secs)));
         }
-        parse_reply(&body, batch.len()).map_err(Failure::Lasting)
+        parse_reply(&body, batch.len()).map_err(Failure::Permanent)
     }
 
     /// Servers echo the key that they refuse. It goes before the reason is shortened, which could split it.
@@ -183,9 +189,9 @@ fn input(text: &str, bytes: usize) -> &str {
 
 fn broken(error: reqwest::Error) -> Failure {
     if error.is_builder() {
-        return Failure::Lasting("the key has characters that a header cannot carry".to_owned());
+        return Failure::Permanent("the key has characters that a header cannot carry".to_owned());
     }
-    Failure::Passing { reason: http::cause(error), retry_after: None }
+    Failure::Transient { reason: http::cause(error), retry_after: None }
 }
 
 async fn read_body(mut response: Response) -> Result<Vec<u8>, Failure> {
@@ -193,7 +199,7 @@ async fn read_body(mut response: Response) -> Result<Vec<u8>, Failure> {
     while let Some(chunk) = response.chunk().await.map_err(broken)? {
         body.extend_from_slice(&chunk);
         if body.len() > MAX_REPLY_BYTES {
-            return Err(Failure::Lasting(format!("its reply is over {} MiB", MAX_REPLY_BYTES >> 20)));
+            return Err(Failure::Permanent(format!("its reply is over {} MiB", MAX_REPLY_BYTES >> 20)));
         }
     }
     Ok(body)
@@ -212,8 +218,8 @@ fn refusal(status: StatusCode, body: &[u8], retry_after: Option<Duration>) -> Fa
     match status.as_u16() {
         413 => Failure::TooLarge(reason),
         400 | 422 | 500 if about_size => Failure::TooLarge(reason),
-        408 | 429 | 500.. => Failure::Passing { reason, retry_after },
-        _ => Failure::Lasting(reason),
+        408 | 429 | 500.. => Failure::Transient { reason, retry_after },
+        _ => Failure::Permanent(reason),
     }
 }
 

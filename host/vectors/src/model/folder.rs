@@ -33,34 +33,35 @@ impl ModelFiles {
         Ok(ModelFiles { weights: first_of(&["model.onnx", WEIGHTS])?, tokenizer: first_of(&[TOKENIZER])? })
     }
 
-    /// A hash of all of both files, remembered in `memos` for as long as the files are untouched.
-    pub fn digest(&self, memos: Option<&Path>) -> Result<u64, Error> {
+    /// A hash of all of both files, remembered in `hash_cache` for as long as the files are untouched.
+    pub fn digest(&self, hash_cache: Option<&Path>) -> Result<u64, Error> {
         let mut both = Xxh3::new();
         for path in [&self.weights, &self.tokenizer] {
-            let hash = remembered_hash(path, memos, SystemTime::now()).map_err(Error::io("read", path))?;
+            let hash = cached_hash(path, hash_cache, SystemTime::now()).map_err(Error::io("read", path))?;
             both.update(&hash.to_le_bytes());
         }
         Ok(both.digest())
     }
 }
 
-fn remembered_hash(path: &Path, memos: Option<&Path>, now: SystemTime) -> io::Result<u64> {
+fn cached_hash(path: &Path, hash_cache: Option<&Path>, now: SystemTime) -> io::Result<u64> {
     let file = File::open(path)?;
     let stat = file.metadata()?;
     let now = now.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
-    let Some(memos) = memos.filter(|_| now.saturating_sub(stat.ctime().unsigned_abs()) > SETTLED_SECONDS)
+    let Some(hash_cache) =
+        hash_cache.filter(|_| now.saturating_sub(stat.ctime().unsigned_abs()) > SETTLED_SECONDS)
     else {
         return hash(file);
     };
     // `cp -p` keeps the modification time, but nothing can set the change time.
     let stamp = (stat.dev(), stat.ino(), stat.len(), stat.mtime(), stat.ctime(), stat.ctime_nsec());
-    let memo = memos.join(format!("{:016x}", xxh3_64(format!("{stamp:?}").as_bytes())));
-    if let Some(bytes) = fs::read(&memo).ok().and_then(|bytes| bytes.try_into().ok()) {
+    let entry = hash_cache.join(format!("{:016x}", xxh3_64(format!("{stamp:?}").as_bytes())));
+    if let Some(bytes) = fs::read(&entry).ok().and_then(|bytes| bytes.try_into().ok()) {
         return Ok(u64::from_le_bytes(bytes));
     }
     let hash = hash(file)?;
     // A cache that cannot be written only costs time.
-    let _ = fs::create_dir_all(memos).and_then(|()| fs::write(&memo, hash.to_le_bytes()));
+    let _ = fs::create_dir_all(hash_cache).and_then(|()| fs::write(&entry, hash.to_le_bytes()));
     Ok(hash)
 }
 
@@ -83,17 +84,17 @@ mod tests {
     #[test]
     fn a_settled_file_is_hashed_once_and_again_when_replaced() {
         let dir = tempfile::tempdir().unwrap();
-        let (path, memos) = (dir.path().join("weights"), dir.path().join("memos"));
+        let (path, hash_cache) = (dir.path().join("weights"), dir.path().join("hash_cache"));
         let later = SystemTime::now() + Duration::from_secs(60);
         fs::write(&path, "first").unwrap();
-        assert_eq!(remembered_hash(&path, Some(&memos), later).unwrap(), xxh3_64(b"first"));
+        assert_eq!(cached_hash(&path, Some(&hash_cache), later).unwrap(), xxh3_64(b"first"));
 
-        let memo = fs::read_dir(&memos).unwrap().next().unwrap().unwrap().path();
-        fs::write(memo, 7u64.to_le_bytes()).unwrap();
-        assert_eq!(remembered_hash(&path, Some(&memos), later).unwrap(), 7);
+        let entry = fs::read_dir(&hash_cache).unwrap().next().unwrap().unwrap().path();
+        fs::write(entry, 7u64.to_le_bytes()).unwrap();
+        assert_eq!(cached_hash(&path, Some(&hash_cache), later).unwrap(), 7);
 
         fs::write(dir.path().join("new"), "other").unwrap();
         fs::rename(dir.path().join("new"), &path).unwrap();
-        assert_eq!(remembered_hash(&path, Some(&memos), later).unwrap(), xxh3_64(b"other"));
+        assert_eq!(cached_hash(&path, Some(&hash_cache), later).unwrap(), xxh3_64(b"other"));
     }
 }

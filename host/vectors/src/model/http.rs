@@ -11,12 +11,12 @@ pub(super) const HIDDEN: &str = "[hidden]";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// A private runtime that may be dropped anywhere, async code included.
-pub(super) struct Waiter(Option<Runtime>);
+pub(super) struct BlockingRuntime(Option<Runtime>);
 
-impl Waiter {
-    pub fn new() -> Result<Waiter, String> {
+impl BlockingRuntime {
+    pub fn new() -> Result<BlockingRuntime, String> {
         let runtime = Builder::new_current_thread().enable_all().build();
-        Ok(Waiter(Some(runtime.map_err(|error| error.to_string())?)))
+        Ok(BlockingRuntime(Some(runtime.map_err(|error| error.to_string())?)))
     }
 
     pub fn wait<T>(&self, future: impl Future<Output = T>) -> T {
@@ -24,7 +24,7 @@ impl Waiter {
     }
 }
 
-impl Drop for Waiter {
+impl Drop for BlockingRuntime {
     fn drop(&mut self) {
         if let Some(runtime) = self.0.take() {
             runtime.shutdown_background();

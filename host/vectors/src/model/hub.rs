@@ -15,7 +15,7 @@ use reqwest::{Method, Response, StatusCode};
 use tempfile::NamedTempFile;
 
 use super::folder::{TOKENIZER, WEIGHTS};
-use super::http::{self, Waiter};
+use super::http::{self, BlockingRuntime};
 use crate::Error;
 
 const REPOSITORY: &str = "Xenova/all-MiniLM-L6-v2";
@@ -47,12 +47,10 @@ impl Hub {
         let user_home = set("HOME").map(PathBuf::from);
         let path = |name| {
             let path = PathBuf::from(set(name)?);
-            Some(
-                path.strip_prefix("~")
-                    .ok()
-                    .zip(user_home.as_ref())
-                    .map_or(path.clone(), |(rest, home)| home.join(rest)),
-            )
+            match (path.strip_prefix("~"), &user_home) {
+                (Ok(rest), Some(home)) => Some(home.join(rest)),
+                _ => Some(path),
+            }
         };
         let user_cache = path("XDG_CACHE_HOME").or_else(|| Some(user_home.as_ref()?.join(".cache")));
         let home = path("HF_HOME").or_else(|| Some(user_cache?.join("huggingface")));
@@ -89,7 +87,7 @@ impl Hub {
         }
         let repository = self.repository().ok_or_else(|| self.failure("neither HF_HOME nor HOME is set"))?;
         fs::create_dir_all(&repository).map_err(Error::io("create", &repository))?;
-        Waiter::new().map_err(|reason| self.failure(reason))?.wait(async {
+        BlockingRuntime::new().map_err(|reason| self.failure(reason))?.wait(async {
             let commit = self.current_commit().await?;
             let revision = commit.as_deref().unwrap_or(BRANCH);
             let folder = repository.join("snapshots").join(revision);
@@ -105,7 +103,7 @@ impl Hub {
         })
     }
 
-    /// Inquest's corner of the place that the hub's layout keeps for other libraries' files.
+    /// Where the hashes of model files are cached. The hub's layout keeps `assets` for other programs' files.
     pub(super) fn assets(&self) -> Option<PathBuf> {
         Some(self.home.as_ref()?.join("assets/inquest/digests"))
     }
@@ -141,7 +139,9 @@ impl Hub {
         let mut response = self.request(Method::GET, revision, name, Policy::default()).await?;
         self.check(&response, name)?;
         remove_abandoned_drafts(&path);
-        let (mut file, mut done, size) = (draft_of(&path)?, 0, response.content_length());
+        let mut file = draft_of(&path)?;
+        let mut done = 0;
+        let size = response.content_length();
         let cut_short = |error| self.failure(format!("{name} was cut short ({})", http::cause(error)));
         while let Some(chunk) = response.chunk().await.map_err(cut_short)? {
             file.write_all(&chunk).map_err(Error::io("write", &path))?;

@@ -151,7 +151,7 @@ impl Embedder {
         }
     }
 
-    /// A server can put another model behind the same name, which only its output gives away.
+    /// Whether the model can change while its id stays the same, as it can behind an endpoint.
     pub(crate) fn may_change_unannounced(&self) -> bool {
         matches!(self.backend, Backend::Endpoint(_))
     }

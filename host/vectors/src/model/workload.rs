@@ -4,7 +4,7 @@
 pub(super) enum Workload {
     /// Someone is waiting for one text.
     Question,
-    /// Throughput counts, and a passing failure is worth waiting out.
+    /// Throughput counts, and a transient failure is worth waiting out.
     Bulk,
 }
 

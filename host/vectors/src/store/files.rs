@@ -74,7 +74,8 @@ pub(super) fn write_atomically<'a>(
 ) -> Result<u64, Error> {
     let write = || -> io::Result<u64> {
         let draft = tempfile::Builder::new().suffix(&format!(".{DRAFT}")).tempfile_in(dir)?;
-        let (mut writer, mut hasher) = (BufWriter::with_capacity(1 << 18, draft), Xxh3::new());
+        let mut writer = BufWriter::with_capacity(1 << 18, draft);
+        let mut hasher = Xxh3::new();
         for part in parts {
             hasher.update(part);
             writer.write_all(part)?;

@@ -13,8 +13,8 @@ use crate::Error;
 use crate::cosine::{self, Coordinate};
 
 /// How many rows a search returns: the 200 that a question uses, and spares for those with tombstones.
-const BEAM: usize = 320;
-const BEAM_WHILE_LINKING: usize = 100;
+const SEARCH_WIDTH: usize = 320;
+const LINKING_WIDTH: usize = 100;
 /// Looking at the token takes a lock, which would slow every thread down if each distance took it.
 const ROWS_PER_STOP_CHECK: usize = 64;
 
@@ -81,8 +81,8 @@ impl Graph {
         let node = |row| Node { row, origin: Some(Origin { vector: vectors.row(row), vectors, stop }) };
         let builder = Builder::default()
             .seed(0)
-            .ef_search(BEAM)
-            .ef_construction(BEAM_WHILE_LINKING)
+            .ef_search(SEARCH_WIDTH)
+            .ef_construction(LINKING_WIDTH)
             .select_heuristic(Some(Heuristic { extend_candidates: false, keep_pruned: false }));
         let link = || builder.build_hnsw((0..vectors.rows()).map(node).collect()).0;
         let links = match panic::catch_unwind(panic::AssertUnwindSafe(link)) {

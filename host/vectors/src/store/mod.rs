@@ -60,7 +60,7 @@ impl Store {
 
     /// The number of vectors that have no tombstone.
     pub fn len(&self) -> usize {
-        self.segments.iter().map(Segment::living).sum()
+        self.segments.iter().map(Segment::live_count).sum()
     }
 
     pub fn is_empty(&self) -> bool {

@@ -32,7 +32,7 @@ pub struct Report {
 ///
 /// `None` unless the stores share a model and have enough vectors to search through a graph.
 pub fn measure(stores: &[Store]) -> Result<Option<Report>, Error> {
-    let mut rows: Vec<Row> = stores.iter().flat_map(|s| &s.segments).flat_map(Segment::living_rows).collect();
+    let mut rows: Vec<Row> = stores.iter().flat_map(|s| &s.segments).flat_map(Segment::live_rows).collect();
     // Keys are hashes, so this order has nothing to do with the content.
     rows.sort_by_key(|(key, _)| **key);
     rows.dedup_by_key(|(key, _)| **key);
@@ -47,7 +47,9 @@ pub fn measure(stores: &[Store]) -> Result<Option<Report>, Error> {
     segment.graph = graph?;
 
     let live: HashSet<u64> = segment.keys().collect();
-    let (mut found, mut walks, mut scans) = (0, Vec::new(), Vec::new());
+    let mut found = 0;
+    let mut walks = Vec::new();
+    let mut scans = Vec::new();
     for (_, query) in queries {
         // No fallback to the scan here: a walk that comes up short counts as ten misses.
         let (walked, walk) =

@@ -63,7 +63,7 @@ impl Segment {
         self.file.is_intact()
     }
 
-    pub fn living(&self) -> usize {
+    pub fn live_count(&self) -> usize {
         self.rows - self.tombstones.len()
     }
 
@@ -80,7 +80,7 @@ impl Segment {
         self.stored_keys().iter().copied().map(u64::from_le_bytes)
     }
 
-    pub fn living_rows(&self) -> impl Iterator<Item = Row<'_>> {
+    pub fn live_rows(&self) -> impl Iterator<Item = Row<'_>> {
         let keys = self.stored_keys().iter().enumerate();
         keys.filter(|(row, _)| self.tombstones.binary_search(row).is_err())
             .map(|(row, key)| (key, self.vectors().row(row)))

@@ -1,4 +1,4 @@
-//! The one writer of a store: it adds, buries, merges and links vectors, and publishes each step.
+//! The one writer of a store: it adds, deletes, merges and links vectors, and publishes each step.
 
 use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
@@ -90,7 +90,7 @@ impl Writer {
     }
 
     /// Puts a tombstone on every key outside `live`, and takes it off every key inside.
-    pub fn bury_all_but(&mut self, live: &HashSet<u64>) {
+    pub fn set_tombstones(&mut self, live: &HashSet<u64>) {
         for segment in &mut self.segments {
             let dead = segment.keys().enumerate().filter(|(_, key)| !live.contains(key));
             segment.tombstones = dead.map(|(row, _)| row).collect();
@@ -124,9 +124,9 @@ impl Writer {
         self.publish()
     }
 
-    /// The number of living vectors that no graph covers.
+    /// The number of live vectors that no graph covers.
     pub fn unlinked(&self) -> usize {
-        self.segments.iter().filter(|segment| segment.graph.is_none()).map(Segment::living).sum()
+        self.segments.iter().filter(|segment| segment.graph.is_none()).map(Segment::live_count).sum()
     }
 
     /// Gathers the unlinked vectors in one segment and gives it a graph. False if `stop` cut that short.
@@ -140,10 +140,9 @@ impl Writer {
         Ok(self.unlinked() == 0)
     }
 
-    /// Replaces the chosen segments by one that has their living rows.
+    /// Replaces the chosen segments by one that has their live rows.
     fn merge(&mut self, chosen: impl Fn(&Segment) -> bool) -> Result<(), Error> {
-        let rows: Vec<_> =
-            self.segments.iter().filter(|s| chosen(s)).flat_map(Segment::living_rows).collect();
+        let rows: Vec<_> = self.segments.iter().filter(|s| chosen(s)).flat_map(Segment::live_rows).collect();
         let merged = (!rows.is_empty()).then(|| Segment::create(&self.dir, &rows)).transpose()?;
         self.segments.retain(|segment| !chosen(segment));
         self.segments.extend(merged);
@@ -156,12 +155,12 @@ impl Writer {
         if Manifest::read(&self.dir).ok().flatten().as_ref() != Some(&manifest) {
             manifest.write(&self.dir)?;
         }
-        self.sweep(&manifest);
+        self.remove_unlisted_files(&manifest);
         Ok(())
     }
 
-    /// Deletes what was merged away, or left by a writer that was killed. The next sweep retries a failure.
-    fn sweep(&self, manifest: &Manifest) {
+    /// Deletes what was merged away, or left by a writer that was killed. A failure is retried next time.
+    fn remove_unlisted_files(&self, manifest: &Manifest) {
         let entries = || manifest.segments.iter();
         let vectors = entries().map(|entry| Kind::Vectors.path(&self.dir, entry.vectors));
         let graphs = entries().filter_map(|entry| Some(Kind::Graph.path(&self.dir, entry.graph?)));

@@ -102,7 +102,7 @@ fn read_object(text: &str, schema: &Value) -> Result<String, Flaw> {
             Found::Unfinished(leading) => {
                 let leading = leading
                     .filter(|object| has_content(object) && shared_properties(object, schema) > 0)
-                    .and_then(|object| conforming(&object, &as_far_as(&object, schema)).ok());
+                    .and_then(|object| conforming(&object, &without_unreached_fields(&object, schema)).ok());
                 return Err(Flaw::CutOff { leading });
             }
         }
@@ -127,8 +127,8 @@ fn conforming(object: &Value, schema: &Value) -> Result<String, Flaw> {
     conform(object, schema, "").map(|object| object.to_string()).map_err(Flaw::Mismatch)
 }
 
-/// The schema less the fields that a cut-off object never reached and that have no empty value, such as a score.
-fn as_far_as(object: &Value, schema: &Value) -> Value {
+/// The schema without the fields that a cut-off object never reached and that have no empty value, such as a score.
+fn without_unreached_fields(object: &Value, schema: &Value) -> Value {
     let mut reached = schema.clone();
     if let Some(properties) = reached.get_mut("properties").and_then(Value::as_object_mut) {
         properties

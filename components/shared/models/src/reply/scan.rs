@@ -29,14 +29,14 @@ pub(super) fn scan(text: &str) -> Vec<Found> {
         if rest.is_empty() {
             return found;
         }
-        let mut object = Transcript::default();
+        let mut object = RepairedObject::default();
         let Some(end) = rest.char_indices().find_map(|(at, c)| object.push(c).then_some(at + 1)) else {
             if let Some((_, after)) =
                 rest.rsplit_once(THINK_END).filter(|(_, after)| object_start(after).is_some())
             {
                 return scan(after);
             }
-            found.push(Found::Unfinished(object.leading()));
+            found.push(Found::Unfinished(object.complete_part()));
             return found;
         };
         found.push(match serde_json::from_str(&object.json) {
@@ -52,9 +52,9 @@ fn object_start(text: &str) -> Option<usize> {
     text.match_indices('{').map(|(at, _)| at).find(|at| text[at + 1..].trim_start().starts_with(['"', '}']))
 }
 
-/// A copy of one object, less two slips whose meaning is plain: a raw line break in a string, a trailing comma.
+/// A copy of one object, with two harmless mistakes mended: a raw line break in a string, and a trailing comma.
 #[derive(Default)]
-struct Transcript {
+struct RepairedObject {
     json: String,
     /// The brackets that are open.
     open: String,
@@ -66,7 +66,7 @@ struct Transcript {
     last_whole: Option<(usize, &'static str)>,
 }
 
-impl Transcript {
+impl RepairedObject {
     /// Returns whether this character closes the object.
     fn push(&mut self, c: char) -> bool {
         if self.in_string {
@@ -118,7 +118,7 @@ impl Transcript {
         }
     }
 
-    fn leading(&self) -> Option<Value> {
+    fn complete_part(&self) -> Option<Value> {
         let (length, closing) = self.last_whole?;
         serde_json::from_str(&format!("{}{closing}", self.json.get(..length)?)).ok()
     }

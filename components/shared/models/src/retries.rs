@@ -10,18 +10,18 @@ const LONGEST_TOTAL_WAIT: Duration = Duration::from_secs(120);
 const REFUSAL_RETRIES: u32 = 3;
 const CONNECTION_RETRIES: u32 = 2;
 
-/// What one call has put up with so far. Its repair and its reshaped requests share the allowance.
+/// The failures and waits of one call so far. Asking for a repair, or in another shape, does not reset them.
 #[derive(Default)]
-pub(crate) struct Patience {
+pub(crate) struct Retries {
     refusals: u32,
     failed_connections: u32,
     timed_out: bool,
     waited: Duration,
 }
 
-impl Patience {
+impl Retries {
     /// How long to wait before repeating a request that got no response, if it is worth repeating.
-    pub fn after_silence(&mut self, error: &TransportError) -> Option<Duration> {
+    pub fn after_no_response(&mut self, error: &TransportError) -> Option<Duration> {
         match error {
             TransportError::Connection(_) | TransportError::Tls(_)
                 if self.failed_connections < CONNECTION_RETRIES =>

@@ -13,7 +13,8 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-/// Notes that the work had reason to go on, whatever else wakes its task.
+/// A waker that records that the work was woken, as it is when the server sends something. The task is
+/// also woken by the timer, which must not count.
 struct Listener {
     heard: Arc<AtomicBool>,
     task: Waker,
@@ -26,12 +27,14 @@ impl Wake for Listener {
     }
 }
 
-/// Fails once `work` has waited `patience` for one thing.
-pub(crate) async fn unless_silent<T>(
-    patience: Duration,
+/// Fails once `work` has gone `timeout` without being woken.
+pub(crate) async fn with_idle_timeout<T>(
+    timeout: Duration,
     work: impl Future<Output = sqlx::Result<T>>,
 ) -> sqlx::Result<T> {
-    let (mut work, mut timer, heard) = (pin!(work), pin!(sleep(patience)), Arc::new(AtomicBool::new(true)));
+    let mut work = pin!(work);
+    let mut timer = pin!(sleep(timeout));
+    let heard = Arc::new(AtomicBool::new(true));
     poll_fn(|context| {
         let was_heard = heard.swap(false, Ordering::SeqCst);
         let listener =
@@ -40,10 +43,10 @@ pub(crate) async fn unless_silent<T>(
             return Poll::Ready(outcome);
         }
         if was_heard {
-            timer.as_mut().reset(Instant::now() + patience);
+            timer.as_mut().reset(Instant::now() + timeout);
         }
         timer.as_mut().poll(context).map(|()| {
-            let message = format!("no answer in {} seconds", patience.as_secs());
+            let message = format!("no answer in {} seconds", timeout.as_secs());
             Err(io::Error::new(io::ErrorKind::TimedOut, message).into())
         })
     })
@@ -56,15 +59,15 @@ mod tests {
 
     #[tokio::test]
     async fn work_of_our_own_is_no_silence() {
-        let patience = Duration::from_millis(20);
+        let timeout = Duration::from_millis(20);
         let busy = async {
             for _ in 0..3 {
-                std::thread::sleep(2 * patience);
+                std::thread::sleep(2 * timeout);
                 tokio::task::yield_now().await;
             }
             Ok(())
         };
-        assert!(unless_silent(patience, busy).await.is_ok());
-        assert!(unless_silent::<()>(patience, std::future::pending()).await.is_err());
+        assert!(with_idle_timeout(timeout, busy).await.is_ok());
+        assert!(with_idle_timeout::<()>(timeout, std::future::pending()).await.is_err());
     }
 }

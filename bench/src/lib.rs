@@ -8,7 +8,7 @@ use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 
 /// The user and system time of a command and its children, in seconds.
-pub fn cpu(command: &mut Command) -> Result<f64> {
+pub fn cpu_seconds(command: &mut Command) -> Result<f64> {
     let spent = || {
         getrusage(UsageWho::RUSAGE_CHILDREN)
             .map(|usage| (usage.user_time() + usage.system_time()).num_microseconds())
@@ -36,7 +36,7 @@ pub fn peak_megabytes() -> Result<f64> {
     Ok(getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss() as f64 * unit / 1e6)
 }
 
-/// A file that has only just been written is read again at each check, in case it is written twice.
-pub fn settle() {
+/// Inquest reads a file that has only just been written again at each search, which would distort the timing.
+pub fn wait_for_files_to_settle() {
     std::thread::sleep(Duration::from_secs(3));
 }

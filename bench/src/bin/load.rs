@@ -19,7 +19,7 @@ const LOAD: Duration = Duration::from_secs(60);
 const ASK_EVERY: usize = 5;
 /// The cores' speed drifts, so the two take short turns, and each is timed over all of its turns.
 const TURNS: usize = 20;
-/// In a turn of Inquest's. It then takes about as long as the peer's one pass.
+/// How often Inquest goes through the questions in one turn, to take about as long as the peer does for one pass.
 const PASSES: usize = 4;
 const SECONDS_PER_TICK: f64 = 0.01;
 
@@ -51,7 +51,8 @@ impl Drop for Server {
 impl Server {
     /// The status of the reply.
     fn post(&self, route: &str, body: &Value) -> Result<u16> {
-        let (mut stream, body) = (TcpStream::connect(&self.address)?, body.to_string());
+        let mut stream = TcpStream::connect(&self.address)?;
+        let body = body.to_string();
         let head =
             format!("POST {route} HTTP/1.0\r\nhost: localhost\r\ncontent-length: {}\r\n\r\n", body.len());
         stream.write_all((head + &body).as_bytes())?;
@@ -113,7 +114,9 @@ fn warm_searches(server: &Server, questions: &[&str], mut peer: Child) -> Result
     };
     // Its first pass fills its caches.
     peers_turn()?;
-    let (before, searches, mut theirs) = (server.cpu_seconds()?, PASSES * questions.len(), 0.0);
+    let before = server.cpu_seconds()?;
+    let searches = PASSES * questions.len();
+    let mut theirs = 0.0;
     for _ in 0..TURNS {
         for number in 0..searches {
             ensure!(server.request(questions, number, false)? == 200, "a search failed");

@@ -5,7 +5,7 @@
 use std::process::Command;
 
 use anyhow::{Result, bail};
-use inquest_bench::{compare, cpu, peak_megabytes, settle};
+use inquest_bench::{compare, cpu_seconds, peak_megabytes, wait_for_files_to_settle};
 
 const COLD_RUNS: usize = 3;
 const WARM_RUNS: usize = 15;
@@ -25,26 +25,26 @@ fn main() -> Result<()> {
         command.env("INQUEST_HOME", scratch.path().join(home.to_string()));
         command
     };
-    settle();
+    wait_for_files_to_settle();
     // Compiles the components, which a machine does once.
-    cpu(&mut ours(COLD_RUNS, &["ask", "--repo", small, word]))?;
+    cpu_seconds(&mut ours(COLD_RUNS, &["ask", "--repo", small, word]))?;
 
     println!("{:<44}{:>9}{:>9}{:>8}", "CPU seconds", "large", "small", "ratio");
     compare("Indexing text and history", COLD_RUNS, |run| {
-        let index = |tree: &str| cpu(&mut ours(run, &["index", "--no-vectors", tree]));
+        let index = |tree: &str| cpu_seconds(&mut ours(run, &["index", "--no-vectors", tree]));
         Ok((index(large)?, index(small)?))
     })?;
     for question in questions {
         compare(&format!("ask {question:.38}"), COLD_RUNS, |run| {
-            let ask = |tree: &str| cpu(&mut ours(run, &["ask", "--repo", tree, question]));
+            let ask = |tree: &str| cpu_seconds(&mut ours(run, &["ask", "--repo", tree, question]));
             Ok((ask(large)?, ask(small)?))
         })?;
     }
     println!("{:<44}{:>9}{:>9}{:>8}", "CPU seconds on the large one", "inquest", "rg", "ratio");
     for question in [word].into_iter().chain(questions) {
         compare(&format!("search {question:.35}"), WARM_RUNS, |_| {
-            let scan = cpu(Command::new("rg").args(["--no-config", "--fixed-strings", word, large]))?;
-            Ok((cpu(&mut ours(0, &["search", "--repo", large, question]))?, scan))
+            let scan = cpu_seconds(Command::new("rg").args(["--no-config", "--fixed-strings", word, large]))?;
+            Ok((cpu_seconds(&mut ours(0, &["search", "--repo", large, question]))?, scan))
         })?;
     }
     println!("The most memory that any of these held: {:.0} MB", peak_megabytes()?);

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, bail};
-use inquest_bench::{compare, cpu, settle};
+use inquest_bench::{compare, cpu_seconds, wait_for_files_to_settle};
 
 const COLD_RUNS: usize = 3;
 const WARM_RUNS: usize = 7;
@@ -20,21 +20,24 @@ fn main() -> Result<()> {
         bail!("usage: speed INQUEST SEMBLE TREE FILE QUESTION [HOME]");
     };
     let scratch = tempfile::tempdir()?;
-    let (tree, folder) = (scratch.path().join("tree"), |name: &str| scratch.path().join(name));
-    cpu(Command::new("cp").arg("-R").arg(original).arg(&tree))?;
-    settle();
+    let folder = |name: &str| scratch.path().join(name);
+    let tree = folder("tree");
+    cpu_seconds(Command::new("cp").arg("-R").arg(original).arg(&tree))?;
+    wait_for_files_to_settle();
 
     let ours = |verb: &str, home: &Path, tree: &Path| {
         let mut command = Command::new(inquest);
         command.args([verb, question, "--json", "--repo"]).arg(tree).env_remove("INQUEST_PROVIDER");
-        cpu(command.env("INQUEST_HOME", home).env("INQUEST_CACHE", folder("components")))
+        cpu_seconds(command.env("INQUEST_HOME", home).env("INQUEST_CACHE", folder("components")))
     };
     let peer = |cache: &str| {
-        cpu(Command::new(semble)
-            .args(["search", question])
-            .arg(&tree)
-            .args(["-k", "10"])
-            .env("SEMBLE_CACHE_LOCATION", folder(cache)))
+        cpu_seconds(
+            Command::new(semble)
+                .args(["search", question])
+                .arg(&tree)
+                .args(["-k", "10"])
+                .env("SEMBLE_CACHE_LOCATION", folder(cache)),
+        )
     };
     let ready = folder("ready");
     // The peer's very first run also fills the page cache and Python's own.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::mean;
+use crate::statistics::mean;
 
 const BINS: u32 = 5;
 
@@ -21,21 +21,24 @@ pub struct Bin {
 
 /// The bins that are not empty.
 pub fn reliability(forecasts: &[Forecast]) -> Vec<Bin> {
-    let bin = |place: u32| {
-        let inside = || {
-            forecasts.iter().filter(|(confidence, _)| {
-                ((confidence * f64::from(BINS) + 1e-9) as u32).min(BINS - 1) == place
-            })
-        };
-        Some(Bin {
-            from: f64::from(place) / f64::from(BINS),
-            to: f64::from(place + 1) / f64::from(BINS),
-            count: inside().count(),
-            mean_confidence: mean(inside().map(|(confidence, _)| *confidence))?,
-            hit_rate: mean(inside().map(|(_, hit)| f64::from(*hit)))?,
-        })
-    };
-    (0..BINS).filter_map(bin).collect()
+    (0..BINS).filter_map(|number| bin(forecasts, number)).collect()
+}
+
+fn bin(forecasts: &[Forecast], number: u32) -> Option<Bin> {
+    let inside: Vec<&Forecast> =
+        forecasts.iter().filter(|(confidence, _)| bin_number(*confidence) == number).collect();
+    Some(Bin {
+        from: f64::from(number) / f64::from(BINS),
+        to: f64::from(number + 1) / f64::from(BINS),
+        count: inside.len(),
+        mean_confidence: mean(inside.iter().map(|(confidence, _)| *confidence))?,
+        hit_rate: mean(inside.iter().map(|(_, hit)| f64::from(*hit)))?,
+    })
+}
+
+/// A confidence on the border between two bins is in the upper one, however it was rounded.
+fn bin_number(confidence: f64) -> u32 {
+    ((confidence * f64::from(BINS) + 1e-9) as u32).min(BINS - 1)
 }
 
 /// Expected calibration error: the mean distance between a bin's confidence and its hit rate.
@@ -53,13 +56,9 @@ pub fn brier(forecasts: &[Forecast]) -> Option<f64> {
 
 /// The chance that a hit has a higher confidence than a miss, with a tie counting half.
 pub fn auroc(forecasts: &[Forecast]) -> Option<f64> {
-    let of = |wanted: bool| {
-        forecasts.iter().filter(move |(_, hit)| *hit == wanted).map(|(confidence, _)| *confidence)
-    };
-    mean(
-        of(true)
-            .flat_map(|hit| of(false).map(move |miss| if hit == miss { 0.5 } else { f64::from(hit > miss) })),
-    )
+    let (hits, misses): (Vec<Forecast>, Vec<Forecast>) = forecasts.iter().partition(|(_, hit)| *hit);
+    let score = |hit: f64, miss: f64| if hit == miss { 0.5 } else { f64::from(hit > miss) };
+    mean(hits.iter().flat_map(|(hit, _)| misses.iter().map(move |(miss, _)| score(*hit, *miss))))
 }
 
 #[test]

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Question, mean};
+use crate::Question;
+use crate::statistics::mean;
 
 /// How many files the ranking measures look at.
 const DEPTH: usize = 10;
@@ -23,7 +24,7 @@ pub struct Outcome {
     /// `None` for a search.
     pub answer: Option<Answer>,
     pub latency_ms: f64,
-    /// It then scores nothing.
+    /// Why the question failed. It then scores 0.
     pub error: Option<String>,
 }
 

@@ -2,7 +2,7 @@
 
 use crate::Question;
 
-/// For each question, a repository from the other side of the divide between `group` and the rest.
+/// For each question, a repository outside `group` if its own is in it, and one in `group` if its own is not.
 /// The choice depends only on the seed and the question's id.
 pub fn unrelated_repositories(
     questions: &[Question],
@@ -12,8 +12,8 @@ pub fn unrelated_repositories(
     let mut all: Vec<&String> = questions.iter().filter_map(|question| question.repo.as_ref()).collect();
     all.sort();
     all.dedup();
-    if let Some(stranger) = group.iter().find(|name| !all.contains(name)) {
-        return Err(format!("no question has the `repo` {stranger}"));
+    if let Some(unknown) = group.iter().find(|name| !all.contains(name)) {
+        return Err(format!("no question has the `repo` {unknown}"));
     }
     let choose = |question: &Question| {
         let own =

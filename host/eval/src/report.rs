@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Outcome;
 use crate::calibration::{self, Bin, Forecast};
-use crate::{Outcome, mean};
+use crate::statistics::mean;
 
 /// Figures by name. One that does not apply to the run is absent.
 pub type Metrics = BTreeMap<String, f64>;
@@ -111,7 +112,7 @@ fn forecasts(outcomes: &[&Outcome]) -> Vec<Forecast> {
 fn metrics(all: &[&Outcome]) -> Metrics {
     let (answerable, unanswerable): (Vec<&Outcome>, Vec<&Outcome>) =
         all.iter().partition(|outcome| outcome.is_answerable());
-    let over = |measure: &dyn Fn(&Outcome) -> Option<f64>| {
+    let mean_of = |measure: &dyn Fn(&Outcome) -> Option<f64>| {
         mean(answerable.iter().filter_map(|outcome| measure(outcome)))
     };
     let count =
@@ -120,33 +121,39 @@ fn metrics(all: &[&Outcome]) -> Metrics {
     latencies.sort_by(f64::total_cmp);
     let percentile =
         |share: usize| latencies.get((latencies.len() * share).div_ceil(100).saturating_sub(1)).copied();
-    let mixed = forecasts(all);
-    let doubted = unanswerable
+    let all_forecasts = forecasts(all);
+    let is_low_or_not_found = unanswerable
         .iter()
-        .filter_map(|o| o.answer.as_ref())
+        .filter_map(|outcome| outcome.answer.as_ref())
         .map(|a| f64::from(!a.found || a.confidence < 0.5));
     let figures = [
         ("questions", count(&|_| true)),
-        ("errors", count(&|o| o.error.is_some())),
-        ("degraded", count(&|o| o.answer.as_ref().is_some_and(|a| a.degraded)).filter(|_| !mixed.is_empty())),
-        ("recall", over(&|o| Some(o.recall()))),
-        ("ndcg", over(&|o| Some(o.ndcg()))),
-        ("mrr", over(&|o| Some(o.reciprocal_rank()))),
-        ("cited_recall", over(&Outcome::cited_recall)),
-        ("cited_precision", over(&Outcome::cited_precision)),
-        ("keyword_coverage", over(&|o| o.keyword_coverage)),
+        ("errors", count(&|outcome| outcome.error.is_some())),
+        (
+            "degraded",
+            count(&|outcome| outcome.answer.as_ref().is_some_and(|a| a.degraded))
+                .filter(|_| !all_forecasts.is_empty()),
+        ),
+        ("recall", mean_of(&|outcome| Some(outcome.recall()))),
+        ("ndcg", mean_of(&|outcome| Some(outcome.ndcg()))),
+        ("mrr", mean_of(&|outcome| Some(outcome.reciprocal_rank()))),
+        ("cited_recall", mean_of(&Outcome::cited_recall)),
+        ("cited_precision", mean_of(&Outcome::cited_precision)),
+        ("keyword_coverage", mean_of(&|outcome| outcome.keyword_coverage)),
         (
             "meets_min_confidence",
-            over(&|o| Some(f64::from(o.answer.as_ref()?.confidence >= o.question.min_confidence?))),
+            mean_of(&|outcome| {
+                Some(f64::from(outcome.answer.as_ref()?.confidence >= outcome.question.min_confidence?))
+            }),
         ),
-        ("mean_confidence", over(&|o| Some(o.answer.as_ref()?.confidence))),
-        ("hit_rate", over(&|o| o.answer.as_ref().map(|_| f64::from(o.is_hit())))),
-        ("answerable_not_found", over(&|o| Some(f64::from(!o.answer.as_ref()?.found)))),
-        ("unanswerable_low", mean(doubted)),
-        ("brier", calibration::brier(&mixed)),
-        ("ece", calibration::ece(&mixed)),
+        ("mean_confidence", mean_of(&|outcome| Some(outcome.answer.as_ref()?.confidence))),
+        ("hit_rate", mean_of(&|outcome| outcome.answer.as_ref().map(|_| f64::from(outcome.is_hit())))),
+        ("answerable_not_found", mean_of(&|outcome| Some(f64::from(!outcome.answer.as_ref()?.found)))),
+        ("unanswerable_low", mean(is_low_or_not_found)),
+        ("brier", calibration::brier(&all_forecasts)),
+        ("ece", calibration::ece(&all_forecasts)),
         ("ece_answerable", calibration::ece(&forecasts(&answerable)).filter(|_| !unanswerable.is_empty())),
-        ("auroc", calibration::auroc(&mixed)),
+        ("auroc", calibration::auroc(&all_forecasts)),
         ("latency_median_ms", percentile(50)),
         ("latency_p95_ms", percentile(95)),
     ];

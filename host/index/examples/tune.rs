@@ -14,10 +14,10 @@ use inquest_index::{Query, Snapshot};
 
 const RANKS: usize = 10;
 const STEPS: usize = 120;
-const RATE: f32 = 2.5;
+const LEARNING_RATE: f32 = 2.5;
 const MOMENTUM: f32 = 0.88;
 /// Pulls each weight towards 0.
-const SHRINK: f32 = 0.0002;
+const WEIGHT_DECAY: f32 = 0.0002;
 /// At 0 the loss is cross-entropy. Above it, an expected file that is far out of reach, as one that
 /// a label names in passing is, pulls less on the weights.
 const TOLERANCE: f32 = 0.6;
@@ -58,7 +58,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         report(repo, own.map(|(_, scores)| *scores));
     }
     report("all", held_out.iter().copied());
-    report("all, with the built-in weights", cases.iter().map(|case| judge(case, &built_in())));
+    report("all, with the built-in weights", cases.iter().map(|case| ndcg_and_recall(case, &built_in())));
 
     println!("\n{:<16}{:>8}   change in NDCG@10 and recall@10 without it", "Signal", "weight");
     let [ndcg, recall] = mean(&held_out);
@@ -125,7 +125,7 @@ fn ideal_gain(case: &Case) -> f32 {
 }
 
 /// NDCG and recall, with binary gains.
-fn judge(case: &Case, weights: &Row) -> [f32; 2] {
+fn ndcg_and_recall(case: &Case, weights: &Row) -> [f32; 2] {
     let mut ranked: Vec<_> =
         case.files.iter().map(|(row, expected)| (points(row, weights), *expected)).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -140,10 +140,10 @@ fn leave_one_out(cases: &[Case], without: Option<usize>) -> Vec<[f32; 2]> {
     let fit_others =
         |repo| (repo, fit(&cases.iter().filter(|case| case.repo != repo).collect::<Vec<_>>(), without));
     let fitted: BTreeMap<&str, Row> = repositories(cases).into_iter().map(fit_others).collect();
-    cases.iter().map(|case| judge(case, &fitted[case.repo.as_str()])).collect()
+    cases.iter().map(|case| ndcg_and_recall(case, &fitted[case.repo.as_str()])).collect()
 }
 
-/// Descends from 0, so the built-in weights leave no trace in the result.
+/// Gradient descent with momentum. It starts from 0, so the built-in weights do not affect the result.
 fn fit(cases: &[&Case], without: Option<usize>) -> Row {
     let mut weights = built_in();
     weights[FIRST_FITTED..].fill(0.0);
@@ -154,8 +154,8 @@ fn fit(cases: &[&Case], without: Option<usize>) -> Row {
         let mut gradient = Row::default();
         cases.iter().for_each(|case| add_gradient(case, &weights, tolerance, &mut gradient));
         for feature in (FIRST_FITTED..FEATURES.len()).filter(|feature| Some(*feature) != without) {
-            let slope = gradient[feature] / cases.len() as f32 + SHRINK * weights[feature];
-            velocity[feature] = MOMENTUM * velocity[feature] - RATE * slope;
+            let slope = gradient[feature] / cases.len() as f32 + WEIGHT_DECAY * weights[feature];
+            velocity[feature] = MOMENTUM * velocity[feature] - LEARNING_RATE * slope;
             weights[feature] += velocity[feature];
         }
     }
@@ -170,12 +170,13 @@ fn add_gradient(case: &Case, weights: &Row, tolerance: f32, gradient: &mut Row) 
     let of = |wanted: bool| {
         odds.iter().zip(&case.files).filter(move |(_, file)| file.1 == wanted).map(|(odds, _)| *odds)
     };
-    let wrong: f32 = of(false).sum();
+    let unexpected_odds: f32 = of(false).sum();
     let scale = 1.0 / ideal_gain(case);
-    let pull = |odds: f32| scale * (odds / (odds + wrong)).powf(tolerance) / (odds + wrong);
-    let blame: f32 = of(true).map(pull).sum();
+    let pull =
+        |odds: f32| scale * (odds / (odds + unexpected_odds)).powf(tolerance) / (odds + unexpected_odds);
+    let total_pull: f32 = of(true).map(pull).sum();
     for ((row, expected), &odds) in case.files.iter().zip(&odds) {
-        let error = if *expected { -wrong * pull(odds) } else { odds * blame };
+        let error = if *expected { -unexpected_odds * pull(odds) } else { odds * total_pull };
         gradient.iter_mut().zip(row).for_each(|(slope, value)| *slope += error * value);
     }
 }

@@ -54,9 +54,11 @@ pub async fn check(path: &Path, trial: Trial) -> Result<Report> {
     let file = PluginFile::read(path)?;
     let runtime = Runtime::new(trial.cache.clone())?;
     let interfaces = runtime.interfaces(&file)?;
-    let (is_chunker, capabilities) = (interfaces.is_chunker(), interfaces.capabilities());
+    let is_chunker = interfaces.is_chunker();
+    let capabilities = interfaces.capabilities();
     let Interfaces { imports, exports } = interfaces;
-    let (sha256, bytes) = (file.sha256().to_owned(), file.bytes().len());
+    let sha256 = file.sha256().to_owned();
+    let bytes = file.bytes().len();
     let report = Report { sha256, bytes, exports, imports, capabilities, ..Report::default() };
     if is_chunker {
         try_chunker(&runtime, &file, &trial, report)

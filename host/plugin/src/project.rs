@@ -1,4 +1,4 @@
-//! Writes a new plugin project: its language's frame, an agent, and a copy of the contract.
+//! Writes a new plugin project: the build files of its language, an agent, and a copy of the contract.
 //!
 //! In a template whose name ends in `.in`, each `{{key}}` is filled in and that ending is dropped.
 

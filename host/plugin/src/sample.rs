@@ -22,33 +22,50 @@ const QUOTE: &str = "return round_half_up(price * rate)";
 pub(crate) const PRICING: &str =
     "def line_tax(price, rate):\n    # TODO: exempt books.\n    return round_half_up(price * rate)\n";
 
-/// The path, language, purpose, name, kind and content of each file's one chunk.
-const FILES: [[&str; 6]; 4] = [
-    ["shop/pricing.py", "python", "source", "line_tax", "function", PRICING],
-    [
-        "shop/cart.py",
-        "python",
-        "source",
-        "total",
-        "function",
-        "def total(cart):\n    return sum(line_tax(*line) for line in cart)",
-    ],
-    [
-        "tests/test_cart.py",
-        "python",
-        "test",
-        "test_empty",
-        "test",
-        "def test_empty():\n    assert total([]) == 0",
-    ],
-    [
-        "docs/adr/1-tax.md",
-        "markdown",
-        "docs",
-        "Tax",
-        "section",
-        "# Tax\n\nStatus: accepted\n\nTax is rounded on each line, as invoices show it.",
-    ],
+/// A file of the sample, which is one chunk.
+struct SampleFile {
+    path: &'static str,
+    language: &'static str,
+    purpose: &'static str,
+    name: &'static str,
+    kind: &'static str,
+    content: &'static str,
+}
+
+const PRICING_PATH: &str = "shop/pricing.py";
+const FILES: [SampleFile; 4] = [
+    SampleFile {
+        path: PRICING_PATH,
+        language: "python",
+        purpose: "source",
+        name: "line_tax",
+        kind: "function",
+        content: PRICING,
+    },
+    SampleFile {
+        path: "shop/cart.py",
+        language: "python",
+        purpose: "source",
+        name: "total",
+        kind: "function",
+        content: "def total(cart):\n    return sum(line_tax(*line) for line in cart)",
+    },
+    SampleFile {
+        path: "tests/test_cart.py",
+        language: "python",
+        purpose: "test",
+        name: "test_empty",
+        kind: "test",
+        content: "def test_empty():\n    assert total([]) == 0",
+    },
+    SampleFile {
+        path: "docs/adr/1-tax.md",
+        language: "markdown",
+        purpose: "docs",
+        name: "Tax",
+        kind: "section",
+        content: "# Tax\n\nStatus: accepted\n\nTax is rounded on each line, as invoices show it.",
+    },
 ];
 
 /// Answers capability calls from the sample, and a prompt with a placeholder.
@@ -107,25 +124,24 @@ fn contributions(ledger: &mut Ledger) -> [Contribution; 4] {
 }
 
 fn chunks(limit: usize, keep: impl Fn(&Evidence) -> bool) -> Vec<Evidence> {
-    let chunk = |file: [&str; 6]| {
-        let [path, language, purpose, name, kind, content] = file.map(|field| field.trim_end().to_owned());
-        let (id, repository, end_line) = (String::new(), "shop".to_owned(), content.lines().count() as u32);
-        let content = Some(content);
-        Evidence {
-            id,
-            repository,
-            path,
-            language,
-            purpose,
-            name,
-            kind,
-            start_line: 1,
-            end_line,
-            score: 0.6,
-            content,
-        }
-    };
-    FILES.into_iter().map(chunk).filter(keep).take(limit).collect()
+    FILES.iter().map(chunk_of).filter(keep).take(limit).collect()
+}
+
+fn chunk_of(file: &SampleFile) -> Evidence {
+    let content = file.content.trim_end();
+    Evidence {
+        id: String::new(),
+        repository: "shop".to_owned(),
+        path: file.path.to_owned(),
+        language: file.language.to_owned(),
+        purpose: file.purpose.to_owned(),
+        name: file.name.to_owned(),
+        kind: file.kind.to_owned(),
+        start_line: 1,
+        end_line: content.lines().count() as u32,
+        score: 0.6,
+        content: Some(content.to_owned()),
+    }
 }
 
 fn holds(chunk: &Evidence, word: &str) -> bool {
@@ -144,7 +160,7 @@ fn commit(touches: Vec<String>) -> Commit {
         message: "Round tax on each line\n\nTotals were a cent off the invoices.".to_owned(),
         author: "A. Shopkeeper".to_owned(),
         timestamp: "2025-03-04T10:00:00Z".to_owned(),
-        files_changed: vec![FILES[0][0].to_owned()],
+        files_changed: vec![PRICING_PATH.to_owned()],
         touches,
         score: 0.8,
     }
@@ -197,7 +213,7 @@ impl Services for Shop {
 
     async fn explain(&self, _: String, evidence: Vec<Evidence>, limit: usize) -> Result<Provenance, String> {
         let touches =
-            evidence.into_iter().filter(|chunk| chunk.path == FILES[0][0]).map(|chunk| chunk.id).collect();
+            evidence.into_iter().filter(|chunk| chunk.path == PRICING_PATH).map(|chunk| chunk.id).collect();
         Ok(Provenance { commits: Vec::from_iter((limit > 0).then(|| commit(touches))), gaps: Vec::new() })
     }
 

@@ -53,10 +53,12 @@ impl Server {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).expect("loopback has a free port");
         let address = listener.local_addr().expect("a bound socket has an address");
         let server = Self { address, journal: Arc::default() };
-        let (journal, handler) = (server.journal.clone(), Arc::new(handler));
+        let journal = server.journal.clone();
+        let handler = Arc::new(handler);
         thread::spawn(move || {
             for stream in listener.incoming().take_while(|_| !journal.read().stopped).flatten() {
-                let (journal, handler) = (journal.clone(), handler.clone());
+                let journal = journal.clone();
+                let handler = handler.clone();
                 // A client may leave at any point, so an error here is not the test's failure.
                 thread::spawn(move || serve(&stream, &journal, &*handler).ok());
             }

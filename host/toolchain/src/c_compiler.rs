@@ -40,7 +40,8 @@ pub fn find_or_install(installer: &Installer<'_>) -> Result<CCompiler> {
     if let Some(chosen) = env::var_os(CC) {
         return Ok(CCompiler::at(chosen.into()));
     }
-    let (clang, zig) = (|dir: PathBuf| dir.join("bin/clang"), |dir: PathBuf| dir.join("cc"));
+    let clang = |dir: PathBuf| dir.join("bin/clang");
+    let zig = |dir: PathBuf| dir.join("cc");
     let system = on_path("clang").and_then(|path| Some((wasm_clang_version(&path)?, path)));
     let ready = (system.clone().filter(|(version, _)| *version >= FAST_CLANG).map(|(_, path)| path))
         .or_else(|| installer.installed("clang").map(clang))

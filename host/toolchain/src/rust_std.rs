@@ -50,7 +50,8 @@ fn add_with_rustup() -> Result<()> {
 
 /// Builds the library from its source, for compiler versions that have no packaged one.
 fn compile(sysroot: &Path, version: &str) -> Result<()> {
-    let (source, build) = (sysroot.join("source"), sysroot.join("build"));
+    let source = sysroot.join("source");
+    let build = sysroot.join("build");
     conda(&source, &["--no-deps", &format!("rust-src={version}")])?;
     run(cargo()
         .args(["build", "--release", "--locked", "--target", TARGET])

@@ -1,4 +1,4 @@
-//! The clocks, chance and printing that the seal builds its WASI from.
+//! The clocks, random bytes and printing that the seal builds its WASI from.
 
 use inquest_pipeline::Broker;
 use inquest_spin::clock;
@@ -17,7 +17,7 @@ impl ambient::Guest for Exported {
     }
 
     fn sleep_until(instant: u64) {
-        if let Some(Ok(deadline)) = Stage::with(|stage| stage.go_on().map(|()| stage.deadline)) {
+        if let Some(Ok(deadline)) = Stage::with(|stage| stage.check_running().map(|()| stage.deadline)) {
             clock::sleep_until(instant.min(deadline));
         }
     }

@@ -72,7 +72,7 @@ impl graph::Guest for Exported {
 impl log::Guest for Exported {
     fn write(level: LogLevel, message: String) {
         Stage::with(|stage| {
-            if stage.go_on().is_ok() {
+            if stage.check_running().is_ok() {
                 stage.log_printed();
                 stage.gate.broker.log(level, &message);
             }

@@ -18,12 +18,12 @@ use serde::de::DeserializeOwned;
 pub struct Question {
     pin: Pin,
     providers: Providers,
-    news: Mutex<News>,
+    host_reports: Mutex<HostReports>,
 }
 
-/// What the edge has yet to be told of the host.
+/// The failure and the warnings that came from the host, until they are passed on to the edge.
 #[derive(Default)]
-pub struct News {
+pub struct HostReports {
     pub failure: Option<Refusal>,
     pub warnings: Vec<String>,
 }
@@ -33,8 +33,8 @@ impl Question {
         Self { pin, ..Self::default() }
     }
 
-    pub fn news(&self) -> MutexGuard<'_, News> {
-        self.news.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn host_reports(&self) -> MutexGuard<'_, HostReports> {
+        self.host_reports.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -55,18 +55,18 @@ impl Remote {
     fn look_up<T: DeserializeOwned>(&self, lookup: Lookup) -> Result<T, String> {
         let found = Host::read(self.http).and_then(|host| host.look_up(&self.question.pin, lookup));
         let found = found.map_err(|refusal| self.fail(refusal))?;
-        self.question.news().warnings.extend(found.warnings);
+        self.question.host_reports().warnings.extend(found.warnings);
         match found.error {
             Some(error) => Err(error),
-            None => serde_json::from_value(found.value).map_err(|_| self.fail(Host::stranger(200))),
+            None => serde_json::from_value(found.value).map_err(|_| self.fail(Host::unexpected_reply(200))),
         }
     }
 
-    /// Without its host a question could only be answered wrongly, so it ends. It goes on if the
-    /// stage is to blame, for asking too much or too late.
+    /// Ends the whole question, which could only be answered wrongly without its host. The exception is
+    /// a stage that asked for too much, or after its deadline: only that call fails.
     fn fail(&self, refusal: Refusal) -> String {
         if !matches!(refusal.status, 413 | 422) && clock::now() < self.http.deadline {
-            self.question.news().failure = Some(refusal.clone());
+            self.question.host_reports().failure = Some(refusal.clone());
         }
         refusal.message
     }

@@ -45,14 +45,15 @@ impl Stage {
     /// Makes a call for the agent, or says why its stage is over.
     pub fn call<T>(call: impl AsyncFnOnce(&mut Gate) -> Result<T, Stop>) -> Result<T, String> {
         let serve = |stage: &mut Self| {
-            stage.go_on()?;
+            stage.check_running()?;
             let outcome = call(&mut stage.gate).now_or_never().expect("every call blocks");
             outcome.map_err(|stop| stage.stopped.insert(stop.to_string()).clone())
         };
         Self::with(serve).unwrap_or_else(|| Err("no stage is running".to_owned()))
     }
 
-    pub fn go_on(&mut self) -> Result<(), String> {
+    /// Fails with the reason once the stage has been stopped.
+    pub fn check_running(&mut self) -> Result<(), String> {
         let Some(reason) = self.stopped() else { return Ok(()) };
         self.refusals += 1;
         assert!(self.refusals < MOST_REFUSALS, "an agent would not stop");
@@ -69,7 +70,7 @@ impl Stage {
         if self.stopped.is_none() && clock::now() >= self.deadline {
             self.stopped = Some(Stop::Time(self.seconds).to_string());
         }
-        self.stopped.clone().or_else(|| Some(self.question.news().failure.as_ref()?.message.clone()))
+        self.stopped.clone().or_else(|| Some(self.question.host_reports().failure.as_ref()?.message.clone()))
     }
 }
 
@@ -81,20 +82,23 @@ impl control::Guest for Exported {
 
     fn open(briefing: String) {
         let Briefing { permit, model } = serde_json::from_str(&briefing).expect("the edge sends a briefing");
-        let ((question, ledger), seconds) = (QUESTION.take(), permit.seconds());
+        let (question, ledger) = QUESTION.take();
+        let seconds = permit.seconds();
         let deadline = clock::after(Duration::from_secs(seconds.into()));
         let services = Arc::new(Remote::new(question.clone(), model.as_ref(), Http { deadline }));
-        let (gate, printed) = (Gate { broker: Broker::new(permit, ledger), services }, Default::default());
+        let gate = Gate { broker: Broker::new(permit, ledger), services };
+        let printed = Default::default();
         STAGE.set(Some(Stage { gate, deadline, printed, seconds, question, stopped: None, refusals: 0 }));
     }
 
     fn close() -> String {
         let mut stage = STAGE.take().expect("the edge closes what it opened");
         stage.log_printed();
-        let (stopped, news) = (stage.stopped(), std::mem::take(&mut *stage.question.news()));
-        let failure = news.failure.map(|refusal| (refusal.status, refusal.message));
+        let stopped = stage.stopped();
+        let host_reports = std::mem::take(&mut *stage.question.host_reports());
+        let failure = host_reports.failure.map(|refusal| (refusal.status, refusal.message));
         let (ledger, usage) = stage.gate.broker.close();
-        let debriefing = Debriefing { ledger, usage, stopped, failure, warnings: news.warnings };
+        let debriefing = Debriefing { ledger, usage, stopped, failure, warnings: host_reports.warnings };
         let json = json!(debriefing).to_string();
         QUESTION.set((stage.question, debriefing.ledger));
         json

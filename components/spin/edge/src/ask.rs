@@ -25,7 +25,7 @@ struct Query {
     session_id: Option<String>,
 }
 
-/// Answers a question and records its trace. A store that fails costs the record and not the answer.
+/// Answers a question and records its trace. If the store fails, the answer is still given, with a warning.
 pub fn answer(body: &str) -> Result<Answer, Refusal> {
     let query: Query = serde_json::from_str(body).map_err(|error| {
         Refusal::invalid(format!("the body is not the JSON that this route takes: {error}"))
@@ -47,7 +47,9 @@ pub fn answer(body: &str) -> Result<Answer, Refusal> {
 }
 
 fn drive(query: &Query, ready: &Ready<'_>, conversation: Vec<Turn>) -> Result<Trace, Refusal> {
-    let (host, started, timestamp) = (Host::read(Http::PATIENT)?, clock::now(), timestamp());
+    let host = Host::read(Http::WITHOUT_DEADLINE)?;
+    let started = clock::now();
+    let timestamp = timestamp();
     let names = [&query.repo_name].into_iter().chain(&query.other_repo_names);
     let Opened { question, survey, pin } = host.open(&Opening {
         question: query.question.clone(),
@@ -58,10 +60,11 @@ fn drive(query: &Query, ready: &Ready<'_>, conversation: Vec<Turn>) -> Result<Tr
     let repositories = pin.snapshots.iter().map(|(name, _)| name.clone()).collect();
 
     let mut run = Run::new(ready.preset.clone(), &question, repositories, conversation, survey);
-    let (mut ledger, mut warnings) = (Ledger::default(), Vec::new());
+    let mut ledger = Ledger::default();
+    let mut warnings = Vec::new();
     while let Some(task) = run.next(&ledger) {
-        let (briefing, stage_started) =
-            (Briefing { permit: task.permit.clone(), model: task.stage.model.clone() }, clock::now());
+        let briefing = Briefing { permit: task.permit.clone(), model: task.stage.model.clone() };
+        let stage_started = clock::now();
         control::open(&json!(briefing).to_string());
         let outcome = ready.run(&task.stage, &task.case);
         let debriefing: Debriefing = serde_json::from_str(&control::close()).map_err(|error| {
@@ -71,14 +74,14 @@ fn drive(query: &Query, ready: &Ready<'_>, conversation: Vec<Turn>) -> Result<Tr
             return Err(Refusal::new(status, message));
         }
         ledger = debriefing.ledger;
-        note(&mut warnings, debriefing.warnings);
+        add_warnings(&mut warnings, debriefing.warnings);
         let outcome = debriefing.stopped.map_or(outcome, Err);
         run.report(task, outcome, debriefing.usage, clock::elapsed_ms(stage_started), &ledger);
     }
 
     let draft = Draft::new(run.finish(), ledger);
     let unknown = host.look_up(&pin, Lookup::UnknownNames(draft.unfamiliar_names()))?;
-    note(&mut warnings, unknown.warnings);
+    add_warnings(&mut warnings, unknown.warnings);
     let heading = Heading {
         trace_id: new_id(),
         session_id: given(&query.session_id).map_or_else(new_id, str::to_owned),
@@ -87,11 +90,12 @@ fn drive(query: &Query, ready: &Ready<'_>, conversation: Vec<Turn>) -> Result<Tr
         total_ms: clock::elapsed_ms(started),
         warnings,
     };
-    Ok(draft.conclude(heading, serde_json::from_value(unknown.value).map_err(|_| Host::stranger(200))?))
+    Ok(draft
+        .conclude(heading, serde_json::from_value(unknown.value).map_err(|_| Host::unexpected_reply(200))?))
 }
 
 /// The host repeats its warnings with every lookup.
-fn note(warnings: &mut Vec<String>, new: Vec<String>) {
+fn add_warnings(warnings: &mut Vec<String>, new: Vec<String>) {
     for warning in new {
         if !warnings.contains(&warning) {
             warnings.push(warning);

@@ -46,7 +46,8 @@ impl Presets {
     }
 
     pub fn ready(&self, name: Option<&str>) -> Result<Ready<'_>, Refusal> {
-        let (name, presets) = (name.unwrap_or(self.default()), &self.bundle.presets);
+        let name = name.unwrap_or(self.default());
+        let presets = &self.bundle.presets;
         let bundled = presets.iter().find(|preset| preset.name == name).ok_or_else(|| {
             let advice = suggest(name, presets.iter().map(|preset| preset.name.as_str()));
             Refusal::invalid(format!("this edge was built with no preset `{name}`. {advice}"))

@@ -34,7 +34,8 @@ impl Request {
     }
 
     pub async fn text(self) -> Result<String, Refusal> {
-        let (mut chunks, mut bytes) = (pin!(self.incoming.into_body_stream()), Vec::new());
+        let mut chunks = pin!(self.incoming.into_body_stream());
+        let mut bytes = Vec::new();
         let broken = |_| Refusal::new(400, "the body did not arrive whole; send it again");
         while let Some(chunk) = chunks.try_next().await.map_err(broken)? {
             bytes.extend(chunk);

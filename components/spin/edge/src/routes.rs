@@ -21,7 +21,7 @@ pub async fn serve(request: Request) -> Result<Response, Refusal> {
     if parts.first() == Some(&"api") {
         guard::check_token(&request)?;
     }
-    let host = || Host::read(Http::PATIENT);
+    let host = || Host::read(Http::WITHOUT_DEADLINE);
     let body: Value = match (&request.method, parts.as_slice()) {
         (Method::Get | Method::Head, [""]) => return asset("index.html"),
         (Method::Get | Method::Head, ["static", name @ ..]) => return asset(&name.join("/")),

@@ -1,4 +1,4 @@
-//! Real clocks and real chance, by way of the broker.
+//! Real clocks and random numbers, by way of the broker.
 
 use crate::Seal;
 use crate::exports::wasi::clocks::wall_clock::Datetime;

@@ -9,7 +9,7 @@ use crate::{Never, Seal, never};
 /// What a writer is told that it has room for.
 const ROOM: u64 = 64 << 10;
 
-/// Is ready from an instant of the monotonic clock.
+/// A pollable that becomes ready at this instant of the monotonic clock.
 pub struct Alarm(pub u64);
 
 pub struct Closed;

@@ -1,4 +1,4 @@
-//! Time and chance, which Rust's own library does not have on this target. Times are in nanoseconds.
+//! Clocks and random bytes, which Rust's own library does not have on this target. Times are in nanoseconds.
 
 use std::time::Duration;
 

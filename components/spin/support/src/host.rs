@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::{Http, Refusal, variable};
 
 /// The host may have to bring an index or a graph up to date first.
-const PATIENCE: Duration = Duration::from_secs(600);
+const TIMEOUT: Duration = Duration::from_secs(600);
 const BAD_GATEWAY: u16 = 502;
 
 pub struct Host {
@@ -45,12 +45,12 @@ impl Host {
         self.call(Method::Post, route, body)
     }
 
-    /// What the host says of a request passes on. Trouble between the two is a 502, so that no caller
-    /// takes it for a fault of their own token.
+    /// The host's verdict on a request is passed on to the caller. A problem between the edge and the host
+    /// becomes a 502, so that the caller does not take it for a problem with their own token.
     fn call<T: DeserializeOwned>(&self, method: Method, route: &str, body: String) -> Result<T, Refusal> {
         let headers = vec![("authorization", format!("Bearer {}", self.token))];
         let request =
-            HttpRequest { method, url: format!("{}{route}", self.url), headers, body, timeout: PATIENCE };
+            HttpRequest { method, url: format!("{}{route}", self.url), headers, body, timeout: TIMEOUT };
         let gateway = |message: String| Refusal::new(BAD_GATEWAY, message);
         let response = self.http.exchange(&request).map_err(|cause| {
             let advice = match cause {
@@ -60,7 +60,7 @@ impl Host {
             gateway(format!("the edge cannot reach its host: {cause}{advice}"))
         })?;
         if response.status == 200 {
-            return serde_json::from_str(&response.body).map_err(|_| Self::stranger(response.status));
+            return serde_json::from_str(&response.body).map_err(|_| Self::unexpected_reply(response.status));
         }
         let refusal: Value = serde_json::from_str(&response.body).unwrap_or_default();
         Err(match (response.status, refusal["detail"]["error"].as_str()) {
@@ -69,13 +69,14 @@ impl Host {
                  INQUEST_ASK_TOKEN"
                     .to_owned(),
             ),
-            (status, None) => Self::stranger(status),
+            (status, None) => Self::unexpected_reply(status),
             (403 | 500, Some(reason)) => gateway(format!("the host refused the edge: {reason}")),
             (status, Some(reason)) => Refusal::new(status, reason),
         })
     }
 
-    pub fn stranger(status: u16) -> Refusal {
+    /// For a reply that cannot have come from `inquest serve`.
+    pub fn unexpected_reply(status: u16) -> Refusal {
         let message = format!(
             "what answered the edge, with status {status}, is not its host; check that `inquest serve` is \
              running where the Spin variable `host_url` points"

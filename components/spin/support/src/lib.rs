@@ -25,7 +25,7 @@ impl Refusal {
         Self::new(422, message)
     }
 
-    /// The operator has to mend it.
+    /// The edge is set up wrongly, which its operator has to mend.
     pub fn set_up(message: impl Into<String>) -> Self {
         Self::new(500, message)
     }

@@ -30,7 +30,7 @@ pub fn variable<T: FromStr<Err: Display>>(name: &str) -> Result<Option<T>, Refus
 pub struct Models {
     pub provider: Option<Provider>,
     /// The model for every stage.
-    everywhere: Option<String>,
+    model_for_all_stages: Option<String>,
     settings: ProviderSettings,
 }
 
@@ -48,7 +48,7 @@ impl Models {
             context_tokens: variable("context_tokens")?,
             timeout: variable("timeout_seconds")?.map(Duration::from_secs),
         };
-        Ok(Self { provider: variable("provider")?, everywhere: variable("model")?, settings })
+        Ok(Self { provider: variable("provider")?, model_for_all_stages: variable("model")?, settings })
     }
 
     pub fn endpoint(&self, model: &Model) -> Result<Endpoint, String> {
@@ -66,7 +66,7 @@ impl Models {
                 "Spin has to be told where {provider} is; set the Spin variable `provider_url`, such as {usual}"
             ));
         }
-        let name = self.everywhere.as_ref().unwrap_or(&model.name);
+        let name = self.model_for_all_stages.as_ref().unwrap_or(&model.name);
         Endpoint::new(provider, &self.settings, name).map_err(|error| error.to_string())
     }
 }

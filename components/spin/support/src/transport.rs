@@ -25,12 +25,12 @@ pub struct Http {
 }
 
 impl Http {
-    pub const PATIENT: Self = Self { deadline: u64::MAX };
+    pub const WITHOUT_DEADLINE: Self = Self { deadline: u64::MAX };
 
     pub fn exchange(self, request: &HttpRequest) -> Result<HttpResponse, TransportError> {
         let end = clock::after(request.timeout).min(self.deadline);
-        let (timer, left) =
-            (Timer(monotonic_clock::subscribe_instant(end)), end.saturating_sub(clock::now()));
+        let timer = Timer(monotonic_clock::subscribe_instant(end));
+        let left = end.saturating_sub(clock::now());
         let outgoing = head(request).ok_or_else(|| permanent("the URL or a header is not valid"))?;
         let body = outgoing.body().map_err(|()| permanent("the request can have no body"))?;
         // A runtime that refuses these keeps its own, and the timer holds either way.
@@ -100,7 +100,8 @@ fn write(body: OutgoingBody, mut bytes: &[u8], timer: &Timer) -> Result<(), Tran
 fn read(response: &IncomingResponse, timer: &Timer) -> Result<HttpResponse, TransportError> {
     let no_body = |()| permanent("the response has no body");
     let body = response.consume().map_err(no_body)?;
-    let (stream, mut bytes) = (body.stream().map_err(no_body)?, Vec::new());
+    let stream = body.stream().map_err(no_body)?;
+    let mut bytes = Vec::new();
     loop {
         timer.wait(&stream.subscribe())?;
         match stream.read(1 << 20) {

@@ -82,7 +82,7 @@ fn key(name: &str) -> i64 {
     xxh3_64(name.as_bytes()).cast_signed()
 }
 
-/// A lock for_keys the processes of one machine. Its file goes when it is dropped.
+/// A lock among the processes of one machine. Its file goes when it is dropped.
 pub struct FileLock {
     path: PathBuf,
     file: File,

@@ -165,3 +165,33 @@ fn first_line(heading: &str, evidence: &Evidence, lines: &[Line<'_>]) -> Option<
     let line = &lines[lines::first_line(evidence, lines)?];
     Some(line_claim(heading, evidence, format!("{} matches the question", describe(evidence)), line))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What is quoted of a Python function called `total`, for a question whose one word is "tax".
+    fn quotes(content: &str) -> Vec<String> {
+        let tax = Keyword { text: "tax".into(), term: "tax".into(), weight: 1.0, files: 1 };
+        let case = CaseFile { keywords: vec![tax], ..CaseFile::default() };
+        let evidence = Evidence {
+            name: "total".into(),
+            language: "python".into(),
+            content: Some(content.into()),
+            ..Evidence::default()
+        };
+        main(&case, &evidence, None).into_iter().map(|claim| claim.quote).collect()
+    }
+
+    #[test]
+    fn a_short_definition_is_quoted_whole_with_the_first_sentence_of_its_comment() {
+        let content = "# Adds up.\n# It is exact.\ndef total():\n    return price";
+        assert_eq!(quotes(content), ["def total():", "# Adds up.", "return price"]);
+    }
+
+    #[test]
+    fn of_a_long_definition_only_the_lines_with_the_questions_words_are_quoted() {
+        let content = format!("def total():\n{}    add(tax)", "    step()\n".repeat(WHOLE_BODY));
+        assert_eq!(quotes(&content), ["def total():", "add(tax)"]);
+    }
+}

@@ -1,7 +1,7 @@
 """A navigator that adds the decision records which bear on the question.
 
 Code outranks prose in a general search, so the record of why it was written is often left out.
-A record that has been superseded is not added: it is named as a gap, lest it be quoted as current.
+A record that has been superseded is not added: it is named as a gap, so it is not quoted as current.
 """
 
 import re

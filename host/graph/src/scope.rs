@@ -47,7 +47,9 @@ impl Scope {
 
     /// The details of the program's errors list every project on the machine, which a confined caller must not see.
     pub(crate) fn hide_other_projects(&self, mut error: Error) -> Error {
-        if let (true, Error::Tool { details, .. }) = (self.confined, &mut error) {
+        if self.confined
+            && let Error::Tool { details, .. } = &mut error
+        {
             details.clear();
         }
         error

@@ -74,27 +74,39 @@ impl CommitEffect {
         mut tracked: Vec<TrackedLine>,
     ) -> io::Result<CommitEffect> {
         let mut effect = CommitEffect::default();
-        let mut hand_over = |sources: &[Source], tracked: &mut Vec<TrackedLine>, find: Find| {
-            for &source in sources {
-                if tracked.is_empty() {
-                    break;
-                }
-                let old = blobs.get(source.blob)?;
-                let mut alignment = Alignment::new(&old, new);
-                tracked.retain(|tracked_line| {
-                    let found =
-                        alignment.line_at(tracked_line.offset).and_then(|line| find(&mut alignment, line));
-                    let Some(old) = found else { return true };
-                    effect.pass(source, *tracked_line, &alignment.old[old]);
-                    false
-                });
-            }
-            io::Result::Ok(())
-        };
-        hand_over(parents, &mut tracked, |alignment, line| alignment.kept(line).ok())?;
-        hand_over(same_name_files, &mut tracked, |alignment, line| alignment.kept_distinctly(line))?;
-        hand_over(parents, &mut tracked, |alignment, line| alignment.origin(line).likeliest())?;
+        effect.pass_to(blobs, new, parents, &mut tracked, |alignment, line| alignment.kept(line).ok())?;
+        effect.pass_to(blobs, new, same_name_files, &mut tracked, |alignment, line| {
+            alignment.kept_distinctly(line)
+        })?;
+        effect.pass_to(blobs, new, parents, &mut tracked, |alignment, line| {
+            alignment.origin(line).likeliest()
+        })?;
         Ok(effect)
+    }
+
+    /// Passes each line to the first of `sources` in which `find` finds it. The others stay in `tracked`.
+    fn pass_to(
+        &mut self,
+        blobs: &mut Blobs,
+        new: &str,
+        sources: &[Source],
+        tracked: &mut Vec<TrackedLine>,
+        find: Find,
+    ) -> io::Result<()> {
+        for &source in sources {
+            if tracked.is_empty() {
+                break;
+            }
+            let old = blobs.get(source.blob)?;
+            let mut alignment = Alignment::new(&old, new);
+            tracked.retain(|tracked_line| {
+                let Some(line) = alignment.line_at(tracked_line.offset) else { return true };
+                let Some(old) = find(&mut alignment, line) else { return true };
+                self.pass(source, *tracked_line, &alignment.old[old]);
+                false
+            });
+        }
+        Ok(())
     }
 
     /// Looks for each line in the file's parent, then among the lines that the commit took out of

@@ -147,7 +147,8 @@ impl Snapshot {
         let mut taken = FxHashMap::<(FileId, Purpose), usize>::default();
         let mut ranked = Vec::with_capacity(users.len());
         for chunk in users {
-            let (file, purpose) = (self.file_of(chunk), self.purpose(chunk));
+            let file = self.file_of(chunk);
+            let purpose = self.purpose(chunk);
             // A package's files see each other with no import in Go, Java, C# and Swift.
             let near = linked.binary_search(&file).is_ok()
                 || Some(folder(&self.files()[file].path)) == defining_folder;
@@ -159,7 +160,8 @@ impl Snapshot {
 
         let (tests, callers): (Vec<_>, Vec<_>) =
             ranked.into_iter().partition(|user| user.purpose == Purpose::Test);
-        let (mut tests, mut callers) = (tests.into_iter(), callers.into_iter());
+        let mut tests = tests.into_iter();
+        let mut callers = callers.into_iter();
         let mixed = (0..limit).map_while(|place| match place % 3 {
             1 => tests.next().or_else(|| callers.next()),
             _ => callers.next().or_else(|| tests.next()),

@@ -40,7 +40,8 @@ async fn measure(rounds: usize) -> Result<Vec<Duration>> {
     for _ in 0..rounds {
         let started = Instant::now();
         let mut run = Run::new(preset.clone(), sample::QUESTION, Vec::new(), Vec::new(), Survey::default());
-        let (mut ledger, mut stages) = (Ledger::default(), 0);
+        let mut ledger = Ledger::default();
+        let mut stages = 0;
         while let Some(task) = run.next(&ledger) {
             let (outcome, broker) =
                 agent.run(&task, Broker::new(task.permit.clone(), ledger), sample::services()).await;

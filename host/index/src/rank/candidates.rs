@@ -92,7 +92,8 @@ impl<'a> Candidates<'a> {
         best
     }
 
-    /// What to multiply a chunk's score by. Imports, and tests kept beside the code, count for less.
+    /// What to multiply a chunk's score by. Imports count for less, and so do tests kept beside the code,
+    /// unless the question asks for tests.
     pub fn role_weight(&self, chunk: ChunkId) -> f32 {
         let in_source = || self.snapshot.files()[self.snapshot.file_of(chunk)].purpose == Purpose::Source;
         match self.snapshot.role(chunk) {

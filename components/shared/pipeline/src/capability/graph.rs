@@ -17,7 +17,8 @@ impl Gate {
         self.broker.admit(Capability::Graph)?;
         let found = match self.broker.look_up(&[id]).map(|mut found| found.pop()) {
             Ok(definition) => {
-                let (definition, limit) = (definition.unwrap_or_default(), Broker::results(limit));
+                let definition = definition.unwrap_or_default();
+                let limit = Broker::results(limit);
                 self.services.walk(Walk { definition, symbol, towards, depth, limit }).await
             }
             Err(forged) => Err(forged),

@@ -1,10 +1,13 @@
 //! The capabilities of `wit/capabilities.wit`, behind a trait so that a test can supply its own.
 
-use crate::bindings::inquest::plugin::{graph, history, log, model, search};
+use inquest_contract::interfaces::{graph, history, log, model, search};
+
 use crate::{Evidence, GraphTool, LogLevel, ModelError, Prompt, Provenance, Query, Relations, TokenBudget};
 
 /// Everything that an agent can reach. Calling what the stage was not granted stops it, so ask
 /// [`Case::granted`](crate::Case::granted) before using a capability that is optional.
+///
+/// A method that a later version adds has a default, so that a host of your own goes on compiling.
 pub trait Host {
     /// Needs `model`. How large a request may be.
     fn budget(&self) -> TokenBudget;
@@ -16,7 +19,8 @@ pub trait Host {
     fn definitions(&self, symbol: &str, limit: u32) -> Result<Vec<Evidence>, String>;
     /// Needs `search`. The chunks that use a symbol.
     fn references(&self, symbol: &str, limit: u32) -> Result<Vec<Evidence>, String>;
-    /// Needs `search`. The chunk that holds a line of a file.
+    /// Needs `search`. The chunk that holds a line of a file. Where several repositories have the path,
+    /// `REPOSITORY:PATH` chooses one.
     fn read(&self, path: &str, line: u32) -> Result<Option<Evidence>, String>;
     /// Needs `search`. Paths of indexed files, those closest to the question first.
     fn outline(&self, limit: u32) -> Result<Vec<String>, String>;

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use inquest_pipeline::Broker;
+use inquest_pipeline::capability::Capability;
 use inquest_pipeline::chunking::SourceFile;
-use inquest_pipeline::preset::{Capability, Role, View};
+use inquest_pipeline::preset::{Role, View};
 use inquest_pipeline::trace::LogLine;
 use inquest_pipeline::types::Contribution;
 use inquest_runtime::{Interfaces, PluginFile, Runtime};
@@ -135,7 +136,7 @@ fn try_chunker(runtime: &Runtime, file: &PluginFile, trial: &Trial, report: Repo
             text: sample::PRICING.to_owned(),
         },
     };
-    let outcome = chunker.split(&source);
+    let outcome = chunker.split(&source).map_err(|error| error.to_string());
     let output = outcome.as_ref().ok().map(serde_json::to_value).transpose()?;
     let error = outcome.and_then(|outline| inquest_index::check_outline(&source.text, &outline)).err();
     Ok(Report { kind: "chunker", sample: source.path, output, error, ..report })

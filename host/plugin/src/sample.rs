@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use async_trait::async_trait;
-use inquest_pipeline::capability::{Services, Towards, Walk};
+use inquest_pipeline::capability::{Lookup, Services, Towards, Walk};
 use inquest_pipeline::preset::Role;
 use inquest_pipeline::trace::{ModelCall, Usage};
 use inquest_pipeline::types::{
-    Analysis, Claim, Commit, Contribution, Critique, Evidence, Findings, GraphTool, Keyword, Prompt,
-    Provenance, Query, Relation, Relations, Selection, Synthesis, TokenBudget,
+    Analysis, Claim, Commit, Contribution, Critique, Evidence, Findings, Keyword, Prompt, Provenance, Query,
+    Relation, Relations, Selection, Synthesis, TokenBudget,
 };
 use inquest_pipeline::{Ledger, Preset, Run, Survey, Task};
+use serde_json::{Value, json};
 
 use crate::placeholder;
 
@@ -184,66 +185,51 @@ impl Services for Shop {
         }
     }
 
-    async fn find(&self, query: Query) -> Result<Vec<Evidence>, String> {
-        let paths = inquest_index::PathPatterns::new(&query.paths).map_err(|error| error.to_string())?;
-        let words: Vec<&str> =
-            query.text.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 2).collect();
-        Ok(chunks(query.limit as usize, |chunk| {
-            paths.keeps(&chunk.path)
-                && (query.languages.is_empty() || query.languages.contains(&chunk.language))
-                && words.iter().any(|word| holds(chunk, word))
-        }))
+    async fn look_up(&self, lookup: Lookup) -> Result<Value, String> {
+        Ok(match lookup {
+            Lookup::Find(query) => json!(find(&query)?),
+            Lookup::Definitions { symbol, limit } => json!(chunks(limit, |chunk| chunk.name == symbol)),
+            Lookup::References { symbol, limit } => json!(chunks(limit, |chunk| calls(chunk, &symbol))),
+            Lookup::Read { path, line, .. } => {
+                json!(chunks(1, |chunk| chunk.path == path && (1..=chunk.end_line).contains(&line)).pop())
+            }
+            Lookup::Outline { limit } => {
+                json!(Vec::from_iter(chunks(limit, |_| true).into_iter().map(|chunk| chunk.path)))
+            }
+            Lookup::Explain { evidence, limit, .. } => json!(explain(evidence, limit)),
+            Lookup::Walk(start) => json!(walk(start)),
+            Lookup::GraphGuide => json!(NO_TOOLS),
+            Lookup::GraphTools { .. } => json!([]),
+            Lookup::GraphCallChanges { .. } => json!(false),
+            Lookup::GraphCall { .. } => return Err(NO_TOOLS.to_owned()),
+            _ => return Err("the sample has nothing for this capability; try it on a repository".to_owned()),
+        })
     }
+}
 
-    async fn definitions(&self, symbol: String, limit: usize) -> Result<Vec<Evidence>, String> {
-        Ok(chunks(limit, |chunk| chunk.name == symbol))
-    }
+fn find(query: &Query) -> Result<Vec<Evidence>, String> {
+    let paths = inquest_index::PathPatterns::new(&query.paths).map_err(|error| error.to_string())?;
+    let words: Vec<&str> =
+        query.text.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 2).collect();
+    Ok(chunks(query.limit as usize, |chunk| {
+        paths.keeps(&chunk.path)
+            && (query.languages.is_empty() || query.languages.contains(&chunk.language))
+            && words.iter().any(|word| holds(chunk, word))
+    }))
+}
 
-    async fn references(&self, symbol: String, limit: usize) -> Result<Vec<Evidence>, String> {
-        Ok(chunks(limit, |chunk| calls(chunk, &symbol)))
-    }
+fn explain(evidence: Vec<Evidence>, limit: usize) -> Provenance {
+    let touches =
+        evidence.into_iter().filter(|chunk| chunk.path == PRICING_PATH).map(|chunk| chunk.id).collect();
+    Provenance { commits: Vec::from_iter((limit > 0).then(|| commit(touches))), gaps: Vec::new() }
+}
 
-    async fn read(&self, path: String, line: u32) -> Result<Option<Evidence>, String> {
-        Ok(chunks(1, |chunk| chunk.path == path && (1..=chunk.end_line).contains(&line)).pop())
-    }
-
-    async fn outline(&self, limit: usize) -> Result<Vec<String>, String> {
-        Ok(chunks(limit, |_| true).into_iter().map(|chunk| chunk.path).collect())
-    }
-
-    async fn explain(&self, _: String, evidence: Vec<Evidence>, limit: usize) -> Result<Provenance, String> {
-        let touches =
-            evidence.into_iter().filter(|chunk| chunk.path == PRICING_PATH).map(|chunk| chunk.id).collect();
-        Ok(Provenance { commits: Vec::from_iter((limit > 0).then(|| commit(touches))), gaps: Vec::new() })
-    }
-
-    async fn walk(&self, Walk { definition, symbol, towards, limit, .. }: Walk) -> Result<Relations, String> {
-        let near = chunks(limit, |chunk| match towards {
-            Towards::Callers => calls(chunk, &symbol),
-            Towards::Callees => calls(&definition, &chunk.name),
-        });
-        let relation = |evidence: Evidence| Relation {
-            name: evidence.name.clone(),
-            evidence,
-            hops: 1,
-            via: symbol.clone(),
-        };
-        Ok(Relations { found: near.into_iter().map(relation).collect(), gaps: Vec::new() })
-    }
-
-    fn graph_guide(&self) -> String {
-        NO_TOOLS.to_owned()
-    }
-
-    fn graph_tools(&self, _: bool) -> Vec<GraphTool> {
-        Vec::new()
-    }
-
-    fn graph_call_changes(&self, _: &str, _: &str) -> bool {
-        false
-    }
-
-    async fn graph_call(&self, _: &str, _: &str, _: bool) -> Result<String, String> {
-        Err(NO_TOOLS.to_owned())
-    }
+fn walk(Walk { definition, symbol, towards, limit, .. }: Walk) -> Relations {
+    let near = chunks(limit, |chunk| match towards {
+        Towards::Callers => calls(chunk, &symbol),
+        Towards::Callees => calls(&definition, &chunk.name),
+    });
+    let relation =
+        |evidence: Evidence| Relation { name: evidence.name.clone(), evidence, hops: 1, via: symbol.clone() };
+    Relations { found: near.into_iter().map(relation).collect(), gaps: Vec::new() }
 }

@@ -10,7 +10,7 @@ mod bindings {
         inline: "
             package inquest:contract;
             world records {
-                import inquest:plugin/types@1.0.0;
+                include inquest:plugin/capabilities@1.0.0;
                 import inquest:plugin/chunking@1.0.0;
             }
         ",
@@ -41,6 +41,8 @@ mod bindings {
     });
 }
 
+/// Each interface of `wit/` as a module: its types and, for a guest, the functions that it may import.
+pub use bindings::inquest::plugin as interfaces;
 /// What agents read and write.
 pub use bindings::inquest::plugin::types;
 
@@ -49,4 +51,20 @@ pub mod chunking {
     pub use crate::bindings::inquest::plugin::chunking::{
         Chunk, Definition, Dependency, Outline, Reference, SourceFile,
     };
+
+    /// Why the host got no outline from a chunker.
+    #[derive(Debug, PartialEq)]
+    pub enum ChunkerError {
+        /// It cannot cut this file, and would fail on it again.
+        OnFile(String),
+        /// The machine could not run it, as for lack of memory. That says nothing about the file.
+        CannotRun(String),
+    }
+
+    impl std::fmt::Display for ChunkerError {
+        fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            let (Self::OnFile(reason) | Self::CannotRun(reason)) = self;
+            formatter.write_str(reason)
+        }
+    }
 }

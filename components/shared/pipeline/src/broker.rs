@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Ledger;
-use crate::preset::{Capability, Limits};
+use crate::capability::Capability;
+use crate::preset::Limits;
 use crate::trace::{LogLine, ModelCall, Usage};
 use crate::types::{Evidence, LogLevel, Provenance, Relations};
 use crate::view::Redactor;
@@ -116,6 +117,15 @@ impl Broker {
             self.ledger.evidence(id).cloned().ok_or_else(|| format!("no evidence has the id `{id}`"))
         };
         ids.iter().take(MOST_RESULTS as usize).map(find).collect()
+    }
+
+    /// The repository of the evidence from this path that is nearest to the line. Of equals, the one found last.
+    pub fn repository_near(&self, path: &str, line: u32) -> Option<String> {
+        let distance = |evidence: &&Evidence| {
+            evidence.start_line.saturating_sub(line).max(line.saturating_sub(evidence.end_line))
+        };
+        let from_path = self.ledger.evidence.iter().rev().filter(|evidence| evidence.path == path);
+        from_path.min_by_key(distance).map(|evidence| evidence.repository.clone())
     }
 
     /// Enters search results in the ledger, and returns them as this stage may see them.

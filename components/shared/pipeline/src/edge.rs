@@ -5,10 +5,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::capability::Walk;
+use crate::capability::Lookup;
 use crate::preset::Model;
 use crate::trace::Usage;
-use crate::types::{Evidence, Query};
 use crate::{Ledger, Permit, Survey};
 
 /// How many plugins an edge can hold. `components/spin/edge/wit` has an import for each.
@@ -44,50 +43,8 @@ pub struct Pin {
 #[derive(Serialize, Deserialize)]
 pub struct Inquiry {
     pub pin: Pin,
+    /// Its evidence goes without its content, which the host has.
     pub lookup: Lookup,
-}
-
-/// A call of [`Services`](crate::capability::Services). Evidence goes without its content, which the host has.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Lookup {
-    Find(Query),
-    Definitions {
-        symbol: String,
-        limit: usize,
-    },
-    References {
-        symbol: String,
-        limit: usize,
-    },
-    Read {
-        path: String,
-        line: u32,
-    },
-    Outline {
-        limit: usize,
-    },
-    Explain {
-        text: String,
-        evidence: Vec<Evidence>,
-        limit: usize,
-    },
-    Walk(Walk),
-    GraphGuide,
-    GraphTools {
-        may_change: bool,
-    },
-    GraphCallChanges {
-        tool: String,
-        arguments: String,
-    },
-    GraphCall {
-        tool: String,
-        arguments: String,
-        may_change: bool,
-    },
-    /// Which of these names from an answer are nowhere in the repositories.
-    UnknownNames(Vec<String>),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -13,6 +13,7 @@ pub mod edge;
 mod ledger;
 mod lists;
 mod markers;
+mod named_enum;
 pub mod preset;
 pub mod reply;
 pub mod request;

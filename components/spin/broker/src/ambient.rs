@@ -3,8 +3,8 @@
 use inquest_pipeline::Broker;
 use inquest_spin::clock;
 
-use crate::Exported;
-use crate::exports::inquest::edge::ambient;
+use crate::bindings::Exported;
+use crate::bindings::exports::inquest::edge::ambient;
 use crate::stage::Stage;
 
 impl ambient::Guest for Exported {

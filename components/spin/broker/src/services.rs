@@ -5,13 +5,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use async_trait::async_trait;
 use inquest_models::Endpoint;
 use inquest_pipeline::capability::provider::{self, Providers};
-use inquest_pipeline::capability::{Services, Walk};
-use inquest_pipeline::edge::{Lookup, Pin};
+use inquest_pipeline::capability::{Lookup, Services};
+use inquest_pipeline::edge::Pin;
 use inquest_pipeline::preset::Model;
 use inquest_pipeline::trace::ModelCall;
-use inquest_pipeline::types::{Evidence, GraphTool, Prompt, Provenance, Query, Relations, TokenBudget};
+use inquest_pipeline::types::{Prompt, TokenBudget};
 use inquest_spin::{Host, Http, Models, Refusal, clock};
-use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 /// What the stages of one question share.
 #[derive(Default)]
@@ -52,16 +52,6 @@ impl Remote {
         Self { question, endpoint, http }
     }
 
-    fn look_up<T: DeserializeOwned>(&self, lookup: Lookup) -> Result<T, String> {
-        let found = Host::read(self.http).and_then(|host| host.look_up(&self.question.pin, lookup));
-        let found = found.map_err(|refusal| self.fail(refusal))?;
-        self.question.host_reports().warnings.extend(found.warnings);
-        match found.error {
-            Some(error) => Err(error),
-            None => serde_json::from_value(found.value).map_err(|_| self.fail(Host::unexpected_reply(200))),
-        }
-    }
-
     /// Ends the whole question, which could only be answered wrongly without its host. The exception is
     /// a stage that asked for too much, or after its deadline: only that call fails.
     fn fail(&self, refusal: Refusal) -> String {
@@ -70,10 +60,6 @@ impl Remote {
         }
         refusal.message
     }
-}
-
-fn without_content(evidence: Evidence) -> Evidence {
-    Evidence { content: None, ..evidence }
 }
 
 #[async_trait]
@@ -91,54 +77,11 @@ impl Services for Remote {
         ModelCall { latency_ms: clock::elapsed_ms(started), ..call }
     }
 
-    async fn find(&self, query: Query) -> Result<Vec<Evidence>, String> {
-        self.look_up(Lookup::Find(query))
-    }
-
-    async fn definitions(&self, symbol: String, limit: usize) -> Result<Vec<Evidence>, String> {
-        self.look_up(Lookup::Definitions { symbol, limit })
-    }
-
-    async fn references(&self, symbol: String, limit: usize) -> Result<Vec<Evidence>, String> {
-        self.look_up(Lookup::References { symbol, limit })
-    }
-
-    async fn read(&self, path: String, line: u32) -> Result<Option<Evidence>, String> {
-        self.look_up(Lookup::Read { path, line })
-    }
-
-    async fn outline(&self, limit: usize) -> Result<Vec<String>, String> {
-        self.look_up(Lookup::Outline { limit })
-    }
-
-    async fn explain(
-        &self,
-        text: String,
-        evidence: Vec<Evidence>,
-        limit: usize,
-    ) -> Result<Provenance, String> {
-        let evidence = evidence.into_iter().map(without_content).collect();
-        self.look_up(Lookup::Explain { text, evidence, limit })
-    }
-
-    async fn walk(&self, walk: Walk) -> Result<Relations, String> {
-        self.look_up(Lookup::Walk(Walk { definition: without_content(walk.definition), ..walk }))
-    }
-
-    fn graph_guide(&self) -> String {
-        self.look_up(Lookup::GraphGuide).unwrap_or_default()
-    }
-
-    fn graph_tools(&self, may_change: bool) -> Vec<GraphTool> {
-        self.look_up(Lookup::GraphTools { may_change }).unwrap_or_default()
-    }
-
-    fn graph_call_changes(&self, tool: &str, arguments: &str) -> bool {
-        let lookup = Lookup::GraphCallChanges { tool: tool.to_owned(), arguments: arguments.to_owned() };
-        self.look_up(lookup).unwrap_or(true)
-    }
-
-    async fn graph_call(&self, tool: &str, arguments: &str, may_change: bool) -> Result<String, String> {
-        self.look_up(Lookup::GraphCall { tool: tool.to_owned(), arguments: arguments.to_owned(), may_change })
+    async fn look_up(&self, mut lookup: Lookup) -> Result<Value, String> {
+        lookup.evidence_mut().iter_mut().for_each(|evidence| evidence.content = None);
+        let found = Host::read(self.http).and_then(|host| host.look_up(&self.question.pin, lookup));
+        let found = found.map_err(|refusal| self.fail(refusal))?;
+        self.question.host_reports().warnings.extend(found.warnings);
+        found.error.map_or(Ok(found.value), Err)
     }
 }

@@ -12,8 +12,8 @@ use inquest_pipeline::{Broker, Ledger, Stop};
 use inquest_spin::{Http, clock};
 use serde_json::json;
 
-use crate::Exported;
-use crate::exports::inquest::edge::control;
+use crate::bindings::Exported;
+use crate::bindings::exports::inquest::edge::control;
 use crate::services::{Question, Remote};
 
 /// A trap would fail the whole request, so a stopped agent is refused and left to return. One that is

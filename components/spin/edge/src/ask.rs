@@ -1,6 +1,7 @@
 //! Drives a question through its preset, as the native engine does.
 
-use inquest_pipeline::edge::{Briefing, Debriefing, Lookup, Opened, Opening};
+use inquest_pipeline::capability::Lookup;
+use inquest_pipeline::edge::{Briefing, Debriefing, Opened, Opening};
 use inquest_pipeline::reply::{Answer, Draft};
 use inquest_pipeline::request::{check_name, given};
 use inquest_pipeline::trace::{Heading, Trace};

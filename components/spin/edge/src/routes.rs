@@ -33,9 +33,13 @@ pub async fn serve(request: Request) -> Result<Response, Refusal> {
         (Method::Get, ["api", "repositories"] | ["api", "repositories", _, "file"]) => {
             host()?.get(&target)?
         }
-        (Method::Post, ["api", "search"]) => host()?.post("/api/search", request.text().await?)?,
+        (Method::Post, ["api", route @ ("search" | "history")]) => {
+            host()?.post(&format!("/api/{route}"), request.text().await?)?
+        }
         (Method::Post, ["api", "query"]) => json!(ask::answer(&request.text().await?)?),
-        (_, ["api", "query" | "search"]) => return Err(Refusal::new(405, "this route takes only POST")),
+        (_, ["api", "query" | "search" | "history"]) => {
+            return Err(Refusal::new(405, "this route takes only POST"));
+        }
         _ => {
             let message = format!("the edge has no such route as {path}; `inquest serve` has the whole API");
             return Err(Refusal::new(404, message));

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use inquest_models::{HttpRequest, Method, TransportError};
-use inquest_pipeline::edge::{Inquiry, LookedUp, Lookup, Opened, Opening, Pin};
+use inquest_pipeline::capability::Lookup;
+use inquest_pipeline::edge::{Inquiry, LookedUp, Opened, Opening, Pin};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 

@@ -81,6 +81,10 @@ fn act(act: &str, amount: u32, case: &CaseFile, host: &impl Host) -> Result<Stri
             panic!("the last words")
         }
         "read" => return Ok(format!("{:?}", host.read("shop/pricing.py", 6)?)),
+        "read-last" => {
+            let last = case.repositories.last().cloned().unwrap_or_default();
+            return Ok(format!("{:?}", host.read(&format!("{last}:shop/pricing.py"), 1)?));
+        }
         "definitions" => return Ok(format!("{:?}", host.definitions("total_with_tax", 5)?)),
         "references" => return Ok(format!("{:?}", host.references("round_half_up", 5)?)),
         "refuse" => return Err("it would rather not".to_owned()),

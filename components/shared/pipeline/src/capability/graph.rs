@@ -1,47 +1,46 @@
 //! The `graph` capability.
 
-use super::{CallResult, Gate, Towards, Walk};
-use crate::preset::Capability;
+use super::gate::{CallResult, Gate};
+use super::{Capability, Lookup, Towards, Walk};
+use crate::broker::{Broker, Stop};
 use crate::types::{GraphTool, Relations};
-use crate::{Broker, Stop};
 
 impl Gate {
-    /// Starts from a symbol and the id of the evidence that defines it.
-    pub async fn walk(
+    pub async fn graph_callers(
         &mut self,
-        towards: Towards,
-        (id, symbol): (String, String),
+        id: String,
+        symbol: String,
         depth: u32,
         limit: u32,
     ) -> CallResult<Relations> {
-        self.broker.admit(Capability::Graph)?;
-        let found = match self.broker.look_up(&[id]).map(|mut found| found.pop()) {
-            Ok(definition) => {
-                let definition = definition.unwrap_or_default();
-                let limit = Broker::results(limit);
-                self.services.walk(Walk { definition, symbol, towards, depth, limit }).await
-            }
-            Err(forged) => Err(forged),
-        };
-        Ok(match found {
-            Ok(found) => Ok(self.broker.show_relations(found)),
-            Err(reason) => Err(self.broker.show_reply(reason)),
-        })
+        self.walk(Towards::Callers, id, symbol, depth, limit).await
     }
 
-    pub fn guide(&mut self) -> Result<String, Stop> {
-        self.broker.admit(Capability::Graph)?;
-        Ok(self.services.graph_guide())
+    pub async fn graph_callees(
+        &mut self,
+        id: String,
+        symbol: String,
+        depth: u32,
+        limit: u32,
+    ) -> CallResult<Relations> {
+        self.walk(Towards::Callees, id, symbol, depth, limit).await
     }
 
-    pub fn tools(&mut self) -> Result<Vec<GraphTool>, Stop> {
+    pub async fn graph_guide(&mut self) -> Result<String, Stop> {
         self.broker.admit(Capability::Graph)?;
-        Ok(self.services.graph_tools(self.broker.holds(Capability::GraphWrite).is_ok()))
+        Ok(self.look_up(Lookup::GraphGuide).await.unwrap_or_default())
     }
 
-    pub async fn call(&mut self, tool: &str, arguments: &str) -> CallResult<String> {
+    pub async fn graph_tools(&mut self) -> Result<Vec<GraphTool>, Stop> {
         self.broker.admit(Capability::Graph)?;
-        if self.services.graph_call_changes(tool, arguments) {
+        let may_change = self.broker.holds(Capability::GraphWrite).is_ok();
+        Ok(self.look_up(Lookup::GraphTools { may_change }).await.unwrap_or_default())
+    }
+
+    pub async fn graph_call(&mut self, tool: String, arguments: String) -> CallResult<String> {
+        self.broker.admit(Capability::Graph)?;
+        let changes = Lookup::GraphCallChanges { tool: tool.clone(), arguments: arguments.clone() };
+        if self.look_up(changes).await.unwrap_or(true) {
             self.broker.holds(Capability::GraphWrite)?;
         }
         // Such a reply can hold source that is in no evidence, which the view could not recognise.
@@ -51,6 +50,30 @@ impl Gate {
             );
         }
         let may_change = self.broker.holds(Capability::GraphWrite).is_ok();
-        Ok(self.services.graph_call(tool, arguments, may_change).await)
+        Ok(self.look_up(Lookup::GraphCall { tool, arguments, may_change }).await)
+    }
+
+    /// Starts from a symbol and the id of the evidence that defines it.
+    async fn walk(
+        &mut self,
+        towards: Towards,
+        id: String,
+        symbol: String,
+        depth: u32,
+        limit: u32,
+    ) -> CallResult<Relations> {
+        self.broker.admit(Capability::Graph)?;
+        let found = match self.broker.look_up(&[id]) {
+            Ok(mut evidence) => {
+                let definition = evidence.pop().unwrap_or_default();
+                let walk = Walk { definition, symbol, towards, depth, limit: Broker::results(limit) };
+                self.look_up(Lookup::Walk(walk)).await
+            }
+            Err(forged) => Err(forged),
+        };
+        Ok(match found {
+            Ok(found) => Ok(self.broker.show_relations(found)),
+            Err(reason) => Err(self.broker.show_reply(reason)),
+        })
     }
 }

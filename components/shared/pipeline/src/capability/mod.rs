@@ -1,28 +1,87 @@
-//! The capabilities that an agent imports, one to a file. Each call passes the stage's broker on
-//! its way to the [`Services`], and its result passes the broker on the way back.
+//! The capabilities that an agent imports, one to a file, and the lists that a new one joins: the grants, and the
+//! lookups that the host answers.
 
+mod gate;
 mod graph;
 mod history;
 mod model;
 pub mod provider;
 mod search;
 
-use std::sync::Arc;
-
-use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
-use crate::trace::ModelCall;
-use crate::types::{Evidence, GraphTool, Prompt, Provenance, Query, Relations, TokenBudget};
-use crate::{Broker, Stop};
+pub use gate::{CallResult, Gate, Services};
 
-/// The outer error stops the agent, and the inner one is returned to it.
-pub type CallResult<T> = Result<Result<T, String>, Stop>;
+use crate::named_enum::named_enum;
+use crate::types::{Evidence, Query};
 
-/// One stage's way to its capabilities. The native runtime and the Spin edge each bind it to the WIT.
-pub struct Gate {
-    pub broker: Broker,
-    pub services: Arc<dyn Services>,
+named_enum! {
+    /// Something outside itself that a stage can be allowed to reach. All but `graph_write` are named after an
+    /// interface in `wit/`.
+    Capability {
+        Model = "model",
+        Search = "search",
+        History = "history",
+        Graph = "graph",
+        GraphWrite = "graph_write",
+    }
+}
+
+/// What a capability asks the host. A Spin edge sends it to a host that may be of another release, so it may gain
+/// cases and optional fields, and lose none.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Lookup {
+    Find(Query),
+    Definitions {
+        symbol: String,
+        limit: usize,
+    },
+    References {
+        symbol: String,
+        limit: usize,
+    },
+    Read {
+        path: String,
+        line: u32,
+        /// The one to read, if several have the path.
+        repository: Option<String>,
+    },
+    Outline {
+        limit: usize,
+    },
+    Explain {
+        text: String,
+        evidence: Vec<Evidence>,
+        limit: usize,
+    },
+    Walk(Walk),
+    GraphGuide,
+    GraphTools {
+        may_change: bool,
+    },
+    GraphCallChanges {
+        tool: String,
+        arguments: String,
+    },
+    GraphCall {
+        tool: String,
+        arguments: String,
+        may_change: bool,
+    },
+    /// Which of these names from an answer are nowhere in the repositories.
+    UnknownNames(Vec<String>),
+}
+
+impl Lookup {
+    /// The evidence that it carries.
+    pub fn evidence_mut(&mut self) -> &mut [Evidence] {
+        match self {
+            Self::Explain { evidence, .. } => evidence,
+            Self::Walk(walk) => std::slice::from_mut(&mut walk.definition),
+            _ => &mut [],
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -40,27 +99,4 @@ pub struct Walk {
     pub towards: Towards,
     pub depth: u32,
     pub limit: usize,
-}
-
-/// What stands behind the capabilities. It knows nothing of grants, limits, ids or views.
-#[async_trait]
-pub trait Services: Send + Sync {
-    fn budget(&self) -> TokenBudget;
-    async fn complete(&self, prompt: Prompt) -> ModelCall;
-    async fn find(&self, query: Query) -> Result<Vec<Evidence>, String>;
-    async fn definitions(&self, symbol: String, limit: usize) -> Result<Vec<Evidence>, String>;
-    async fn references(&self, symbol: String, limit: usize) -> Result<Vec<Evidence>, String>;
-    async fn read(&self, path: String, line: u32) -> Result<Option<Evidence>, String>;
-    async fn outline(&self, limit: usize) -> Result<Vec<String>, String>;
-    async fn explain(
-        &self,
-        text: String,
-        evidence: Vec<Evidence>,
-        limit: usize,
-    ) -> Result<Provenance, String>;
-    async fn walk(&self, walk: Walk) -> Result<Relations, String>;
-    fn graph_guide(&self) -> String;
-    fn graph_tools(&self, may_change: bool) -> Vec<GraphTool>;
-    fn graph_call_changes(&self, tool: &str, arguments: &str) -> bool;
-    async fn graph_call(&self, tool: &str, arguments: &str, may_change: bool) -> Result<String, String>;
 }

@@ -2,13 +2,13 @@
 
 use inquest_models::estimate_tokens;
 
-use super::Gate;
-use crate::Stop;
-use crate::preset::Capability;
+use super::Capability;
+use super::gate::Gate;
+use crate::broker::Stop;
 use crate::types::{ModelError, Prompt, TokenBudget};
 
 impl Gate {
-    pub fn budget(&mut self) -> Result<TokenBudget, Stop> {
+    pub async fn model_budget(&mut self) -> Result<TokenBudget, Stop> {
         self.broker.admit(Capability::Model)?;
         let model = self.services.budget();
         let left = self.broker.tokens_left();
@@ -16,7 +16,7 @@ impl Gate {
         Ok(TokenBudget { input: model.input.min(left - output), output })
     }
 
-    pub async fn complete(&mut self, mut prompt: Prompt) -> Result<Result<String, ModelError>, Stop> {
+    pub async fn model_complete(&mut self, mut prompt: Prompt) -> Result<Result<String, ModelError>, Stop> {
         self.broker.admit(Capability::Model)?;
         let texts = [&prompt.system, &prompt.user].into_iter().chain(&prompt.schema);
         let input = texts.map(|text| estimate_tokens(text)).fold(0, u32::saturating_add);

@@ -1,43 +1,40 @@
 //! The `search` capability.
 
-use super::{CallResult, Gate};
-use crate::Broker;
-use crate::preset::Capability;
+use super::gate::{CallResult, Gate};
+use super::{Capability, Lookup};
+use crate::broker::Broker;
 use crate::types::{Evidence, Query};
 
 impl Gate {
-    fn show(&mut self, found: Result<Vec<Evidence>, String>) -> Result<Vec<Evidence>, String> {
-        found.map(|found| self.broker.show_evidence(found))
-    }
-
-    pub async fn find(&mut self, query: Query) -> CallResult<Vec<Evidence>> {
-        self.broker.admit(Capability::Search)?;
+    pub async fn search_find(&mut self, query: Query) -> CallResult<Vec<Evidence>> {
         let limit = Broker::results(query.limit) as u32;
-        let found = self.services.find(Query { limit, ..query }).await;
-        Ok(self.show(found))
+        self.search_for_evidence(Lookup::Find(Query { limit, ..query })).await
     }
 
-    pub async fn definitions(&mut self, symbol: String, limit: u32) -> CallResult<Vec<Evidence>> {
-        self.broker.admit(Capability::Search)?;
-        let found = self.services.definitions(symbol, Broker::results(limit)).await;
-        Ok(self.show(found))
+    pub async fn search_definitions(&mut self, symbol: String, limit: u32) -> CallResult<Vec<Evidence>> {
+        self.search_for_evidence(Lookup::Definitions { symbol, limit: Broker::results(limit) }).await
     }
 
-    pub async fn references(&mut self, symbol: String, limit: u32) -> CallResult<Vec<Evidence>> {
-        self.broker.admit(Capability::Search)?;
-        let found = self.services.references(symbol, Broker::results(limit)).await;
-        Ok(self.show(found))
+    pub async fn search_references(&mut self, symbol: String, limit: u32) -> CallResult<Vec<Evidence>> {
+        self.search_for_evidence(Lookup::References { symbol, limit: Broker::results(limit) }).await
     }
 
-    pub async fn read(&mut self, path: String, line: u32) -> CallResult<Option<Evidence>> {
+    pub async fn search_read(&mut self, path: String, line: u32) -> CallResult<Option<Evidence>> {
         self.broker.admit(Capability::Search)?;
-        let found = self.services.read(path, line).await;
-        Ok(self.show(found.map(Vec::from_iter)).map(|mut shown| shown.pop()))
+        let repository = self.broker.repository_near(&path, line);
+        let found = self.look_up::<Option<Evidence>>(Lookup::Read { path, line, repository }).await;
+        Ok(found.map(|found| self.broker.show_evidence(Vec::from_iter(found)).pop()))
     }
 
-    pub async fn outline(&mut self, limit: u32) -> CallResult<Vec<String>> {
+    pub async fn search_outline(&mut self, limit: u32) -> CallResult<Vec<String>> {
         self.broker.admit(Capability::Search)?;
-        let found = self.services.outline(Broker::results(limit)).await;
+        let found = self.look_up(Lookup::Outline { limit: Broker::results(limit) }).await;
         Ok(found.map(|paths| self.broker.show_paths(paths)))
+    }
+
+    async fn search_for_evidence(&mut self, lookup: Lookup) -> CallResult<Vec<Evidence>> {
+        self.broker.admit(Capability::Search)?;
+        let found = self.look_up(lookup).await;
+        Ok(found.map(|found| self.broker.show_evidence(found)))
     }
 }

@@ -4,7 +4,8 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
-use super::stage::{Capability, Stage};
+use super::stage::Stage;
+use crate::capability::Capability;
 
 /// A preset that has been checked and can work.
 #[derive(Clone, Debug)]

@@ -7,7 +7,8 @@ use toml::Spanned;
 
 use super::order::{self, LoopTable};
 use super::refusal::Source;
-use super::{Capability, Component, Formula, GraphTable, Limits, Model, Preset, Refusal, Role, Stage, View};
+use super::{Component, Formula, GraphTable, Limits, Model, Preset, Refusal, Role, Stage, View};
+use crate::capability::Capability;
 use crate::spelling::{explain_toml, line_of, suggest};
 use crate::types::{Setting, SettingValue};
 

@@ -10,7 +10,7 @@ mod tests;
 
 pub use checked::{Formula, GraphTable, Loop, Preset};
 pub use refusal::Refusal;
-pub use stage::{Capability, Component, Limits, Model, Role, Stage, View};
+pub use stage::{Component, Limits, Model, Role, Stage, View};
 
 /// The names and texts of the presets that come with Inquest.
 pub const BUILT_IN: [(&str, &str); 5] = [

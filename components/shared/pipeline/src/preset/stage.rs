@@ -1,9 +1,9 @@
 //! One stage of a preset: its component, and what it may see, call and use.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
+use crate::capability::Capability;
+use crate::named_enum::named_enum;
 use crate::types::Setting;
 
 #[derive(Clone, Debug)]
@@ -63,21 +63,6 @@ pub struct Model {
     pub provider: Option<String>,
 }
 
-/// Declares an enum whose values are written in lowercase in presets, traces and messages.
-macro_rules! named_enum {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal),* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-        pub enum $name { $(#[serde(rename = $word)] $variant),* }
-
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(match self { $(Self::$variant => $word),* })
-            }
-        }
-    };
-}
-
 named_enum! {
     /// What a stage contributes.
     Role {
@@ -89,18 +74,6 @@ named_enum! {
 named_enum! {
     /// What a stage sees of the evidence: everything, or no source text.
     View { Full = "full", Names = "names" }
-}
-
-named_enum! {
-    /// Something outside itself that a stage can be allowed to reach.
-    Capability {
-        Model = "model", Search = "search", History = "history", Graph = "graph", GraphWrite = "graph_write"
-    }
-}
-
-impl Capability {
-    /// Those that are an interface of the same name in `wit/`.
-    pub const INTERFACES: [Self; 4] = [Self::Model, Self::Search, Self::History, Self::Graph];
 }
 
 impl Role {

@@ -32,6 +32,10 @@ pub enum Error {
     NewerFormat { index_dir: PathBuf, found: u32, supported: u32 },
     #[error("cannot start the chunker: {0}")]
     Chunker(String),
+    #[error("the chunker cannot run: {0}. Free some memory or raise the limit on it, and try again")]
+    ChunkerCannotRun(String),
+    #[error("indexing was stopped. Try again")]
+    Cancelled,
     #[error(
         "the path filter `{pattern}` is not valid: {reason}. Give a folder, or a glob such as `src/**/*.rs`"
     )]

@@ -1,12 +1,14 @@
 //! Walks, decodes, indexes and ranks a repository's files.
 //!
-//! [`refresh`] brings an index up to date and returns a [`Snapshot`], which answers searches
+//! [`Index::refresh`] brings an index up to date and returns a [`Snapshot`], which answers searches
 //! from what it pinned, however the repository or the index changes afterwards.
 
 mod chunk;
 mod error;
 mod files;
 mod imports;
+mod index;
+mod published;
 mod rank;
 mod refresh;
 mod snapshot;
@@ -20,7 +22,8 @@ pub use files::purpose::Purpose;
 pub use files::read_source;
 pub use files::secrets::{Secrets, mask_secrets};
 pub use files::tracked::ListTracked;
+pub use index::Index;
 pub use rank::{Hit, Query, Signal, tuning};
-pub use refresh::{Chunker, RefreshOptions, Refreshed, refresh, refresh_with};
+pub use refresh::{Chunker, RefreshOptions, Refreshed};
 pub use snapshot::{Skipped, Snapshot, Summary};
 pub use store::record::check_outline;

@@ -13,7 +13,7 @@ use crate::store::manifest::{IndexedFile, Manifest};
 use crate::store::record::{Record, Role};
 use crate::store::schema::Field;
 use crate::store::segment::{Lengths, Segment};
-use crate::{Chunk, Error, Purpose};
+use crate::{Chunk, Error, Purpose, Secrets};
 
 /// A file's place in the order of paths.
 pub(crate) type FileId = usize;
@@ -71,6 +71,19 @@ impl Snapshot {
             }
         }
         Ok(None)
+    }
+
+    /// Why all of it has to be derived again, as in "the index was made by another chunker".
+    pub(crate) fn why_outdated(&self, chunker_id: &str, secrets: Secrets) -> Option<&'static str> {
+        if self.manifest.secrets != secrets {
+            return Some("was made with another setting for secrets");
+        }
+        (self.manifest.chunker_id != chunker_id).then_some("was made by another chunker")
+    }
+
+    /// False if it holds secrets that are now to be hidden.
+    pub(crate) fn respects(&self, secrets: Secrets) -> bool {
+        secrets == Secrets::Keep || self.manifest.secrets == Secrets::Hide
     }
 
     /// The same for two snapshots that hold the same chunks of the same files, on any machine.
@@ -142,9 +155,19 @@ impl Snapshot {
         }
     }
 
+    /// Why a file is not in the index, if it or a folder above it was seen and left out.
+    pub fn why_skipped(&self, path: &str) -> Option<String> {
+        let skipped = self.manifest.skipped.iter().find(|file| Path::new(path).starts_with(&file.path))?;
+        Some(skipped.reason.to_string())
+    }
+
     /// The indexed files, sorted.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.files().iter().map(|file| file.path.as_str())
+    }
+
+    pub fn has_file(&self, path: &str) -> bool {
+        self.file_at(path).is_some()
     }
 
     /// The chunk that holds a line of a file.
@@ -187,7 +210,11 @@ impl Snapshot {
         self.files().binary_search_by(|file| file.path.as_str().cmp(path)).ok()
     }
 
-    pub(crate) fn chunk_count(&self) -> usize {
+    pub fn file_count(&self) -> usize {
+        self.files().len()
+    }
+
+    pub fn chunk_count(&self) -> usize {
         self.owners.len()
     }
 

@@ -1,7 +1,7 @@
 //! Turns a folder into the text files that are worth indexing.
 
 mod decode;
-mod found;
+pub mod found;
 pub mod language;
 mod notebook;
 mod paths;
@@ -10,6 +10,7 @@ pub mod purpose;
 pub mod secrets;
 pub mod skip;
 mod source;
+pub mod stamps;
 mod text;
 pub mod tracked;
 pub mod walk;

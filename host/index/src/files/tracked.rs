@@ -47,7 +47,10 @@ impl Tracked<'_> {
     /// Each path ends with a NUL.
     fn missed_paths(&self, found: &[Found]) -> Option<String> {
         let Self { top, root, index_dir, list, now } = *self;
-        let stamp = settled_stamp(&index_of_git(top)?.metadata().ok().filter(fs::Metadata::is_file)?, now);
+        let stamp = settled_stamp(
+            &git_folder(top)?.join("index").metadata().ok().filter(fs::Metadata::is_file)?,
+            now,
+        );
         let mut inputs = Xxh3::new();
         inputs.update(&postcard::to_stdvec(&stamp).ok()?);
         found.iter().flat_map(|file| [file.path.as_bytes(), b"\0"]).for_each(|bytes| inputs.update(bytes));
@@ -80,11 +83,11 @@ fn is_in_reach(path: &str) -> bool {
 }
 
 /// In a submodule or a linked worktree, `.git` is a file that names the real folder.
-fn index_of_git(top: &Path) -> Option<PathBuf> {
+pub(super) fn git_folder(top: &Path) -> Option<PathBuf> {
     let git = top.join(".git");
     if !git.is_file() {
-        return Some(git.join("index"));
+        return Some(git);
     }
     let pointer = String::from_utf8(super::read(top, ".git").ok()?).ok()?;
-    Some(top.join(pointer.strip_prefix("gitdir:")?.trim()).join("index"))
+    Some(top.join(pointer.strip_prefix("gitdir:")?.trim()))
 }

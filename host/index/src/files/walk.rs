@@ -1,57 +1,80 @@
 //! Lists a repository's files as git would, with what the file system says about each.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
-pub use super::found::{Found, Stamp, settled_stamp};
+use super::found::{Found, settled_stamp};
 use super::skip::{self, Skip, is_version_control};
-use super::tracked::{ListTracked, Tracked};
+use super::tracked::{ListTracked, Tracked, git_folder};
 use crate::Error;
 
 const MOST_FILES: usize = 500_000;
 
-/// Everything under `root` that is not ignored, sorted by path. Both folders must be canonical.
-pub fn walk(root: &Path, index_dir: &Path, list: ListTracked) -> Result<Vec<Found>, Error> {
+/// The result of a walk.
+#[derive(Default)]
+pub struct Listing {
+    /// Sorted by path.
+    pub found: Vec<Found>,
+    /// What else the result depends on: the folders that were entered, the ignore files and git's index.
+    /// They need not exist.
+    pub other_inputs: Vec<PathBuf>,
+}
+
+/// Everything under `root` that is not ignored. Both folders must be canonical.
+pub fn walk(root: &Path, index_dir: &Path, list: ListTracked) -> Result<Listing, Error> {
     let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
     let Some(top) = root.ancestors().find(|folder| folder.join(".git").exists()) else {
         return walk_with(root, index_dir, false, started);
     };
-    let mut found = walk_with(root, index_dir, true, started)?;
+    let mut listing = walk_with(root, index_dir, true, started)?;
     // A folder that was asked for by name is wanted, even if a repository around it ignores it all.
-    if found.is_empty() && top != root {
-        found = walk_with(root, index_dir, false, started)?;
+    if listing.found.is_empty() && top != root {
+        listing = walk_with(root, index_dir, false, started)?;
     }
-    let missed = Tracked { top, root, index_dir, list, now: started }.missed(&found);
-    if missed.is_empty() {
-        return Ok(found);
+    let above = root.ancestors().skip(1).take_while(|folder| folder.starts_with(top));
+    listing.other_inputs.extend(above.map(|folder| folder.join(".gitignore")));
+    if let Some(git) = git_folder(top) {
+        listing.other_inputs.extend([git.join("index"), git.join("info/exclude")]);
     }
-    found.extend(missed);
-    in_order(root, found)
+    let missed = Tracked { top, root, index_dir, list, now: started }.missed(&listing.found);
+    if !missed.is_empty() {
+        listing.found.extend(missed);
+        listing.found = in_order(root, listing.found)?;
+    }
+    Ok(listing)
 }
 
-fn walk_with(root: &Path, index_dir: &Path, in_git: bool, started: Duration) -> Result<Vec<Found>, Error> {
-    let all = Mutex::new(Vec::new());
+fn walk_with(root: &Path, index_dir: &Path, in_git: bool, started: Duration) -> Result<Listing, Error> {
+    let listing = Mutex::new(Listing::default());
+    let locked = || listing.lock().unwrap_or_else(PoisonError::into_inner);
     let mut builder = WalkBuilder::new(root);
     // Outside a repository nothing marks where the search for .gitignore files above should stop.
     builder.hidden(false).ignore(false).parents(in_git).require_git(in_git).current_dir(root);
     builder.build_parallel().run(|| {
         Box::new(|entry| {
-            let found = match entry {
-                Ok(entry) if is_bookkeeping(&entry, index_dir) => return WalkState::Skip,
-                Ok(entry) => examine(root, &entry, started),
-                Err(error) => unreadable(root, &error),
+            let found = match &entry {
+                Ok(entry) if is_bookkeeping(entry, index_dir) => return WalkState::Skip,
+                Ok(entry) => examine(root, entry, started),
+                Err(error) => unreadable(root, error),
             };
-            let Some(found) = found else { return WalkState::Continue };
-            let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
-            all.push(found);
+            let mut listing = locked();
+            let Some(found) = found else {
+                if let Ok(folder) = entry {
+                    listing.other_inputs.extend([folder.path().join(".gitignore"), folder.into_path()]);
+                }
+                return WalkState::Continue;
+            };
+            listing.found.push(found);
             // What is recorded is a file or a folder that is left out, so there is nothing to enter.
-            if all.len() > MOST_FILES { WalkState::Quit } else { WalkState::Skip }
+            if listing.found.len() > MOST_FILES { WalkState::Quit } else { WalkState::Skip }
         })
     });
-    in_order(root, all.into_inner().unwrap_or_else(PoisonError::into_inner))
+    let Listing { found, mut other_inputs } = std::mem::take(&mut *locked());
+    other_inputs.extend(ignore::gitignore::gitconfig_excludes_path());
+    Ok(Listing { found: in_order(root, found)?, other_inputs })
 }
 
 fn in_order(root: &Path, mut all: Vec<Found>) -> Result<Vec<Found>, Error> {

@@ -1,20 +1,24 @@
 //! Reads and cuts the changed files on all cores, and writes them into new segments.
 
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
-use inquest_contract::chunking::SourceFile;
+use inquest_contract::chunking::{ChunkerError, SourceFile};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::compact;
+use super::options::{Chunker, RefreshOptions};
 use super::plan::Plan;
-use super::{Chunker, Job, compact};
-use crate::files::{self, purpose, skip::Skip, walk::Found};
+use crate::error::Error;
+use crate::files::secrets::Secrets;
+use crate::files::{self, found::Found, purpose, skip::Skip};
+use crate::snapshot::Snapshot;
 use crate::store::manifest::{IndexedFile, Manifest, SkippedFile, Version};
 use crate::store::record::Record;
 use crate::store::schema::{Analyser, Documents};
 use crate::store::writer::Writer;
-use crate::{Error, Snapshot};
 
 /// One thread writes for all, and each worker holds a chunker's memory, so more would not help.
 const MOST_WORKERS: usize = 16;
@@ -28,73 +32,83 @@ enum Outcome {
     Skipped(SkippedFile),
 }
 
-/// Writes the segments that the plan needs, and returns the manifest that would publish them.
-pub(super) fn build(job: &Job, plan: &Plan, earlier: Option<&Snapshot>) -> Result<Manifest, Error> {
-    let mut manifest = Manifest { chunker_id: job.options.chunker_id.to_owned(), ..plan.kept.clone() };
-    let mut writer = Writer::new(job.index_dir);
-    read_all(job, &plan.to_read, |outcome| match outcome {
-        Outcome::Indexed(file, documents) => writer.add(file, documents),
-        Outcome::Skipped(file) => {
-            manifest.skipped.push(file);
-            Ok(())
-        }
-    })?;
-
-    if let Some(earlier) = earlier {
-        let retiring = compact::retiring(&manifest);
-        manifest.segments.retain(|segment| !retiring.contains(&segment.id));
-        let mut analyser = Analyser::default();
-        for file in manifest.files.extract_if(.., |file| retiring.contains(&file.segment)) {
-            let chunks = earlier.file_at(&file.path).map_or(0..0, |id| earlier.chunks_of(id));
-            let records = chunks.map(|chunk| earlier.record(chunk)).collect::<Result<Vec<_>, _>>()?;
-            let documents = analyser.documents(&file.path, &records)?;
-            writer.add(file, documents)?;
-        }
-    }
-
-    let (segments, files) = writer.finish()?;
-    manifest.segments.extend(segments);
-    manifest.files.extend(files);
-    manifest.files.sort_by(|a, b| a.path.cmp(&b.path));
-    manifest.skipped.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(manifest)
+pub struct Builder<'a> {
+    pub root: &'a Path,
+    pub index_dir: &'a Path,
+    pub options: &'a RefreshOptions<'a>,
+    pub secrets: Secrets,
 }
 
-fn read_all(
-    job: &Job,
-    files: &[Found],
-    mut each: impl FnMut(Outcome) -> Result<(), Error>,
-) -> Result<(), Error> {
-    if files.is_empty() {
-        return Ok(());
+impl Builder<'_> {
+    /// Writes the segments that the plan needs, and returns the manifest that would publish them.
+    pub fn build(&self, plan: &Plan, earlier: Option<&Snapshot>) -> Result<Manifest, Error> {
+        let mut manifest = Manifest { chunker_id: self.options.chunker_id.to_owned(), ..plan.kept.clone() };
+        let mut writer = Writer::new(self.index_dir);
+        self.read_all(&plan.to_read, |outcome| match outcome {
+            Outcome::Indexed(file, documents) => writer.add(file, documents),
+            Outcome::Skipped(file) => {
+                manifest.skipped.push(file);
+                Ok(())
+            }
+        })?;
+
+        if let Some(earlier) = earlier {
+            let retiring = compact::retiring(&manifest);
+            manifest.segments.retain(|segment| !retiring.contains(&segment.id));
+            let mut analyser = Analyser::default();
+            for file in manifest.files.extract_if(.., |file| retiring.contains(&file.segment)) {
+                let chunks = earlier.file_at(&file.path).map_or(0..0, |id| earlier.chunks_of(id));
+                let records = chunks.map(|chunk| earlier.record(chunk)).collect::<Result<Vec<_>, _>>()?;
+                let documents = analyser.documents(&file.path, &records)?;
+                writer.add(file, documents)?;
+            }
+        }
+
+        let (segments, files) = writer.finish()?;
+        manifest.segments.extend(segments);
+        manifest.files.extend(files);
+        manifest.files.sort_by(|a, b| a.path.cmp(&b.path));
+        manifest.skipped.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(manifest)
     }
-    (job.options.progress)(0, files.len());
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let workers = cores.min(MOST_WORKERS).min(files.len().div_ceil(FILES_PER_WORKER));
-    let next = &AtomicUsize::new(0);
-    thread::scope(|scope| {
-        // Bounded, so that workers cannot run far ahead of the writer. They stop when it does.
-        let (sender, outcomes) = mpsc::sync_channel(workers * 4);
-        for sender in std::iter::repeat_n(sender, workers) {
-            let work = move || {
-                let mut worker = Worker { job, chunker: None, analyser: Analyser::default() };
-                while let Some(found) = files.get(next.fetch_add(1, Ordering::Relaxed))
-                    && sender.send(worker.read(found)).is_ok()
-                {}
-            };
-            let spawned = thread::Builder::new().stack_size(WORKER_STACK).spawn_scoped(scope, work);
-            spawned.map_err(Error::io("start a thread to index", job.root))?;
+
+    fn read_all(
+        &self,
+        files: &[Found],
+        mut each: impl FnMut(Outcome) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        if files.is_empty() {
+            return Ok(());
         }
-        for (done, outcome) in outcomes.into_iter().enumerate() {
-            each(outcome?)?;
-            (job.options.progress)(done + 1, files.len());
-        }
-        Ok(())
-    })
+        (self.options.progress)(0, files.len());
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let workers = cores.min(MOST_WORKERS).min(files.len().div_ceil(FILES_PER_WORKER));
+        let next = &AtomicUsize::new(0);
+        thread::scope(|scope| {
+            // Bounded, so that workers cannot run far ahead of the writer. They stop when it does.
+            let (sender, outcomes) = mpsc::sync_channel(workers * 4);
+            for sender in std::iter::repeat_n(sender, workers) {
+                let work = move || {
+                    let mut worker = Worker { builder: self, chunker: None, analyser: Analyser::default() };
+                    while let Some(found) = files.get(next.fetch_add(1, Ordering::Relaxed))
+                        && sender.send(worker.read(found)).is_ok()
+                    {}
+                };
+                let spawned = thread::Builder::new().stack_size(WORKER_STACK).spawn_scoped(scope, work);
+                spawned.map_err(Error::io("start a thread to index", self.root))?;
+            }
+            for (done, outcome) in outcomes.into_iter().enumerate() {
+                self.options.ensure_not_cancelled()?;
+                each(outcome?)?;
+                (self.options.progress)(done + 1, files.len());
+            }
+            Ok(())
+        })
+    }
 }
 
 struct Worker<'a> {
-    job: &'a Job<'a>,
+    builder: &'a Builder<'a>,
     chunker: Option<Box<dyn Chunker>>,
     analyser: Analyser,
 }
@@ -102,24 +116,25 @@ struct Worker<'a> {
 impl Worker<'_> {
     fn read(&mut self, found: &Found) -> Result<Outcome, Error> {
         let path = found.path.clone();
-        let bytes = match files::read(self.job.root, &path) {
+        let bytes = match files::read(self.builder.root, &path) {
             Ok(bytes) => bytes,
             Err(reason) => return Ok(Outcome::Skipped(SkippedFile { path, version: None, reason })),
         };
         let version = Version { stamp: found.stamp, hash: xxh3_64(&bytes) };
         let skipped =
             |path, reason| Ok(Outcome::Skipped(SkippedFile { path, version: Some(version), reason }));
-        let source = match files::source_file(&path, &bytes, self.job.secrets) {
+        let source = match files::source_file(&path, &bytes, self.builder.secrets) {
             Ok(source) => source,
             Err(reason) => return skipped(path, reason),
         };
         let chunker = match &mut self.chunker {
             Some(chunker) => chunker,
-            none => none.insert((self.job.options.chunker)().map_err(Error::Chunker)?),
+            none => none.insert((self.builder.options.chunker)().map_err(Error::Chunker)?),
         };
         let records = match cut(chunker.as_mut(), &source) {
             Ok(records) => records,
-            Err(why) => return skipped(path, Skip::Chunker(why)),
+            Err(ChunkerError::OnFile(why)) => return skipped(path, Skip::Chunker(why)),
+            Err(ChunkerError::CannotRun(why)) => return Err(Error::ChunkerCannotRun(why)),
         };
         let documents = self.analyser.documents(&path, &records)?;
         let file = IndexedFile {
@@ -137,8 +152,17 @@ impl Worker<'_> {
     }
 }
 
-/// Cuts a file along its definitions, or into windows of lines if that goes wrong.
-fn cut(chunker: &mut dyn Chunker, source: &SourceFile) -> Result<Vec<Record>, String> {
-    let mut attempt = |file: &SourceFile| Record::cut(&file.text, chunker.split(file)?);
-    attempt(source).or_else(|_| attempt(&SourceFile { language: "text".to_owned(), ..source.clone() }))
+/// Cuts a file along its definitions, or into windows of lines if the chunker fails on it.
+fn cut(chunker: &mut dyn Chunker, source: &SourceFile) -> Result<Vec<Record>, ChunkerError> {
+    let mut attempt =
+        |file: &SourceFile| Record::cut(&file.text, chunker.split(file)?).map_err(ChunkerError::OnFile);
+    match attempt(source) {
+        Err(ChunkerError::OnFile(reason)) => {
+            // The reason is the chunker's own text, which may quote the file.
+            tracing::debug!(path = source.path, "the chunker failed, so the file is cut as plain text");
+            tracing::trace!(path = source.path, reason, "why the chunker failed");
+            attempt(&SourceFile { language: "text".to_owned(), ..source.clone() })
+        }
+        outcome => outcome,
+    }
 }

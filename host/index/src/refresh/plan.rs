@@ -4,9 +4,9 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::Secrets;
+use crate::files::secrets::Secrets;
 use crate::files::skip::{self, Skip};
-use crate::files::{self, walk::Found};
+use crate::files::{self, found::Found};
 use crate::store::manifest::{IndexedFile, Manifest, SkippedFile, Version};
 
 #[derive(Default)]
@@ -21,7 +21,13 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(root: &Path, secrets: Secrets, earlier: Option<&Manifest>, all: Vec<Found>) -> Plan {
+    pub fn new(
+        root: &Path,
+        secrets: Secrets,
+        earlier: Option<&Manifest>,
+        all: Vec<Found>,
+        retry_failed_files: bool,
+    ) -> Plan {
         let none = Manifest::default();
         let earlier = earlier.unwrap_or(&none);
         let mut plan = Plan::default();
@@ -35,6 +41,8 @@ impl Plan {
             while skipped.next_if(|file| file.path < found.path).is_some() {}
             let indexed = files.next_if(|file| file.path == found.path);
             let passed_over = skipped.next_if(|file| file.path == found.path);
+            let has_failed = passed_over.is_some_and(|file| matches!(file.reason, Skip::Chunker(_)));
+            let passed_over = passed_over.filter(|_| !(has_failed && retry_failed_files));
             plan.place(root, found, indexed, passed_over);
         }
         plan.differs |=

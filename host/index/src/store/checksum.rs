@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::files::walk::settled_stamp;
+use crate::files::found::settled_stamp;
 
 /// Of the note beside a segment.
 pub const EXTENSION: &str = "checked";

@@ -1,6 +1,6 @@
 //! The list of a repository's files and of where their chunks are stored.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
@@ -8,8 +8,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::segment::{self, SegmentInfo};
 use super::{FORMAT, TEMPORARY_PREFIX, checksum, write_atomically};
+use crate::files::found::Stamp;
 use crate::files::skip::Skip;
-use crate::files::walk::Stamp;
 use crate::{Error, Purpose, Secrets};
 
 /// In every format the file starts with a checksum of the rest, and then the format's number.
@@ -76,6 +76,12 @@ impl Manifest {
             found if found < FORMAT => Err(Error::OlderFormat { found }),
             found => Err(Error::NewerFormat { index_dir: index_dir.to_owned(), found, supported: FORMAT }),
         }
+    }
+
+    /// Its own file, and those of its segments.
+    pub fn paths(&self, index_dir: &Path) -> Vec<PathBuf> {
+        let segments = self.segments.iter().map(|info| index_dir.join(segment::file_name(info.id)));
+        segments.chain([index_dir.join(FILE_NAME)]).collect()
     }
 
     /// Makes this the index that readers open. The caller holds the lock.

@@ -2,8 +2,8 @@
 
 use std::fs::File;
 
-use inquest_contract::chunking::{Outline, SourceFile};
-use inquest_index::{Chunker, RefreshOptions, Secrets, refresh_with};
+use inquest_contract::chunking::{ChunkerError, Outline, SourceFile};
+use inquest_index::{Chunker, Index, RefreshOptions, Secrets};
 
 use crate::repository::{Repository, options};
 use crate::toy_chunker::ToyChunker;
@@ -115,10 +115,12 @@ fn thousands_of_functions_on_one_line_are_searchable() {
 fn a_file_that_the_chunker_fails_on_falls_back_to_windows() {
     struct Faulty;
     impl Chunker for Faulty {
-        fn split(&mut self, file: &SourceFile) -> Result<Outline, String> {
+        fn split(&mut self, file: &SourceFile) -> Result<Outline, ChunkerError> {
             let mut outline = ToyChunker.split(file)?;
             match (file.path.as_str(), file.language.as_str()) {
-                ("hopeless.py", _) | ("trap.py", "python") => return Err("trapped".into()),
+                ("hopeless.py", _) | ("trap.py", "python") => {
+                    return Err(ChunkerError::OnFile("trapped".into()));
+                }
                 ("gap.py", "python") => drop(outline.chunks.remove(0)),
                 ("short.py", "python") => drop(outline.chunks.pop()),
                 ("long.py", "python") => outline.chunks[1].end_line = u32::MAX,
@@ -136,6 +138,9 @@ fn a_file_that_the_chunker_fails_on_falls_back_to_windows() {
     let kinds = paths.map(|path| snapshot.read(path, 3).unwrap().map(|chunk| chunk.kind).unwrap_or_default());
     assert_eq!(kinds, ["window", "window", "window", "window", "function", ""]);
     assert_eq!(repository.skipped(), ["hopeless.py: the chunker failed: trapped"]);
+
+    let retried = repository.refresh_as(&RefreshOptions { retry_failed_files: true, ..options() }).unwrap();
+    assert!(retried.snapshot.has_file("hopeless.py"));
 }
 
 #[test]
@@ -190,7 +195,8 @@ fn secrets_are_left_out_or_masked_unless_the_user_keeps_them() {
     assert!(chunk.content.ends_with("login(\"[masked]\")") && chunk.doc == "Uses [masked]", "{chunk:?}");
     assert!(repository.search("hunter").is_empty() && repository.search(&token).is_empty());
 
-    let kept = refresh_with(&repository.root, &repository.index, &options(), Secrets::Keep).unwrap().snapshot;
+    let keeping = Index::new(repository.root.clone(), repository.index.clone(), Secrets::Keep);
+    let kept = keeping.refresh(&options()).unwrap().snapshot;
     assert!(kept.mentions(&token).unwrap() && kept.mentions("hunter").unwrap());
     assert!(!repository.snapshot().mentions(&token).unwrap());
 }

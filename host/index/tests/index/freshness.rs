@@ -4,11 +4,11 @@ use std::fs::{self, File};
 use std::sync::{Barrier, Mutex};
 use std::time::Duration;
 
-use inquest_index::{RefreshOptions, Snapshot, refresh};
+use inquest_index::{RefreshOptions, Snapshot};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::repository::{Repository, options, query, shop};
+use crate::repository::{Repository, options, query, refresh, shop};
 
 #[test]
 fn lines_added_above_a_function_move_it_but_keep_its_key() {

@@ -2,6 +2,7 @@
 
 mod files;
 mod freshness;
+mod kept_open;
 mod ranking;
 mod repository;
 mod storage;

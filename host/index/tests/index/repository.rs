@@ -1,10 +1,11 @@
 //! A temporary repository with an index beside it.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use inquest_index::{Chunk, Error, Hit, Query, RefreshOptions, Refreshed, Snapshot, refresh};
+use inquest_index::{Chunk, Error, Hit, Index, Query, RefreshOptions, Refreshed, Secrets, Snapshot};
 use tempfile::TempDir;
 
 use crate::toy_chunker::ToyChunker;
@@ -19,10 +20,17 @@ pub fn options() -> RefreshOptions<'static> {
     RefreshOptions {
         chunker: &|| Ok(Box::new(ToyChunker)),
         chunker_id: "toy",
+        retry_failed_files: false,
         progress: &|_, _| {},
+        is_cancelled: &|| false,
         tracked: &|_| None,
         wait: Duration::from_secs(120),
     }
+}
+
+/// As a process does that has just started.
+pub fn refresh(root: &Path, index_dir: &Path, options: &RefreshOptions) -> Result<Refreshed, Error> {
+    Index::new(root.to_owned(), index_dir.to_owned(), Secrets::Hide).refresh(options)
 }
 
 impl Repository {
@@ -51,7 +59,7 @@ impl Repository {
         self.refresh_as(&options()).unwrap()
     }
 
-    pub fn snapshot(&self) -> Snapshot {
+    pub fn snapshot(&self) -> Arc<Snapshot> {
         self.refresh().snapshot
     }
 

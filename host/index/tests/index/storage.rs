@@ -2,8 +2,10 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use inquest_index::{Error, RefreshOptions, Snapshot};
+use inquest_contract::chunking::{ChunkerError, Outline, SourceFile};
+use inquest_index::{Chunker, Error, Index, RefreshOptions, Secrets, Snapshot};
 
 use crate::repository::{Repository, options, query, shop};
 
@@ -40,7 +42,7 @@ fn a_damaged_index_is_rebuilt_with_a_note() {
 }
 
 #[test]
-fn an_older_format_is_rebuilt_and_a_newer_one_is_refused() {
+fn a_format_that_was_never_released_is_rebuilt_and_a_newer_one_is_refused() {
     let repository = shop();
     repository.refresh();
     set_format(&repository, 0);
@@ -50,8 +52,8 @@ fn an_older_format_is_rebuilt_and_a_newer_one_is_refused() {
     assert_eq!(repository.segments().len(), 1);
 }
 
-/// If this fails, what is stored has changed: raise the format's number, so that indexes are rebuilt,
-/// and replace the fixture with an index of `shop()`.
+/// If this fails, what is stored has changed. Raise the format's number, keep reading this format, and add
+/// an index of `shop()` in the new one beside this fixture.
 #[test]
 fn an_index_of_format_2_still_opens() {
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/formats/index-2");
@@ -110,4 +112,66 @@ fn what_a_killed_refresh_left_is_cleared_and_other_files_are_not() {
     repository.write("new.py", "novelty\n");
     assert!(repository.refresh().notes.is_empty());
     assert_eq!(names.map(|name| repository.index.join(name).exists()), [false, false, true]);
+}
+
+#[test]
+fn a_chunker_that_cannot_run_loses_no_file() {
+    struct Starved;
+    impl Chunker for Starved {
+        fn split(&mut self, _: &SourceFile) -> Result<Outline, ChunkerError> {
+            Err(ChunkerError::CannotRun("no memory".into()))
+        }
+    }
+    let starved = RefreshOptions { chunker: &|| Ok(Box::new(Starved)), ..options() };
+    let repository = shop();
+    assert!(matches!(repository.refresh_as(&starved), Err(Error::ChunkerCannotRun(_))));
+    assert!(Snapshot::open(&repository.index).unwrap().is_none());
+
+    repository.refresh();
+    repository.write("shop/rounding.py", "def half_even(x):\n    return round(x)\n");
+    let refreshed = repository.refresh_as(&starved).unwrap();
+    assert!(refreshed.stale && refreshed.notes[0].contains("the chunker cannot run"), "{refreshed:?}");
+    assert!(refreshed.snapshot.has_file("shop/rounding.py"));
+    assert_eq!(repository.best("half_even").name, "half_even");
+}
+
+#[test]
+fn a_cancelled_refresh_is_an_error_and_publishes_nothing() {
+    let repository = shop();
+    let before = repository.snapshot().fingerprint();
+    repository.write("new.py", "novelty\n");
+    let has_begun = std::sync::OnceLock::new();
+    let cancelled = RefreshOptions {
+        progress: &|_, _| _ = has_begun.set(()),
+        is_cancelled: &|| has_begun.get().is_some(),
+        ..options()
+    };
+    assert!(matches!(repository.refresh_as(&cancelled), Err(Error::Cancelled)));
+    assert_eq!(Snapshot::open(&repository.index).unwrap().unwrap().fingerprint(), before);
+}
+
+#[test]
+fn an_outdated_index_answers_while_another_process_derives_it_again_and_when_its_folder_is_gone() {
+    let repository = shop();
+    let expected = repository.search("sales tax");
+    let upgraded = RefreshOptions { chunker_id: "newer", wait: Duration::ZERO, ..options() };
+    let assert_answers = |reason: &str| {
+        let refreshed = repository.refresh_as(&upgraded).unwrap();
+        assert!(refreshed.stale && refreshed.notes[0].contains(reason), "{refreshed:?}");
+        assert_eq!(refreshed.snapshot.search(&query("sales tax")).unwrap(), expected);
+    };
+    let lock = fs::File::open(repository.index.join("lock")).unwrap();
+    lock.lock().unwrap();
+    assert_answers("another process is refreshing");
+    drop(lock);
+    fs::remove_dir_all(&repository.root).unwrap();
+    assert_answers("cannot be read");
+}
+
+#[test]
+fn an_index_that_holds_secrets_does_not_answer_once_they_are_to_be_hidden() {
+    let repository = shop();
+    Index::new(repository.root.clone(), repository.index.clone(), Secrets::Keep).refresh(&options()).unwrap();
+    fs::remove_dir_all(&repository.root).unwrap();
+    assert!(matches!(repository.refresh_as(&options()), Err(Error::Root { .. })));
 }

@@ -1,12 +1,14 @@
 //! A chunker for tidy Python, so that these tests need neither grammars nor a sandbox.
 
-use inquest_contract::chunking::{Chunk, Definition, Dependency, Outline, Reference, SourceFile};
+use inquest_contract::chunking::{
+    Chunk, ChunkerError, Definition, Dependency, Outline, Reference, SourceFile,
+};
 use inquest_index::Chunker;
 
 pub struct ToyChunker;
 
 impl Chunker for ToyChunker {
-    fn split(&mut self, file: &SourceFile) -> Result<Outline, String> {
+    fn split(&mut self, file: &SourceFile) -> Result<Outline, ChunkerError> {
         let mut outline = Outline::default();
         let mut class = "";
         for (line, text) in (1..).zip(file.text.lines()) {

@@ -6,9 +6,9 @@ use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use inquest_index::{Error, RefreshOptions, refresh};
+use inquest_index::{Error, RefreshOptions};
 
-use crate::repository::{Repository, options};
+use crate::repository::{Repository, options, refresh};
 
 fn git(repository: &Repository, arguments: &[&str]) -> String {
     let mut command = Command::new("git");

@@ -11,7 +11,7 @@ use crate::Error;
 pub(super) const FORMAT: u64 = 1;
 const NAME: &str = "manifest.json";
 
-#[derive(Deserialize, PartialEq, Serialize)]
+#[derive(Clone, Deserialize, PartialEq, Serialize)]
 pub(super) struct Manifest {
     pub format: u64,
     pub model: Model,
@@ -26,7 +26,7 @@ pub(crate) struct Model {
     pub sample: Vec<f32>,
 }
 
-#[derive(Deserialize, PartialEq, Serialize)]
+#[derive(Clone, Deserialize, PartialEq, Serialize)]
 pub(super) struct Entry {
     /// The hash of the segment's file, as is `graph` of the graph's.
     pub vectors: u64,

@@ -19,7 +19,7 @@ use crate::{Error, cosine};
 
 /// The vectors as they were when it was opened, whatever a writer does afterwards.
 pub struct Store {
-    model_id: String,
+    manifest: Manifest,
     /// Never empty.
     segments: Vec<Segment>,
 }
@@ -50,12 +50,17 @@ impl Store {
             segment.graph = entry.graph.and_then(|hash| Graph::open(dir, hash).ok());
             segments.push(segment);
         }
-        Ok(Store { model_id: manifest.model.id.clone(), segments })
+        Ok(Store { manifest: manifest.clone(), segments })
+    }
+
+    /// Whether opening `dir` again would give the same vectors.
+    pub fn is_current(&self, dir: &Path) -> bool {
+        Manifest::read(dir).is_ok_and(|latest| latest.as_ref() == Some(&self.manifest))
     }
 
     /// The `Embedder::id` of the model that made the vectors.
     pub fn model_id(&self) -> &str {
-        &self.model_id
+        &self.manifest.model.id
     }
 
     /// The number of vectors that have no tombstone.

@@ -37,7 +37,7 @@ pub fn measure(stores: &[Store]) -> Result<Option<Report>, Error> {
     rows.sort_by_key(|(key, _)| **key);
     rows.dedup_by_key(|(key, _)| **key);
     let (queries, rows) = rows.split_at((rows.len() / 10).min(MAX_QUERIES));
-    let one_model = stores.iter().all(|store| store.model_id == stores[0].model_id);
+    let one_model = stores.iter().all(|store| store.model_id() == stores[0].model_id());
     if !one_model || rows.len() < LIMIT {
         return Ok(None);
     }

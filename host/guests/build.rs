@@ -1,18 +1,20 @@
-//! Builds the built-in components and tells the crate where they are.
+//! Builds the built-in components, and compresses each into a file that is named by its digest.
 
-use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use anyhow::{Context, Result};
-use inquest_toolchain::{Toolchain, VARIABLES};
+use inquest_toolchain::{Built, Toolchain, VARIABLES};
 
 const GUESTS: [&str; 8] =
     ["chunker", "navigator", "analyst", "critic", "synthesiser", "edge", "broker", "seal"];
 /// What they are built from.
-const INPUTS: [&str; 13] = [
+const INPUTS: &[&str] = &[
     "components/agents",
     "components/chunker",
+    "components/glue",
     "components/sdk",
+    "components/shared/question",
     "components/shared/contract",
     "components/shared/models/src",
     "components/shared/pipeline",
@@ -43,9 +45,28 @@ fn build() -> Result<()> {
     let output = PathBuf::from(env::var_os("OUT_DIR").context("cargo did not set OUT_DIR")?);
     let toolchain = Toolchain::prepare(&output, &|note| println!("cargo::warning={note}"))?;
     let packages = GUESTS.map(|guest| format!("inquest-{guest}"));
-    for (guest, built) in GUESTS.iter().zip(toolchain.build(&packages.each_ref().map(String::as_str))?) {
-        println!("cargo::rustc-env={guest}_path={}", built.path.display());
+    let components = toolchain.build(&packages.each_ref().map(String::as_str))?;
+    for (guest, built) in GUESTS.iter().zip(&components) {
+        compress(built, &output)?;
         println!("cargo::rustc-env={guest}_digest={}", built.digest);
+    }
+    for file in output.read_dir()? {
+        let file = file?;
+        if components.iter().all(|built| file.file_name() != *built.digest) {
+            fs::remove_file(file.path())?;
+        }
+    }
+    Ok(())
+}
+
+/// The chunker is mostly the tables of its grammars, which shrink to about a tenth.
+fn compress(built: &Built, output: &Path) -> Result<()> {
+    const LEVEL: u8 = 6;
+    let path = output.join(&built.digest);
+    if !path.exists() {
+        let unfinished = path.with_extension("part");
+        fs::write(&unfinished, miniz_oxide::deflate::compress_to_vec(&fs::read(&built.path)?, LEVEL))?;
+        fs::rename(unfinished, path)?;
     }
     Ok(())
 }

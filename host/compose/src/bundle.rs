@@ -17,9 +17,11 @@ pub(crate) fn gather(
     sources: &[PresetSource],
     default: Option<String>,
 ) -> Result<(Bundle, Vec<Plugin>)> {
-    let (mut presets, mut plugins) = (Vec::<BundledPreset>::new(), Vec::new());
+    let mut presets: Vec<BundledPreset> = Vec::new();
+    let mut plugins = Vec::new();
     for source in sources {
-        let (preset, name) = (source.parse()?, &source.name);
+        let preset = source.parse()?;
+        let name = &source.name;
         ensure!(
             presets.iter().all(|other| other.name != *name),
             "two presets are called `{name}`; rename one's file, or name it once"
@@ -33,7 +35,8 @@ pub(crate) fn gather(
         for stage in &preset.stages {
             let Component::File { path, sha256 } = &stage.component else { continue };
             let mut place = || {
-                let file = PluginFile::read_pinned(&source.folder().join(path), sha256.as_deref())?;
+                let file = PluginFile::read(&source.folder().join(path))?;
+                file.ensure_pinned(sha256.as_deref())?;
                 // What the native host cannot link is refused in the same words.
                 runtime.agent(&file)?;
                 slot(&mut plugins, &slots, Plugin { path: path.clone(), file })

@@ -6,7 +6,7 @@ mod wiring;
 
 use anyhow::Result;
 use inquest_engine::PresetSource;
-use inquest_runtime::Runtime;
+use inquest_runtime::{Guests, Runtime};
 
 pub use bundle::Plugin;
 
@@ -21,10 +21,15 @@ pub struct Edge {
 }
 
 /// A question that names no preset gets `default`, or else what the native host would give it.
-pub fn compose(runtime: &Runtime, presets: &[PresetSource], default: Option<String>) -> Result<Edge> {
+pub fn compose(
+    runtime: &Runtime,
+    guests: &Guests,
+    presets: &[PresetSource],
+    default: Option<String>,
+) -> Result<Edge> {
     let (bundle, plugins) = bundle::gather(runtime, presets, default)?;
     let presets = constant::component("presets", &serde_json::to_string(&bundle)?)?;
-    Ok(Edge { component: wiring::wire(presets, &plugins)?, plugins })
+    Ok(Edge { component: wiring::wire(guests, presets, &plugins)?, plugins })
 }
 
 /// A `spin.toml` for an edge that is already built, outside the repository.

@@ -4,12 +4,12 @@
 //! an agent goes to the broker or to the seal, or the agent is refused.
 
 use anyhow::{Context, Result, bail};
-use inquest_guests::{AGENTS, BROKER, EDGE, SEAL};
 use inquest_pipeline::edge::PLUGIN_SLOTS;
+use inquest_runtime::Guests;
 use wac_graph::types::{ItemKind, Package, are_semver_compatible};
 use wac_graph::{CompositionGraph, EncodeOptions, NodeId};
 
-use crate::Plugin;
+use crate::bundle::Plugin;
 
 const AGENT: &str = "inquest:plugin/agent@1.0.0";
 const TYPES: &str = "inquest:plugin/types@1.0.0";
@@ -30,43 +30,45 @@ impl Part {
 }
 
 #[derive(Default)]
-struct Board(CompositionGraph);
+struct Composition(CompositionGraph);
 
-pub(crate) fn wire(presets: Vec<u8>, plugins: &[Plugin]) -> Result<Vec<u8>> {
-    let mut board = Board::default();
-    let (edge, broker) = (board.add("edge", EDGE.bytes)?, board.add("broker", BROKER.bytes)?);
-    let (seal, presets) = (board.add("seal", SEAL.bytes)?, board.add("presets", &presets)?);
-    board.connect(&broker, CONTROL, &edge, CONTROL)?;
-    board.connect(&broker, AMBIENT, &seal, AMBIENT)?;
-    board.connect(&presets, "presets", &edge, "presets")?;
+pub(crate) fn wire(guests: &Guests, presets: Vec<u8>, plugins: &[Plugin]) -> Result<Vec<u8>> {
+    let mut composition = Composition::default();
+    let edge = composition.add("edge", &guests.edge.bytes())?;
+    let broker = composition.add("broker", &guests.broker.bytes())?;
+    let seal = composition.add("seal", &guests.seal.bytes())?;
+    let presets = composition.add("presets", &presets)?;
+    composition.connect(&broker, CONTROL, &edge, CONTROL)?;
+    composition.connect(&broker, AMBIENT, &seal, AMBIENT)?;
+    composition.connect(&presets, "presets", &edge, "presets")?;
 
     let mut spare = None;
-    for guest in &AGENTS {
-        let agent = board.add_agent(guest.name, guest.bytes, &broker, &seal)?;
-        board.connect(&agent, AGENT, &edge, guest.name)?;
+    for guest in &guests.agents {
+        let agent = composition.add_agent(guest.name, &guest.bytes(), &broker, &seal)?;
+        composition.connect(&agent, AGENT, &edge, guest.name)?;
         spare = Some(agent);
     }
     let spare = spare.context("no agent is built in")?;
     for (slot, letter) in (0..PLUGIN_SLOTS).zip('a'..) {
         let name = format!("plugin-{letter}");
         match plugins.get(slot) {
-            Some(plugin) => board
+            Some(plugin) => composition
                 .add_agent(&name, plugin.file.bytes(), &broker, &seal)
-                .and_then(|agent| board.connect(&agent, AGENT, &edge, &name))
+                .and_then(|agent| composition.connect(&agent, AGENT, &edge, &name))
                 .with_context(|| format!("{} cannot be part of an edge", plugin.path))?,
             // No preset names this slot, so nothing calls what fills it.
-            None => board.connect(&spare, AGENT, &edge, &name)?,
+            None => composition.connect(&spare, AGENT, &edge, &name)?,
         }
     }
 
     for name in &edge.exports {
-        let export = board.0.alias_instance_export(edge.node, name)?;
-        board.0.export(export, name)?;
+        let export = composition.0.alias_instance_export(edge.node, name)?;
+        composition.0.export(export, name)?;
     }
-    board.0.encode(EncodeOptions::default()).context("the agents do not fit together")
+    composition.0.encode(EncodeOptions::default()).context("the agents do not fit together")
 }
 
-impl Board {
+impl Composition {
     fn add(&mut self, name: &str, bytes: &[u8]) -> Result<Part> {
         let package = Package::from_bytes(&format!("part:{name}"), None, bytes, self.0.types_mut())?;
         let world = &self.0.types()[package.ty()];
@@ -107,20 +109,23 @@ impl Board {
 
 #[cfg(test)]
 mod tests {
+    use inquest_guests::GUESTS;
     use wasm_encoder::{ComponentBuilder, ComponentTypeRef, ComponentValType, InstanceType};
 
     use super::*;
 
     /// Wires a component that imports one function in an instance of this name.
     fn wire_importer_of(name: &str) -> Result<Part> {
-        let (mut component, mut instance) = (ComponentBuilder::default(), InstanceType::new());
+        let mut component = ComponentBuilder::default();
+        let mut instance = InstanceType::new();
         instance.ty().function().params::<_, ComponentValType>([]).result(None);
         instance.export("get", ComponentTypeRef::Func(0));
         let instance = component.type_instance(None, &instance);
         component.import(name, ComponentTypeRef::Instance(instance));
-        let mut board = Board::default();
-        let (broker, seal) = (board.add("broker", BROKER.bytes)?, board.add("seal", SEAL.bytes)?);
-        board.add_agent("plugin", &component.finish(), &broker, &seal)
+        let mut composition = Composition::default();
+        let broker = composition.add("broker", &GUESTS.broker.bytes())?;
+        let seal = composition.add("seal", &GUESTS.seal.bytes())?;
+        composition.add_agent("plugin", &component.finish(), &broker, &seal)
     }
 
     #[test]

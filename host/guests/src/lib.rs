@@ -1,29 +1,21 @@
-//! The built-in components, built from source and embedded.
+//! The built-in components, built from source and embedded. Only the binary depends on this crate.
 
-/// An embedded component.
-pub struct Guest {
-    pub name: &'static str,
-    pub bytes: &'static [u8],
-    /// Changes whenever the bytes do, so that nothing need hash them at run time.
-    pub digest: &'static str,
-}
+use inquest_runtime::{Embedded, Guests};
 
-macro_rules! guest {
+macro_rules! embed {
     ($name:literal) => {
-        Guest {
+        Embedded {
             name: $name,
-            bytes: include_bytes!(env!(concat!($name, "_path"))),
             digest: env!(concat!($name, "_digest")),
+            deflated: include_bytes!(concat!(env!("OUT_DIR"), "/", env!(concat!($name, "_digest")))),
         }
     };
 }
 
-pub static CHUNKER: Guest = guest!("chunker");
-
-pub static AGENTS: [Guest; 4] =
-    [guest!("navigator"), guest!("analyst"), guest!("critic"), guest!("synthesiser")];
-
-/// The parts that a Spin edge has beside its agents.
-pub static EDGE: Guest = guest!("edge");
-pub static BROKER: Guest = guest!("broker");
-pub static SEAL: Guest = guest!("seal");
+pub static GUESTS: Guests = Guests {
+    chunker: embed!("chunker"),
+    agents: [embed!("navigator"), embed!("analyst"), embed!("critic"), embed!("synthesiser")],
+    edge: embed!("edge"),
+    broker: embed!("broker"),
+    seal: embed!("seal"),
+};

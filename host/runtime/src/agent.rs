@@ -3,55 +3,21 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use inquest_contract::types::{Contribution, LogLevel};
+use inquest_contract::types::Contribution;
 use inquest_pipeline::capability::{Gate, Services};
 use inquest_pipeline::{Broker, Stop, Task};
-use wasmtime::component::{Component, HasSelf, Linker, ResourceTable};
-use wasmtime::{Engine, Store, UpdateDeadline};
-use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
+use wasmtime::component::{Component, Linker};
+use wasmtime::{Store, UpdateDeadline};
 
 use crate::bindings::Mirror;
 use crate::bindings::plugin::{Plugin, PluginPre};
-use crate::plugin::other_contract;
-use crate::printed::Printed;
-use crate::{Error, Interfaces, limits};
+use crate::error::Error;
+use crate::limits;
+use crate::plugin::{Interfaces, other_contract};
+use crate::state::State;
 
 /// The most that a guest can hand the host in one call, whatever its stage's limits.
 const MOST_BYTES_PER_CALL: usize = 16 << 20;
-const MOST_WASI_RESOURCES: usize = 1_000;
-
-/// All that a running agent's store holds.
-pub(crate) struct State {
-    pub gate: Gate,
-    memory: limits::Memory,
-    wasi: WasiCtx,
-    table: ResourceTable,
-    stdout: Printed,
-    stderr: Printed,
-    /// The last line that it logged, if that was an error. A flood of lines cannot push it out.
-    pub last_words: Option<String>,
-}
-
-impl State {
-    /// Moves what the guest has printed into its log.
-    pub fn log_printed(&mut self) {
-        self.stdout.drain(LogLevel::Info, &mut self.gate.broker);
-        self.stderr.drain(LogLevel::Warn, &mut self.gate.broker);
-    }
-}
-
-impl WasiView for State {
-    fn ctx(&mut self) -> WasiCtxView<'_> {
-        WasiCtxView { ctx: &mut self.wasi, table: &mut self.table }
-    }
-}
-
-pub(crate) fn linker(engine: &Engine) -> wasmtime::Result<Linker<State>> {
-    let mut linker = Linker::new(engine);
-    wasmtime_wasi::p2::add_to_linker_async(&mut linker)?;
-    Plugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |state| state)?;
-    Ok(linker)
-}
 
 /// A component that is known to be an agent.
 #[derive(Clone)]
@@ -74,25 +40,7 @@ impl Agent {
         services: Arc<dyn Services>,
     ) -> (Result<Contribution, String>, Broker) {
         let allowed = task.stage.limits;
-        let (stdout, stderr) = (Printed::default(), Printed::default());
-        // No files, environment, arguments, input or network: a wasip2 guest loads, and reaches nothing.
-        let mut wasi = WasiCtx::builder();
-        wasi.allow_tcp(false)
-            .allow_udp(false)
-            .allow_ip_name_lookup(false)
-            .max_random_size(Broker::MOST_RANDOM_BYTES);
-        let wasi = wasi.stdout(stdout.clone()).stderr(stderr.clone()).build();
-        let mut table = ResourceTable::new();
-        table.set_max_capacity(MOST_WASI_RESOURCES);
-        let state = State {
-            gate: Gate { broker, services },
-            memory: limits::Memory::new(allowed.memory_mb),
-            wasi,
-            table,
-            stdout,
-            stderr,
-            last_words: None,
-        };
+        let state = State::new(Gate { broker, services }, allowed.memory_mb);
         let mut store = Store::new(self.0.engine(), state);
         store.limiter(|state| &mut state.memory);
         store.set_hostcall_fuel(MOST_BYTES_PER_CALL);

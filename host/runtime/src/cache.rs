@@ -14,7 +14,12 @@ use xxhash_rust::xxh3::Xxh3;
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 /// The cache only saves time: an entry that is missing, damaged or unwritable is no error.
-pub(crate) fn load(engine: &Engine, dir: &Path, digest: &str, bytes: &[u8]) -> wasmtime::Result<Component> {
+pub(crate) fn load(
+    engine: &Engine,
+    dir: &Path,
+    digest: &str,
+    bytes: &dyn Fn() -> Vec<u8>,
+) -> wasmtime::Result<Component> {
     let mut settings = Xxh3::new();
     engine.precompile_compatibility_hash().hash(&mut settings);
     let path = dir.join(format!("{digest}-{:016x}.cwasm", settings.finish()));
@@ -28,7 +33,7 @@ pub(crate) fn load(engine: &Engine, dir: &Path, digest: &str, bytes: &[u8]) -> w
     {
         return Ok(component);
     }
-    let component = Component::from_binary(engine, bytes)?;
+    let component = Component::from_binary(engine, &bytes())?;
     let _ = write(dir, &path, &component.serialize()?);
     Ok(component)
 }

@@ -3,10 +3,26 @@
 use std::time::Duration;
 
 use inquest_pipeline::Stop;
-use wasmtime::{Engine, ResourceLimiter, Store, UpdateDeadline};
+use wasmtime::{Config, Engine, ResourceLimiter, Store, UpdateDeadline};
 
 const TICK_MS: u32 = 20;
 const MOST_TABLE_ENTRIES: usize = 1_000_000;
+
+/// The address space that a memory takes beyond its size, where address space is limited.
+const ROOM_TO_GROW: u64 = 64 << 20;
+
+/// The system would not give a guest memory that its limit allows.
+#[derive(Debug, thiserror::Error)]
+#[error("the system has no memory for it ({0})")]
+pub(crate) struct OutOfMemory(String);
+
+/// wasmtime reserves 4 GB of address space for each memory, which spares the guest's code all bounds checks.
+/// Under `ulimit -v` there is no room for that, so the code checks, and a memory moves when it grows.
+pub(crate) fn fit_address_space(config: &mut Config) {
+    if rlimit::Resource::AS.get_soft().is_ok_and(|limit| limit != rlimit::INFINITY) {
+        config.memory_reservation(0).memory_guard_size(0).memory_reservation_for_growth(ROOM_TO_GROW);
+    }
+}
 
 /// Ticks for as long as the engine lives.
 pub(crate) fn start_clock(engine: &Engine) -> std::io::Result<()> {
@@ -49,9 +65,21 @@ impl Memory {
 }
 
 impl ResourceLimiter for Memory {
-    fn memory_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+    fn memory_growing(
+        &mut self,
+        current: usize,
+        desired: usize,
+        most: Option<usize>,
+    ) -> wasmtime::Result<bool> {
+        if most.is_some_and(|declared| desired > declared) {
+            return Ok(false);
+        }
         self.bytes = self.bytes.saturating_add(desired.saturating_sub(current));
         self.permit(self.bytes.div_ceil(1 << 20) <= self.limit_mb as usize)
+    }
+
+    fn memory_grow_failed(&mut self, error: wasmtime::Error) -> wasmtime::Result<()> {
+        Err(OutOfMemory(error.root_cause().to_string()).into())
     }
 
     fn table_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
@@ -64,6 +92,9 @@ impl ResourceLimiter for Memory {
 pub(crate) fn explain(error: &wasmtime::Error, last_words: Option<&str>) -> String {
     if let Some(stop) = error.downcast_ref::<Stop>() {
         return stop.to_string();
+    }
+    if let Some(out_of_memory) = error.downcast_ref::<OutOfMemory>() {
+        return out_of_memory.to_string();
     }
     match (error.downcast_ref::<wasmtime::Trap>(), last_words) {
         (Some(wasmtime::Trap::UnreachableCodeReached), Some(words)) => {

@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use inquest_pipeline::preset::Capability;
+use inquest_pipeline::capability::Capability;
 use sha2::{Digest, Sha256};
 use wasmtime::component::Component;
 
-use crate::Error;
+use crate::error::Error;
+use crate::version::{Fit, VERSION, fit};
 
 const PACKAGE: &str = "inquest:plugin/";
-/// That of `wit/`, which a test checks.
-pub(crate) const VERSION: &str = "1.0.0";
 const FRESH_WIT: &str = "the WIT that `inquest plugin new` writes";
 
 /// A plugin's bytes, read once, so that what is hashed is what runs.
@@ -33,12 +32,11 @@ impl PluginFile {
     }
 
     /// Refuses a file that does not have the digest `sha256`, if that is given.
-    pub fn read_pinned(path: &Path, sha256: Option<&str>) -> Result<Self, Error> {
-        let file = Self::read(path)?;
-        if !file.matches(sha256) {
-            return Err(Error::WrongDigest { path: path.to_owned(), actual: file.sha256 });
+    pub fn ensure_pinned(&self, sha256: Option<&str>) -> Result<(), Error> {
+        if !self.matches(sha256) {
+            return Err(Error::WrongDigest { path: self.name.clone().into(), actual: self.sha256.clone() });
         }
-        Ok(file)
+        Ok(())
     }
 
     pub fn sha256(&self) -> &str {
@@ -79,7 +77,7 @@ impl Interfaces {
         let imported = |capability: &Capability| {
             self.imports.iter().filter_map(|name| own(name)).any(|(name, _)| name == capability.to_string())
         };
-        Capability::INTERFACES.into_iter().filter(imported).collect()
+        Capability::ALL.iter().copied().filter(imported).collect()
     }
 
     fn exports_own(&self, interface: &str) -> bool {
@@ -92,10 +90,8 @@ impl Interfaces {
             return self.missing_export(wanted);
         }
         let mut versions = self.exports.iter().chain(&self.imports).filter_map(|name| Some(own(name)?.1));
-        if let Some(other) = versions.find(|version| *version != VERSION) {
-            let numbers =
-                |version: &str| Vec::from_iter(version.split('.').map_while(|n| n.parse::<u32>().ok()));
-            let upgrade = if numbers(other) > numbers(VERSION) { "upgrade Inquest, or " } else { "" };
+        if let Some(other) = versions.find(|version| fit(version, VERSION) != Fit::Supported) {
+            let upgrade = if fit(other, VERSION) == Fit::TooNew { "upgrade Inquest, or " } else { "" };
             return format!("it was built for version {other}; {upgrade}rebuild it with {FRESH_WIT}");
         }
         if wanted == "chunking" && !self.imports.is_empty() {
@@ -141,11 +137,4 @@ pub(crate) fn other_contract(cause: &wasmtime::Error) -> String {
 fn own(name: &str) -> Option<(&str, &str)> {
     let rest = name.strip_prefix(PACKAGE)?;
     Some(rest.split_once('@').unwrap_or((rest, "none")))
-}
-
-#[test]
-fn the_version_is_that_of_the_contract() {
-    assert!(
-        include_str!("../../../wit/agent.wit").starts_with(&format!("package inquest:plugin@{VERSION};"))
-    );
 }

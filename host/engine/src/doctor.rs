@@ -1,15 +1,17 @@
 //! Checks the whole set-up, and says how to mend each fault.
 
-use std::process::Command;
-
 use anyhow::{Context, Result, bail};
 use inquest_models::Provider;
 use inquest_pipeline::capability::provider::label;
 use inquest_pipeline::preset::Model;
+use inquest_runtime::Guests;
 use inquest_vectors::{Embedder, ModelSource};
 use serde::Serialize;
 
-use crate::{Engine, Overrides, Settings, blocking};
+use crate::engine::Engine;
+use crate::repositories::Status;
+use crate::settings::{Overrides, Settings};
+use crate::threads::blocking;
 
 #[derive(Serialize)]
 pub struct Check {
@@ -30,7 +32,7 @@ impl Check {
 }
 
 /// Sends no source text anywhere, and downloads nothing.
-pub async fn examine(flags: Overrides) -> Vec<Check> {
+pub async fn examine(flags: Overrides, guests: &'static Guests) -> Vec<Check> {
     let settings = match Settings::load(flags) {
         Ok(settings) => settings,
         Err(error) => return vec![Check::new("settings", Err(error))],
@@ -40,36 +42,36 @@ pub async fn examine(flags: Overrides) -> Vec<Check> {
     let mut checks =
         vec![Check::new("settings", Ok(format!("{}{state}", config.display()))), Check::new("git", git())];
     let home = settings.home.display().to_string();
-    let engine = match Engine::open(settings).await {
+    let engine = match Engine::open(settings, guests).await {
         Ok(engine) => engine,
         Err(error) => return checks.into_iter().chain([Check::new("data", Err(error))]).collect(),
     };
-    checks.push(Check::new("data", writable(&engine.settings().home, "INQUEST_HOME").map(|()| home)));
-    checks.push(Check::new("database", engine.check_storage().await));
+    checks.push(Check::new("data", writable(&engine.settings.home, "INQUEST_HOME").map(|()| home)));
+    checks.push(Check::new("database", engine.database.describe().await));
     checks.push(Check::new("components", components(&engine).await));
     checks.extend(providers(&engine).await);
     checks.push(Check::new("vectors", vectors(&engine).await));
     checks.push(Check::new("graph", graph(&engine).await));
     checks.extend(own_presets(&engine).await);
-    match engine.repositories().await {
-        Ok(repositories) => checks.extend(repositories.into_iter().map(|status| {
-            let gone = status.location.starts_with('/') && !std::path::Path::new(&status.location).is_dir();
-            let removal = format!("{} is gone; run `inquest repos remove {}`", status.location, status.name);
-            let outcome = match status.problem.or(gone.then_some(removal)) {
-                Some(problem) => Err(anyhow::anyhow!(problem)),
-                None => Ok(format!("{}: {} files", status.name, status.summary.files)),
-            };
-            Check::new("repository", outcome)
-        })),
+    match engine.repositories.list().await {
+        Ok(all) => checks.extend(all.into_iter().map(|status| Check::new("repository", repository(status)))),
         Err(error) => checks.push(Check::new("repository", Err(error))),
     }
     checks
 }
 
+fn repository(Status { name, location, is_remote, summary, problem, .. }: Status) -> Result<String> {
+    if let Some(problem) = problem {
+        bail!(problem);
+    }
+    if !is_remote && !std::path::Path::new(&location).is_dir() {
+        bail!("{location} is gone; run `inquest repos remove {name}`");
+    }
+    Ok(format!("{name}: {} files", summary.files))
+}
+
 fn git() -> Result<String> {
-    let output =
-        Command::new("git").arg("--version").output().context("install git, which history and URLs need")?;
-    Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    inquest_git::version().context("install git, which history and URLs need")
 }
 
 fn writable(dir: &std::path::Path, variable: &str) -> Result<()> {
@@ -83,18 +85,18 @@ fn writable(dir: &std::path::Path, variable: &str) -> Result<()> {
 }
 
 async fn components(engine: &Engine) -> Result<String> {
-    let cache = &engine.settings().cache;
+    let cache = &engine.settings.cache;
     writable(cache, "INQUEST_CACHE")?;
-    engine.load_components(&engine.find_preset(Some("offline"))?).await?;
-    let shared = engine.clone();
-    blocking(move || Ok(shared.runtime()?.chunker().map(drop)?)).await?;
+    engine.presets.load_without_models(&engine.presets.named("offline")?).await?;
+    let components = engine.components.clone();
+    blocking(move || components.built_in_chunker().map(drop)).await?;
     Ok(format!("the chunker and the agents load, and are cached in {}", cache.display()))
 }
 
 async fn providers(engine: &Engine) -> Vec<Check> {
-    if engine.settings().provider.is_none() {
+    if engine.settings.provider.is_none() {
         let has_key = |provider: &Provider| {
-            engine.settings().providers.get(provider).is_some_and(|p| p.api_key.is_some())
+            engine.settings.providers.get(provider).is_some_and(|p| p.api_key.is_some())
         };
         let choice = Provider::ALL
             .into_iter()
@@ -108,8 +110,8 @@ async fn providers(engine: &Engine) -> Vec<Check> {
     let mut checks: Vec<Check> = Vec::new();
     for size in ["small", "large"] {
         let outcome = async {
-            let endpoint = engine.endpoint(&Model { name: size.to_owned(), provider: None })?;
-            inquest_models::check(engine.0.http.as_ref(), &endpoint).await?;
+            let endpoint = engine.presets.endpoint(&Model { name: size.to_owned(), provider: None })?;
+            inquest_models::check(engine.asking.http.as_ref(), &endpoint).await?;
             Ok(format!("{} answers at {}", label(&endpoint), endpoint.base_url()))
         };
         checks.push(Check::new("provider", outcome.await));
@@ -119,7 +121,7 @@ async fn providers(engine: &Engine) -> Vec<Check> {
 }
 
 async fn vectors(engine: &Engine) -> Result<String> {
-    let Some(source) = engine.settings().embeddings.clone() else { return Ok("turned off".to_owned()) };
+    let Some(source) = engine.settings.embeddings.clone() else { return Ok("turned off".to_owned()) };
     blocking(move || match Embedder::existing(&source)? {
         Some(embedder) => {
             embedder.embed(&["check".to_owned()])?;
@@ -135,8 +137,8 @@ async fn vectors(engine: &Engine) -> Result<String> {
 
 async fn graph(engine: &Engine) -> Result<String> {
     let program = inquest_graph::PROGRAM;
-    let graph = match engine.graph(None) {
-        Err(_) if engine.settings().graph.cli_path.as_os_str() == program => {
+    let graph = match engine.graph.program(None) {
+        Err(_) if engine.settings.graph.cli_path.as_os_str() == program => {
             return Ok(format!(
                 "{program} is not installed; only the graph tools and the `graph` preset need it"
             ));
@@ -155,9 +157,9 @@ async fn graph(engine: &Engine) -> Result<String> {
 
 async fn own_presets(engine: &Engine) -> Vec<Check> {
     let mut checks = Vec::new();
-    for name in engine.preset_names().into_iter().skip(inquest_pipeline::preset::BUILT_IN.len()) {
+    for name in engine.presets.names().into_iter().skip(inquest_pipeline::preset::BUILT_IN.len()) {
         let outcome = async {
-            engine.load_preset(&engine.find_preset(Some(&name))?).await.map(|_| format!("{name} loads"))
+            engine.presets.load(&engine.presets.named(&name)?).await.map(|_| format!("{name} loads"))
         };
         checks.push(Check::new("preset", outcome.await));
     }

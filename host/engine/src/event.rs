@@ -2,12 +2,18 @@
 
 use std::sync::Arc;
 
+use inquest_pipeline::trace::Trace;
 use inquest_pipeline::types::Evidence;
 
 /// Called from any thread, so it should return quickly.
 pub type Events = Arc<dyn Fn(Event<'_>) + Send + Sync>;
 
-#[derive(Debug)]
+/// For a caller who shows no progress.
+pub fn silence() -> Events {
+    Arc::new(|_| {})
+}
+
+#[derive(Clone, Copy)]
 pub enum Event<'a> {
     /// A line of git's progress while it clones or fetches.
     Cloning(&'a str),
@@ -39,4 +45,6 @@ pub enum Event<'a> {
         latency_ms: u64,
         error: Option<&'a str>,
     },
+    /// A question has been answered, and its trace recorded if it could be.
+    Answered(&'a Trace),
 }

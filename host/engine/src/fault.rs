@@ -1,29 +1,69 @@
-//! The errors that a front end answers in a way of their own, such as with an HTTP status.
+//! An error that says what kind of failure it is, so that each front end can answer it in its own way.
 
 use std::fmt;
 
-/// Found in an error's chain with `downcast_ref`. Each holds what went wrong and what to do.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Fault {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FaultKind {
     /// The request cannot work as it was put.
-    Invalid(String),
-    NotFound(String),
+    Invalid,
+    TooLong,
+    /// The caller may not do this.
+    Forbidden,
+    NotFound,
     /// It clashes with what there is, such as a name that is taken.
-    Conflict(String),
+    Conflict,
     /// Too much is waiting already.
-    Busy(String),
+    Busy,
     /// It may work later or on another host.
-    Unavailable(String),
+    Unavailable,
+    /// Anything else.
+    Internal,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    pub kind: FaultKind,
+    /// What went wrong and what to do.
+    pub message: String,
+}
+
+impl Fault {
+    pub fn new(kind: FaultKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self::new(FaultKind::Invalid, message)
+    }
+
+    pub fn not_found(message: impl Into<String>) -> Self {
+        Self::new(FaultKind::NotFound, message)
+    }
+
+    pub fn unavailable(message: impl Into<String>) -> Self {
+        Self::new(FaultKind::Unavailable, message)
+    }
+
+    /// Work was stopped because nobody waits for it any more, or because the process is ending.
+    pub fn cancelled() -> Self {
+        Self::unavailable("the work was cancelled; try again")
+    }
+
+    /// The kind of the fault in an error's chain, if there is one.
+    pub(crate) fn kind_of(error: &anyhow::Error) -> FaultKind {
+        error.downcast_ref::<Self>().map_or(FaultKind::Internal, |fault| fault.kind)
+    }
+}
+
+impl From<anyhow::Error> for Fault {
+    fn from(error: anyhow::Error) -> Self {
+        Self::new(Self::kind_of(&error), format!("{error:#}"))
+    }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Invalid(message)
-        | Self::NotFound(message)
-        | Self::Conflict(message)
-        | Self::Busy(message)
-        | Self::Unavailable(message)) = self;
-        formatter.write_str(message)
+        formatter.write_str(&self.message)
     }
 }
 

@@ -1,95 +1,44 @@
-//! Joins the index, the runtime and the store into index, search and ask.
+//! Joins the index, the runtime and the store into the parts that operations are made of.
 //!
-//! Front ends call an [`Engine`] and render what it returns. It prints nothing itself, and tells
-//! of progress through [`Event`]s.
+//! An [`Engine`] is a few parts, each of which owns its state. It prints nothing: it tells a caller of progress
+//! through [`Event`]s, and the operator through `tracing`.
 
-mod ask;
-mod chunkers;
+mod asking;
+mod background;
+mod components;
 mod corpus;
+mod database;
 pub mod doctor;
-mod edge;
+mod engine;
 mod event;
 mod fault;
-pub mod graph;
-mod indexing;
-pub mod jobs;
-mod lines;
-mod models;
-mod pins;
+mod graph;
+mod lanes;
+mod origin;
 mod presets;
+mod queue;
 mod repositories;
-mod results;
-mod services;
 mod settings;
-pub mod storage;
-mod target;
-mod text_file;
+mod threads;
 mod traces;
-mod vectors;
-mod warm;
 
-use std::sync::{Arc, OnceLock};
-
-use anyhow::{Context, Result};
-use inquest_runtime::Runtime;
-use inquest_store::Store;
-
-pub use ask::Question;
-pub use corpus::{Corpus, Found};
-pub use event::{Event, Events};
-pub use fault::Fault;
-pub use indexing::Opened;
+pub use asking::{Asking, Lookups, Question, SurveyedQuestion, check_question};
+pub use components::Components;
+pub use corpus::{Corpus, Found, provenance};
+pub use engine::Engine;
+pub use event::{Event, Events, silence};
+pub use fault::{Fault, FaultKind};
+pub use graph::CodeGraph;
+pub use inquest_git::Remote;
 pub use inquest_history::Permalinks;
-pub use inquest_index::{Query, Summary};
-pub use inquest_store::Repository;
+pub use inquest_index::{Query, Signal, Summary};
+pub use inquest_store::{Conversation, Job, JobState, Repository};
 pub use inquest_vectors::Filled;
-pub use lines::Lines;
-pub use presets::{PresetSource, ReadyPreset};
-pub use repositories::Status;
-pub use results::SearchResult;
-pub use settings::{Overrides, Settings, parsed, variable};
-pub use text_file::read_text;
-
-/// Cheap to clone.
-#[derive(Clone)]
-pub struct Engine(Arc<Shared>);
-
-struct Shared {
-    settings: Settings,
-    store: Store,
-    http: Arc<inquest_net::Http>,
-    /// Made on first use, since a search of a current index runs no component.
-    runtime: OnceLock<Result<Runtime, String>>,
-    embedder: OnceLock<Arc<inquest_vectors::Embedder>>,
-    warm: warm::Warm,
-    pins: pins::Pins,
-    graph: graph::State,
-    jobs: jobs::State,
-}
-
-impl Engine {
-    pub async fn open(settings: Settings) -> Result<Self> {
-        let home = &settings.home;
-        std::fs::create_dir_all(home).with_context(|| {
-            format!("cannot create {}; set INQUEST_HOME to a folder that you can write to", home.display())
-        })?;
-        let store = storage::open(&settings).await?;
-        let (http, runtime, embedder, warm, pins, graph, jobs) = Default::default();
-        Ok(Self(Arc::new(Shared { settings, store, http, runtime, embedder, warm, pins, graph, jobs })))
-    }
-
-    pub fn settings(&self) -> &Settings {
-        &self.0.settings
-    }
-
-    pub fn runtime(&self) -> Result<&Runtime> {
-        let start =
-            || Runtime::new(self.settings().cache.join("components")).map_err(|error| error.to_string());
-        self.0.runtime.get_or_init(start).as_ref().map_err(|reason| anyhow::anyhow!("{reason}"))
-    }
-}
-
-/// Runs work that blocks, such as reading the index or waiting on git, away from the async threads.
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.context("an internal task failed; please report this")?
-}
+pub use lanes::{Lane, Slot};
+pub use origin::Origin;
+pub use presets::{PresetSource, Presets, ReadyPreset};
+pub use queue::{JobQueue, Source};
+pub use repositories::{Leases, Lines, OpenRepository, Repositories, Status};
+pub use settings::{Overrides, Settings, parsed, read_text, variable};
+pub use threads::stop_all_work;
+pub use traces::Traces;

@@ -1,74 +1,77 @@
-//! Finds recorded traces, and runs one again from the replies that it holds.
+//! Records how each question was answered, and finds those records again.
 
 use anyhow::{Context, Result, bail};
 use inquest_pipeline::trace::{Trace, TraceSummary};
-use inquest_store::Conversation;
+use inquest_pipeline::types::Turn;
+use inquest_store::{Conversation, Store};
 
-use crate::storage::fault;
-use crate::{Corpus, Engine, Events, Fault, Question};
+use crate::database::store_error;
+use crate::fault::Fault;
+use crate::threads::on_own_thread;
 
-impl Engine {
-    pub async fn recent_traces(&self, limit: u32) -> Result<Vec<TraceSummary>> {
-        self.0.store.recent_traces(None, limit).await.map_err(fault)
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Traces {
+    store: Store,
+}
+
+impl Traces {
+    pub(crate) fn new(store: Store) -> Self {
+        Self { store }
+    }
+
+    pub(crate) async fn save(&self, trace: &Trace) -> Result<(), inquest_store::Error> {
+        self.store.save_trace(trace).await
+    }
+
+    /// The last few turns of a conversation, or those before the trace `before`.
+    pub(crate) async fn earlier_turns(&self, session_id: &str, before: Option<&str>) -> Result<Vec<Turn>> {
+        Ok(self.store.conversation(session_id, before).await?)
+    }
+
+    pub async fn recent(&self, limit: u32) -> Result<Vec<TraceSummary>> {
+        self.store.recent_traces(None, limit).await.map_err(store_error)
     }
 
     /// The one that was last added to comes first.
     pub async fn conversations(&self, repo_name: Option<&str>, limit: u32) -> Result<Vec<Conversation>> {
-        self.0.store.conversations(repo_name, limit).await.map_err(fault)
+        self.store.conversations(repo_name, limit).await.map_err(store_error)
     }
 
     /// The oldest first. A conversation that was never held has none.
     pub async fn turns(&self, session_id: &str) -> Result<Vec<TraceSummary>> {
-        self.0.store.turns(session_id).await.map_err(fault)
+        self.store.turns(session_id).await.map_err(store_error)
+    }
+
+    /// The conversation of the last question that was asked of a repository.
+    pub async fn last_session(&self, repo_name: &str) -> Result<String> {
+        let last = self.store.recent_traces(Some(repo_name), 1).await?.pop();
+        let last = last
+            .with_context(|| format!("nothing has been asked of {repo_name} yet, so leave out --continue"))?;
+        Ok(last.session_id)
     }
 
     /// `id` is a trace's whole id.
-    pub async fn trace_by_id(&self, id: &str) -> Result<Trace> {
-        let unknown = || Fault::NotFound(format!("there is no trace `{id}`; check the id, or ask again"));
-        Ok(self.0.store.trace(&id.to_lowercase()).await.map_err(fault)?.ok_or_else(unknown)?)
+    pub async fn by_id(&self, id: &str) -> Result<Trace> {
+        let store = self.store.clone();
+        let wanted = id.to_lowercase();
+        // A trace may be many megabytes of JSON.
+        let trace = on_own_thread(async move { store.trace(&wanted).await.map_err(store_error) }).await?;
+        Ok(trace.ok_or_else(|| {
+            Fault::not_found(format!("there is no trace `{id}`; check the id, or ask again"))
+        })?)
     }
 
     /// `id` is a trace's id, enough of its start to be unique, or `last`.
-    pub async fn trace(&self, id: &str) -> Result<Trace> {
-        let latest = matches!(id, "last" | "");
-        let mut found = self
-            .0
-            .store
-            .traces_starting_with(&if latest { String::new() } else { id.to_lowercase() })
-            .await?;
+    pub async fn find(&self, id: &str) -> Result<Trace> {
+        let wants_latest = matches!(id, "last" | "");
+        let start = if wants_latest { String::new() } else { id.to_lowercase() };
+        let mut found = self.store.traces_starting_with(&start).await?;
         match found.len() {
-            0 if latest => bail!("there are no traces yet; each `inquest ask` records one"),
+            0 if wants_latest => bail!("there are no traces yet; each `inquest ask` records one"),
             0 => bail!("there is no trace `{id}`; `inquest trace` lists them"),
-            2.. if !latest => bail!("more than one trace starts with `{id}`; give more of its id"),
+            2.. if !wants_latest => bail!("more than one trace starts with `{id}`; give more of its id"),
             _ => Ok(found.swap_remove(0)),
         }
-    }
-
-    /// The conversation of the last question that was asked of this corpus's first repository.
-    pub async fn last_session(&self, corpus: &Corpus) -> Result<String> {
-        let name =
-            corpus.repositories().next().map(|opened| opened.repository.name.as_str()).unwrap_or_default();
-        let last = self.0.store.recent_traces(Some(name), 1).await?.pop();
-        Ok(last
-            .with_context(|| format!("nothing has been asked of {name} yet, so leave out --continue"))?
-            .session_id)
-    }
-
-    /// Asks a trace's question of its repositories as they are now. No model is called: each stage
-    /// gets the replies that it got then. The new trace is not recorded.
-    pub async fn replay(&self, trace: &Trace, preset: Option<&str>, events: &Events) -> Result<Trace> {
-        let source = self.find_preset(preset.or(Some(&trace.preset_reference)));
-        let preset = self
-            .load_components(&source.context("cannot find the trace's preset; name one with --preset")?)
-            .await?;
-        let corpus = self.corpus(&trace.reply.repositories, events).await?;
-        let conversation = self.0.store.conversation(&trace.session_id, Some(&trace.trace_id)).await?;
-        let question = Question {
-            text: &trace.question,
-            corpus: &corpus,
-            preset: &preset,
-            session_id: Some(&trace.session_id),
-        };
-        self.drive(&question, conversation, &trace.stages, events).await
     }
 }

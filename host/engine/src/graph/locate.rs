@@ -6,8 +6,7 @@ use inquest_index::{Chunk, Purpose, Snapshot};
 use inquest_pipeline::capability::{Towards, Walk};
 use inquest_pipeline::types::Relation;
 
-use crate::Opened;
-use crate::corpus::evidence;
+use crate::repositories::OpenRepository;
 
 /// Ends the name of a file, to which the graph gives the calls whose function it does not know.
 const FILE: &str = ".__file__";
@@ -24,34 +23,20 @@ pub(super) struct Located {
     pub files: Vec<String>,
 }
 
-pub(super) fn locate(opened: &Opened, walk: &Walk, nodes: &[Node]) -> Result<Located> {
-    let (snapshot, mut located) = (&opened.snapshot, Located::default());
+pub(super) fn locate(opened: &OpenRepository, walk: &Walk, nodes: &[Node]) -> Result<Located> {
+    let snapshot = &opened.snapshot;
+    let mut located = Located::default();
     for node in nodes {
-        // What a caller may have called to be this far away.
-        let nearer =
-            nodes.iter().filter(|other| other.hops + 1 == node.hops).map(|other| other.name.as_str());
-        let mut targets: Vec<&str> =
-            nearer.chain((node.hops == 1).then_some(walk.symbol.as_str())).map(called_as).collect();
-        // Its own signature looks like a call of anything of the same name.
-        targets.sort_by_key(|target| *target == called_as(&node.name));
+        let targets = possible_targets(node, nodes, walk);
         let called = |chunk: &Chunk| targets.iter().copied().find(|target| calls(chunk, target));
 
         let chunks = match snapshot.paths().find(|path| is_whole_file(&node.name, path)) {
-            Some(path) => {
-                let mut calling = chunks_from(snapshot, path, 1, |_| true)?;
-                calling.retain(|chunk| called(chunk).is_some());
-                // A module's calls are outside its functions, as far as the graph and the chunker agree on those.
-                if !node.name.ends_with(FILE) && !calling.iter().all(is_function) {
-                    calling.retain(|chunk| !is_function(chunk));
-                }
-                calling
-            }
+            Some(path) => calling_chunks_of_file(snapshot, path, node, &targets)?,
             None => {
-                let mut pieces = definition(snapshot, &node.name)?;
+                let pieces = definition(snapshot, &node.name)?;
                 let calling = pieces.iter().position(|piece| called(piece).is_some());
-                pieces.drain(..calling.filter(|_| walk.towards == Towards::Callers).unwrap_or(0));
-                pieces.truncate(1);
-                pieces
+                let shown = calling.filter(|_| walk.towards == Towards::Callers).unwrap_or(0);
+                Vec::from_iter(pieces.into_iter().nth(shown))
             }
         };
         if chunks.is_empty() {
@@ -60,9 +45,9 @@ pub(super) fn locate(opened: &Opened, walk: &Walk, nodes: &[Node]) -> Result<Loc
         for chunk in chunks {
             let only = targets.first().copied().filter(|_| targets.len() == 1);
             let via = if walk.towards == Towards::Callers { called(&chunk).or(only) } else { only };
-            let (via, name) = (via.unwrap_or_default().to_owned(), node.name.clone());
-            let evidence = evidence(&opened.repository.name, chunk, 0.0);
-            located.found.push(Relation { evidence, name, hops: node.hops, via });
+            let via = via.unwrap_or_default().to_owned();
+            let evidence = opened.evidence(chunk, 0.0);
+            located.found.push(Relation { evidence, name: node.name.clone(), hops: node.hops, via });
         }
     }
     let mut paths = vec![walk.definition.path.clone()];
@@ -77,6 +62,32 @@ pub(super) fn locate(opened: &Opened, walk: &Walk, nodes: &[Node]) -> Result<Loc
         }
     }
     Ok(located)
+}
+
+/// The names that `node` may have called, to be as far from the walk's start as it is.
+fn possible_targets<'a>(node: &Node, nodes: &'a [Node], walk: &'a Walk) -> Vec<&'a str> {
+    let nearer = nodes.iter().filter(|other| other.hops + 1 == node.hops).map(|other| other.name.as_str());
+    let start = (node.hops == 1).then_some(walk.symbol.as_str());
+    let mut targets: Vec<&str> = nearer.chain(start).map(called_as).collect();
+    // Its own signature looks like a call of anything of the same name.
+    targets.sort_by_key(|target| *target == called_as(&node.name));
+    targets
+}
+
+/// For a node that stands for a whole file: the chunks of that file which call one of `targets`.
+fn calling_chunks_of_file(
+    snapshot: &Snapshot,
+    path: &str,
+    node: &Node,
+    targets: &[&str],
+) -> Result<Vec<Chunk>> {
+    let mut calling = chunks_from(snapshot, path, 1, |_| true)?;
+    calling.retain(|chunk| targets.iter().any(|target| calls(chunk, target)));
+    // A module's calls are outside its functions, as far as the graph and the chunker agree on those.
+    if !node.name.ends_with(FILE) && !calling.iter().all(is_function) {
+        calling.retain(|chunk| !is_function(chunk));
+    }
+    Ok(calling)
 }
 
 /// The name that a call of this symbol shows. A constructor is called by its class's.

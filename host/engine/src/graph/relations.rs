@@ -11,7 +11,9 @@ use serde_json::Value;
 use tokio::sync::OnceCell;
 
 use super::locate::{Located, locate};
-use crate::{Corpus, Engine, blocking};
+use super::reply::present;
+use crate::corpus::Corpus;
+use crate::repositories::OpenRepository;
 
 const NAMED_IN_GAP: usize = 5;
 
@@ -25,28 +27,24 @@ pub(crate) struct QuestionGraph {
     preset_project: Option<String>,
 }
 
-impl Engine {
-    pub(crate) fn question_graph(
-        &self,
-        graph: Graph,
-        project: Option<String>,
-        corpus: &Arc<Corpus>,
-    ) -> Arc<QuestionGraph> {
-        let roots: Vec<_> =
-            corpus.repositories().map(|opened| (self.root_of(&opened.repository), OnceCell::new())).collect();
-        let preset_project = project.filter(|_| roots.len() == 1);
-        let (corpus, secrets) = (corpus.clone(), self.settings().secrets);
-        Arc::new(QuestionGraph { graph, corpus, secrets, roots, preset_project })
-    }
-}
-
 impl QuestionGraph {
+    pub fn new(graph: Graph, preset_project: Option<String>, corpus: Arc<Corpus>, secrets: Secrets) -> Self {
+        let root_of = |opened: &OpenRepository| {
+            // The program records a root with its links resolved.
+            let path = opened.root.canonicalize().unwrap_or_else(|_| opened.root.clone());
+            (Root { name: opened.repository.name.clone(), path }, OnceCell::new())
+        };
+        let roots: Vec<_> = corpus.repositories().iter().map(root_of).collect();
+        let preset_project = preset_project.filter(|_| roots.len() == 1);
+        Self { graph, corpus, secrets, roots, preset_project }
+    }
+
     pub async fn call(&self, tool: &str, arguments: &str, may_change: bool) -> Result<String> {
         let repositories: Vec<Root> = self.roots.iter().map(|(root, _)| root.clone()).collect();
         let current = repositories.first().filter(|_| repositories.len() == 1).cloned();
         let scope = Scope { repositories, current, confined: true, may_change };
         let reply = self.graph.call(Call::parse(tool, arguments)?, &scope).await?;
-        Ok(Value::from(super::present(reply, &self.graph, self.secrets)).to_string())
+        Ok(Value::from(present(reply, &self.graph, self.secrets)).to_string())
     }
 
     async fn project(&self, repository: &str) -> Result<&str> {
@@ -64,10 +62,11 @@ impl QuestionGraph {
     /// The graph supplies names alone. Every line of the result is read from the question's snapshot.
     pub async fn walk(&self, walk: Walk) -> Result<Relations> {
         let project = self.project(&walk.definition.repository).await?;
-        let (corpus, name) =
-            (self.corpus.clone(), walk.symbol.rsplit('.').next().unwrap_or_default().to_owned());
-        let namesakes =
-            blocking(move || corpus.look_up(2, |snapshot| snapshot.definitions(&name, 2))).await?;
+        let name = walk.symbol.rsplit('.').next().unwrap_or_default().to_owned();
+        let namesakes = self
+            .corpus
+            .read(move |corpus| corpus.look_up(2, |snapshot| snapshot.definitions(&name, 2)))
+            .await?;
         let definition = Definition {
             symbol: &walk.symbol,
             path: &walk.definition.path,
@@ -79,13 +78,12 @@ impl QuestionGraph {
         };
         let reached = self.graph.trace(project, definition, direction, walk.depth).await?;
 
-        let (corpus, symbol, limit) = (self.corpus.clone(), walk.symbol.clone(), walk.limit);
-        let Located { mut found, lost, files } = blocking(move || {
-            let opened =
-                corpus.repositories().find(|opened| opened.repository.name == walk.definition.repository);
-            locate(opened.context("that evidence is from another repository")?, &walk, &reached.nodes)
-        })
-        .await?;
+        let symbol = walk.symbol.clone();
+        let limit = walk.limit;
+        let located = self.corpus.read(move |corpus| {
+            locate(corpus.repository(&walk.definition.repository)?, &walk, &reached.nodes)
+        });
+        let Located { mut found, lost, files } = located.await?;
         let mut gaps = Vec::new();
         let unlisted = reached.unlisted + found.len().saturating_sub(limit);
         found.truncate(limit);

@@ -1,0 +1,120 @@
+//! Answers what agents look up through their capabilities, whether they run here or on a Spin edge.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use inquest_graph::{Call, Graph, PROMPT_CARD, TOOLS, Tool, signature};
+use inquest_index::Secrets;
+use inquest_pipeline::Broker;
+use inquest_pipeline::capability::{Lookup, Walk};
+use inquest_pipeline::types::{GraphTool, Query};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::corpus::{Corpus, chunk_at, outline, provenance, unknown_names};
+use crate::graph::QuestionGraph;
+
+/// An agent's search text is cut to this many bytes.
+const LONGEST_SEARCH: usize = 100_000;
+
+/// What the stages of one question can look things up in.
+pub struct Lookups {
+    corpus: Arc<Corpus>,
+    /// What the question is searched by.
+    search_text: String,
+    secrets: Secrets,
+    graph: Option<QuestionGraph>,
+}
+
+impl Lookups {
+    pub fn new(corpus: Arc<Corpus>, search_text: String, secrets: Secrets) -> Self {
+        Self { corpus, search_text, secrets, graph: None }
+    }
+
+    /// `project` is the preset's, for a graph that was made from another copy of the one repository.
+    pub fn with_graph(self, program: Graph, project: Option<String>) -> Self {
+        let graph = QuestionGraph::new(program, project, self.corpus.clone(), self.secrets);
+        Self { graph: Some(graph), ..self }
+    }
+
+    /// An error is for the agent. A lookup may come over the network, so its limits are applied here.
+    pub async fn answer(&self, lookup: Lookup) -> Result<Value, String> {
+        self.try_answer(lookup).await.map_err(|error| format!("{error:#}"))
+    }
+
+    async fn try_answer(&self, lookup: Lookup) -> Result<Value> {
+        let question = self.search_text.clone();
+        match lookup {
+            Lookup::Find(query) => self.read(move |corpus| corpus.find_evidence(index_query(query))).await,
+            Lookup::Definitions { symbol, limit } => {
+                let limit = bounded(limit);
+                self.read(move |corpus| {
+                    corpus.look_up(limit, |snapshot| snapshot.definitions(&symbol, limit))
+                })
+                .await
+            }
+            Lookup::References { symbol, limit } => {
+                let limit = bounded(limit);
+                self.read(move |corpus| corpus.look_up(limit, |snapshot| snapshot.references(&symbol, limit)))
+                    .await
+            }
+            Lookup::Read { path, line, repository } => {
+                self.read(move |corpus| chunk_at(corpus, &path, line, repository.as_deref(), &question)).await
+            }
+            Lookup::Outline { limit } => {
+                self.read(move |corpus| outline(corpus, &question, bounded(limit))).await
+            }
+            Lookup::Explain { text, evidence, limit } => Ok(json!(
+                provenance(self.corpus.clone(), text, evidence, bounded(limit), self.secrets).await?
+            )),
+            Lookup::Walk(walk) => {
+                Ok(json!(self.graph()?.walk(Walk { limit: bounded(walk.limit), ..walk }).await?))
+            }
+            Lookup::GraphGuide => Ok(json!(PROMPT_CARD)),
+            Lookup::GraphTools { may_change } => Ok(json!(graph_tools(may_change))),
+            Lookup::GraphCallChanges { tool, arguments } => {
+                Ok(json!(Call::parse(&tool, &arguments).is_ok_and(|call| call.changes())))
+            }
+            Lookup::GraphCall { tool, arguments, may_change } => {
+                Ok(json!(self.graph()?.call(&tool, &arguments, may_change).await?))
+            }
+            Lookup::UnknownNames(names) => self.read(move |corpus| unknown_names(corpus, names)).await,
+        }
+    }
+
+    async fn read<T: Serialize>(
+        &self,
+        work: impl FnOnce(&Corpus) -> Result<T> + Send + 'static,
+    ) -> Result<Value> {
+        self.corpus.read(move |corpus| Ok(json!(work(corpus)?))).await
+    }
+
+    fn graph(&self) -> Result<&QuestionGraph> {
+        self.graph.as_ref().context("this preset has no code graph")
+    }
+}
+
+fn bounded(limit: usize) -> usize {
+    Broker::results(limit.try_into().unwrap_or(u32::MAX))
+}
+
+fn index_query(Query { mut text, limit, paths, languages, per_file }: Query) -> inquest_index::Query {
+    text.truncate(text.floor_char_boundary(LONGEST_SEARCH));
+    inquest_index::Query {
+        text,
+        limit: Broker::results(limit),
+        paths,
+        languages,
+        per_file: per_file.map(|most| most as usize),
+        ..Default::default()
+    }
+}
+
+fn graph_tools(may_change: bool) -> Vec<GraphTool> {
+    let describe = |tool: &Tool| GraphTool {
+        name: tool.full_name(),
+        description: tool.description.to_owned(),
+        schema: Value::from(signature::schema(tool.parameters)).to_string(),
+    };
+    TOOLS.iter().filter(|tool| may_change || tool.can_read()).map(describe).collect()
+}

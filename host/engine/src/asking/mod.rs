@@ -1,0 +1,10 @@
+//! Answers a question: runs its preset's stages, and serves what they look up.
+
+mod drive;
+mod lookups;
+mod models;
+mod question;
+
+pub use drive::Asking;
+pub use lookups::Lookups;
+pub use question::{Question, SurveyedQuestion, check_question};

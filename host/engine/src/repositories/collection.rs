@@ -1,0 +1,288 @@
+//! Opens, indexes, lists and removes repositories.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use inquest_git::Limits;
+use inquest_store::Repository;
+use inquest_vectors::Filled;
+
+use super::clones::{CloneCheck, STILL_FETCHING, as_stale};
+use super::embedding::{Embedding, Threads};
+use super::files::Files;
+use super::handle::{Handle, QUESTION_WAIT};
+use super::handles::Handles;
+use super::leases::Leases;
+use super::open::OpenRepository;
+use super::register::Register;
+use super::status::Status;
+use super::target::Target;
+use super::vector_queue::VectorQueue;
+use crate::components::Components;
+use crate::database::store_error;
+use crate::event::Events;
+use crate::fault::{Fault, FaultKind};
+use crate::origin::Origin;
+use crate::queue::JobQueue;
+use crate::settings::Settings;
+use crate::threads::blocking;
+
+/// Callers of a server share a check for changes that is no older than this. Anyone else may have just saved
+/// a file, and gets a check of their own.
+const SHARED_CHECK_AGE: Duration = Duration::from_secs(1);
+/// How long a removal waits for work on the repository to notice it.
+const REMOVAL_WAIT: Duration = Duration::from_secs(10);
+
+pub struct Repositories {
+    settings: Arc<Settings>,
+    jobs: Arc<JobQueue>,
+    leases: Arc<Leases>,
+    embedding: Embedding,
+    pub(crate) register: Arc<Register>,
+    pub(crate) handles: Handles,
+    pub(crate) vector_queue: Arc<VectorQueue>,
+}
+
+impl Repositories {
+    pub(crate) fn new(
+        settings: Arc<Settings>,
+        components: Arc<Components>,
+        register: Arc<Register>,
+        jobs: Arc<JobQueue>,
+        leases: Arc<Leases>,
+    ) -> Self {
+        Self {
+            handles: Handles::new(settings.clone(), components),
+            embedding: Embedding::new(settings.clone(), register.database.store.clone()),
+            vector_queue: Arc::default(),
+            settings,
+            jobs,
+            leases,
+            register,
+        }
+    }
+
+    /// Makes a repository ready for a question: a folder is brought up to date, and a URL is cloned once.
+    /// While it waits it holds no thread, so a slow repository delays only those who ask about it.
+    pub async fn open(&self, spec: Option<&str>, origin: Origin, events: &Events) -> Result<OpenRepository> {
+        let target = self.register.identify(spec, origin).await?;
+        self.register.ensure_within_reach(&target.repository)?;
+        let handle = self.handles.get(&target.repository);
+        let (mut opened, _lock) = if target.remote.is_some() && !target.registered {
+            let lock = handle.files.lock().await?;
+            let (opened, lock) =
+                handle.fetch_and_index(target.clone(), None, None, lock, events.clone()).await?;
+            (opened, Some(lock))
+        } else {
+            (self.up_to_date(handle, &target, origin, events).await?, None)
+        };
+        if !target.registered {
+            match self.register.add(&target, &mut opened.repository, None).await {
+                Err(error) if Fault::kind_of(&error) == FaultKind::Unavailable => {
+                    opened.notes.push(format!("{} was not registered: {error}", target.repository.location));
+                }
+                outcome => outcome?,
+            }
+        }
+        if origin == Origin::Agent {
+            self.vector_queue.add_once(opened.name());
+        }
+        opened.notes.extend(target.note);
+        Ok(opened)
+    }
+
+    async fn up_to_date(
+        &self,
+        handle: Arc<Handle>,
+        target: &Target,
+        origin: Origin,
+        events: &Events,
+    ) -> Result<OpenRepository> {
+        let max_age = if origin == Origin::Network { SHARED_CHECK_AGE } else { Duration::ZERO };
+        let check = self.check(handle.clone(), target.clone(), origin, events.clone());
+        let waiting_since = handle.freshness.running_since().unwrap_or_else(Instant::now);
+        let mut result = std::pin::pin!(handle.freshness.result_within(max_age, &target.repository, check));
+        // A command's process ends with its answer, and would take the unfinished work along.
+        if origin == Origin::Terminal {
+            return result.await;
+        }
+        if let Ok(result) = tokio::time::timeout_at((waiting_since + QUESTION_WAIT).into(), &mut result).await
+        {
+            return result;
+        }
+        // A fetch or a whole rebuild may take minutes, and the earlier index answers meanwhile.
+        match handle.clone().stored(target.repository.clone()).await? {
+            Some(stored) if target.repository.is_remote => Ok(as_stale(stored.opened, STILL_FETCHING)),
+            Some(stored) if stored.is_outdated => Ok(as_stale(stored.opened, "its index is being rebuilt")),
+            _ => result.await,
+        }
+    }
+
+    /// One check of a repository for changes, which ends early if the repository is removed.
+    fn check(
+        &self,
+        handle: Arc<Handle>,
+        target: Target,
+        origin: Origin,
+        events: Events,
+    ) -> impl Future<Output = Result<OpenRepository>> + use<> {
+        let register = self.register.clone();
+        let jobs = self.jobs.clone();
+        let vector_queue = self.vector_queue.clone();
+        let limits = (origin == Origin::Network).then(|| self.clone_limits());
+        let removed = handle.removed.clone();
+        let check = async move {
+            let opened = if target.repository.is_remote {
+                CloneCheck { handle, target, register, jobs, limits, events }.run().await?
+            } else {
+                handle.refresh(target.repository, events).await.map_err(folder_error)?
+            };
+            if opened.changed > 0 {
+                vector_queue.add(opened.name(), Duration::ZERO);
+            }
+            Ok(opened)
+        };
+        async move { removed.run_until_cancelled(check).await.unwrap_or_else(|| Err(was_removed())) }
+    }
+
+    /// Indexes a repository's text and commits, after fetching it if it is a clone, and registers it.
+    pub async fn index(
+        &self,
+        spec: Option<&str>,
+        name: Option<&str>,
+        events: &Events,
+    ) -> Result<OpenRepository> {
+        let target = self.register.identify(spec, Origin::Terminal).await?;
+        self.register.ensure_within_reach(&target.repository)?;
+        self.register.database.store.check().await?;
+        if let Some(name) = name {
+            target.choose_name(Some(name), &self.register.read().await?.repositories)?;
+        }
+        let handle = self.handles.get(&target.repository);
+        let lock = handle.files.lock().await?;
+        let (mut opened, lock) =
+            handle.clone().fetch_and_index(target.clone(), None, None, lock, events.clone()).await?;
+        self.register.add(&target, &mut opened.repository, name).await?;
+        drop(lock);
+        handle.index_history().await?;
+        opened.notes.extend(target.note);
+        Ok(opened)
+    }
+
+    /// Embeds the chunks that have no vector yet, downloading the model if need be. `None` if vectors are
+    /// turned off. Dropping the future saves what is done.
+    pub async fn fill_vectors(&self, opened: OpenRepository, events: &Events) -> Result<Option<Filled>> {
+        self.fill_vectors_on(Threads::All, opened, events).await
+    }
+
+    pub(crate) async fn fill_vectors_on(
+        &self,
+        threads: Threads,
+        opened: OpenRepository,
+        events: &Events,
+    ) -> Result<Option<Filled>> {
+        let handle = self.handles.get(&opened.repository);
+        let filling = self.embedding.fill(opened, handle.files.vectors_dir(), threads, events.clone());
+        handle.removed.run_until_cancelled(filling).await.unwrap_or_else(|| Err(was_removed()))
+    }
+
+    pub async fn list(&self) -> Result<Vec<Status>> {
+        let entries = self.register.read().await?;
+        if let Some(outage) = entries.outage.filter(|_| entries.repositories.is_empty()) {
+            return Err(store_error(outage));
+        }
+        let mut all = Vec::new();
+        for repository in entries.repositories {
+            all.push(self.status_of(repository).await?);
+        }
+        Ok(all)
+    }
+
+    pub async fn status(&self, spec: Option<&str>, origin: Origin) -> Result<Status> {
+        self.status_of(self.registered(spec, origin).await?).await
+    }
+
+    async fn status_of(&self, repository: Repository) -> Result<Status> {
+        if let Err(out_of_reach) = self.register.ensure_within_reach(&repository) {
+            return Ok(Status::with_problem(repository, out_of_reach.message));
+        }
+        let handle = self.handles.get(&repository);
+        blocking(move || Ok(Status::read(repository, &handle))).await
+    }
+
+    /// Deletes its index, its vectors and its clone. A folder of the user's is never touched.
+    pub async fn remove(&self, spec: &str, origin: Origin) -> Result<Repository> {
+        // What a name stands for must be read anew, before anything is deleted by it.
+        self.register.read().await?;
+        let repository = self.registered(Some(spec), origin).await?;
+        self.register.remove(&repository).await?;
+        self.leases.release(&repository.name);
+        // This host may have a folder of its own at the path of another's.
+        if self.register.ensure_within_reach(&repository).is_ok() {
+            self.handles.close(&repository);
+            let files = self.files_of(&repository);
+            let _lock = tokio::time::timeout(REMOVAL_WAIT, files.lock()).await;
+            blocking(move || files.delete()).await?;
+        }
+        Ok(repository)
+    }
+
+    /// Deletes this host's files of a repository that the register lacks. False if they are in use.
+    pub(crate) async fn discard_if_unregistered(&self, repository: &Repository) -> Result<bool> {
+        let files = self.files_of(repository);
+        let Some(_lock) = files.try_lock()? else { return Ok(false) };
+        let registered = self.register.database.store.repositories().await?;
+        if !registered.iter().any(|known| known.is(repository)) {
+            self.handles.close(repository);
+            blocking(move || files.delete()).await?;
+        }
+        Ok(true)
+    }
+
+    /// How many repositories are being checked or refreshed for questions, and how many requests wait for that.
+    pub fn refreshes(&self) -> (usize, usize) {
+        let handles = self.handles.all();
+        let running = handles.iter().filter(|handle| handle.freshness.running_since().is_some()).count();
+        (running, handles.iter().map(|handle| handle.freshness.waiting()).sum())
+    }
+
+    /// Lets go of the repositories and snapshots that nobody has used for a while.
+    pub(crate) fn close_idle(&self) {
+        self.leases.release_idle();
+        self.handles.close_idle();
+    }
+
+    pub(crate) fn has_vectors_on(&self) -> bool {
+        self.settings.embeddings.is_some()
+    }
+
+    pub(crate) fn files_of(&self, repository: &Repository) -> Files {
+        Files::of(repository, &self.settings.home)
+    }
+
+    pub(crate) fn clone_limits(&self) -> Limits {
+        let storage = &self.settings.storage;
+        Limits { time: storage.clone_time, megabytes: storage.clone_megabytes.into() }
+    }
+
+    async fn registered(&self, spec: Option<&str>, origin: Origin) -> Result<Repository> {
+        let Target { repository, registered, .. } = self.register.identify(spec, origin).await?;
+        ensure!(registered, "{} has not been indexed; run `inquest index` on it first", repository.location);
+        Ok(repository)
+    }
+}
+
+fn was_removed() -> anyhow::Error {
+    Fault::not_found("the repository has just been removed; add it again").into()
+}
+
+/// A folder that is missing or empty may come back.
+fn folder_error(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref() {
+        Some(inquest_index::Error::Root { .. } | inquest_index::Error::NothingToIndex { .. }) => {
+            Fault::unavailable(format!("{error:#}")).into()
+        }
+        _ => error,
+    }
+}

@@ -1,0 +1,28 @@
+//! The repositories that this process knows and has open.
+//!
+//! [`Repositories`] turns what a caller names into an [`OpenRepository`]. Behind it, each repository has one
+//! `Handle`, which owns its index, history, vectors, freshness and locks, whichever front end asks.
+
+mod chunkers;
+mod clones;
+mod collection;
+mod embedding;
+mod files;
+mod freshness;
+mod handle;
+mod handles;
+mod leases;
+mod open;
+pub(crate) mod register;
+mod status;
+pub(crate) mod target;
+mod vector_queue;
+mod vectors;
+
+pub use collection::Repositories;
+pub(crate) use embedding::Threads;
+pub use leases::Leases;
+pub use open::{Lines, OpenRepository};
+pub(crate) use register::Register;
+pub use status::Status;
+pub(crate) use vectors::without_vectors;

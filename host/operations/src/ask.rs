@@ -1,0 +1,68 @@
+//! Answers a question.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use inquest_engine::{Corpus, Fault, FaultKind, OpenRepository, Question, check_question};
+use inquest_pipeline::reply::Answer;
+use inquest_pipeline::request::{check_name, given};
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use crate::context::{Context, Operation, Permission};
+use crate::presets::choose_preset;
+use crate::scope::Scope;
+
+/// Other fields, such as `repo_path`, are ignored.
+#[derive(Default, Deserialize, ToSchema)]
+#[schema(as = Query)]
+pub struct Ask {
+    pub question: String,
+    #[serde(flatten)]
+    pub scope: Scope,
+    /// A name from `/api/presets`.
+    pub preset: Option<String>,
+    /// Continues that conversation.
+    pub session_id: Option<String>,
+    /// Continues the conversation of the last question that was asked of the first repository.
+    #[serde(skip)]
+    pub follows_last: bool,
+}
+
+pub struct Answered {
+    /// "Not found here" is an answer too.
+    pub answer: Answer,
+    /// As the question saw them.
+    pub repositories: Vec<OpenRepository>,
+}
+
+impl Operation for Ask {
+    type Output = Answered;
+    const NEEDS: Permission = Permission::Read;
+
+    async fn run(self, context: &Context) -> Result<Answered> {
+        let engine = &context.engine;
+        check_question(&self.question)?;
+        let mut session_id = given(&self.session_id).map(str::to_owned);
+        check_name("a session's id", session_id.as_deref().unwrap_or_default()).map_err(Fault::invalid)?;
+        let source = choose_preset(context, given(&self.preset))?;
+        let preset =
+            engine.presets.load(&source).await.map_err(|error| Fault::invalid(format!("{error:#}")))?;
+        if preset.can_change_graph() && !context.caller.may_change {
+            let name = &preset.preset.name;
+            let refusal = format!(
+                "the preset `{name}` can change the graph, and the caller may only read it; choose another"
+            );
+            return Err(Fault::new(FaultKind::Forbidden, refusal).into());
+        }
+
+        let repositories = self.scope.open(context).await?;
+        if self.follows_last {
+            session_id = Some(engine.traces.last_session(repositories[0].name()).await?);
+        }
+        let corpus = Corpus::new(repositories.clone(), context.question_slot().await?);
+        let question = Question { text: self.question, corpus, preset: Arc::new(preset), session_id };
+        let trace = engine.asking.clone().ask(question, context.events.clone()).await?;
+        Ok(Answered { answer: trace.reply, repositories })
+    }
+}

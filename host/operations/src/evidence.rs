@@ -1,0 +1,103 @@
+//! Serves a Spin edge the evidence for its questions. The edge runs the stages and calls the models.
+
+use anyhow::Result;
+use inquest_engine::{Corpus, Fault, FaultKind, Lookups, OpenRepository, SurveyedQuestion, check_question};
+use inquest_pipeline::Broker;
+use inquest_pipeline::capability::Lookup;
+use inquest_pipeline::edge::{Inquiry, LookedUp, Opened, Opening, Pin};
+use inquest_pipeline::types::Turn;
+use serde_json::Value;
+
+use crate::context::{Context, Operation, Permission};
+use crate::scope::{Scope, check_count};
+
+/// Surveys a question, and takes a lease on the snapshots that it will read.
+impl Operation for Opening {
+    type Output = Opened;
+    const NEEDS: Permission = Permission::Read;
+
+    async fn run(self, context: &Context) -> Result<Opened> {
+        let Self { question, repo_names, earlier } = self;
+        check_question(&question)?;
+        check_count(repo_names.len())?;
+        let repositories = Scope::of(repo_names).open(context).await?;
+        let corpus = Corpus::new(repositories, context.lookup_slot().await?);
+        let turns = Vec::from_iter(earlier.map(|question| Turn { question, answer: String::new() }));
+        let SurveyedQuestion { text, search_text, survey } =
+            SurveyedQuestion::new(&corpus, question, turns, context.engine.settings.secrets).await?;
+        let snapshots =
+            corpus.repositories().iter().map(|opened| context.engine.leases.take(opened)).collect();
+        Ok(Opened { question: text, survey, pin: Pin { snapshots, search_text } })
+    }
+}
+
+/// Answers one capability call from those snapshots.
+impl Operation for Inquiry {
+    type Output = LookedUp;
+    const NEEDS: Permission = Permission::Read;
+
+    async fn run(self, context: &Context) -> Result<LookedUp> {
+        let Self { pin, lookup } = self;
+        if matches!(lookup, Lookup::GraphCall { may_change: true, .. }) && !context.caller.may_change {
+            let refusal = "this token can only ask, and a stage with `graph_write` needs INQUEST_TOKEN";
+            return Err(Fault::new(FaultKind::Forbidden, refusal).into());
+        }
+        let needs_graph = matches!(lookup, Lookup::Walk(_) | Lookup::GraphCall { .. });
+        let waits_on_program = needs_graph || matches!(lookup, Lookup::Explain { .. });
+
+        let repositories = leased(context, &pin).await?;
+        let slot =
+            if waits_on_program { context.question_slot().await? } else { context.lookup_slot().await? };
+        let corpus = Corpus::new(repositories, slot);
+        let mut lookups = Lookups::new(corpus.clone(), pin.search_text, context.engine.settings.secrets);
+        if needs_graph {
+            let program = context
+                .engine
+                .graph
+                .program(None)
+                .map_err(|error| Fault::unavailable(format!("{error:#}")))?;
+            lookups = lookups.with_graph(program, None);
+        }
+        let lookup = corpus.read(|corpus| with_content(corpus, lookup)).await?;
+        Ok(match lookups.answer(lookup).await {
+            Ok(value) => LookedUp { value, error: None, warnings: corpus.notes() },
+            Err(error) => LookedUp { value: Value::Null, error: Some(error), warnings: corpus.notes() },
+        })
+    }
+}
+
+/// A host that did not open the question, or has restarted, can go on if it has the same files.
+async fn leased(context: &Context, pin: &Pin) -> Result<Vec<OpenRepository>> {
+    check_count(pin.snapshots.len())?;
+    let leases = &context.engine.leases;
+    let mut repositories = Vec::new();
+    for key @ (name, _) in &pin.snapshots {
+        if let Some(opened) = leases.get(key) {
+            repositories.push(opened);
+            continue;
+        }
+        let opened = Scope::of([name.clone()]).open(context).await?.remove(0);
+        if leases.take(&opened) != *key {
+            let message = format!("{name} changed while the question was answered; ask again");
+            return Err(Fault::new(FaultKind::Conflict, message).into());
+        }
+        repositories.push(opened);
+    }
+    Ok(repositories)
+}
+
+/// Takes the text of a lookup's evidence from the snapshots, so that a caller can only point at what is indexed.
+fn with_content(corpus: &Corpus, mut lookup: Lookup) -> Result<Lookup> {
+    let most = Broker::results(u32::MAX);
+    let all = lookup.evidence_mut();
+    if all.len() > most {
+        return Err(Fault::invalid(format!("give up to {most} pieces of evidence")).into());
+    }
+    for evidence in all {
+        let opened = corpus.repository(&evidence.repository)?;
+        let lines = opened.lines(&evidence.path, evidence.start_line, evidence.end_line)?;
+        evidence.end_line = lines.end_line;
+        evidence.content = Some(lines.content);
+    }
+    Ok(lookup)
+}

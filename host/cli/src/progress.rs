@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use inquest_engine::{Event, Events};
+use inquest_operations::{Context, Event, Events, Fault, Operation};
 
 use crate::terminal::{FAINT, WARNING, clip, count, duration, paint, tell};
 
@@ -31,6 +31,12 @@ impl Progress {
         Self(Arc::new(Display { current: Mutex::default(), narrate }))
     }
 
+    /// Calls an operation, and shows its progress until it ends.
+    pub async fn call<O: Operation>(context: &Context, request: O) -> Result<O::Output, Fault> {
+        let progress = Self::new(false);
+        context.telling(progress.events()).call(request).await
+    }
+
     pub fn events(&self) -> Events {
         let display = self.0.clone();
         Arc::new(move |event| display.show(event))
@@ -40,15 +46,11 @@ impl Progress {
     pub fn step(&self, title: &str, done: usize, total: usize) {
         self.0.advance(title, BAR, done as u64, total as u64);
     }
-
-    pub fn clear(&self) {
-        self.0.clear();
-    }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.clear();
+        self.0.clear();
     }
 }
 
@@ -72,7 +74,7 @@ impl Display {
             Event::StageStarted { stage, model } if std::io::stderr().is_terminal() => {
                 self.bar(&clip(stage, 40), SPINNER).set_message(clip(model.unwrap_or_default(), 60));
             }
-            Event::StageStarted { .. } => {}
+            Event::StageStarted { .. } | Event::Answered(_) => {}
             Event::StageFinished { stage, latency_ms, error } => self.say(&match error {
                 None => paint(FAINT, &format!("{stage:<12}{}", duration(latency_ms))),
                 Some(_) => paint(WARNING, &format!("{stage:<12}failed after {}", duration(latency_ms))),
@@ -98,7 +100,13 @@ impl Display {
         }
         current.take().inspect(|(_, bar)| bar.finish_and_clear());
         let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::new(0).with_style(style.progress_chars("━╸─")).with_prefix(title.to_owned());
+        // A bar would be drawn over the lines of the log.
+        let bar = if tracing::enabled!(tracing::Level::DEBUG) {
+            ProgressBar::hidden()
+        } else {
+            ProgressBar::new(0)
+        };
+        let bar = bar.with_style(style.progress_chars("━╸─")).with_prefix(title.to_owned());
         if bar.is_hidden() {
             tell(&format!("{title}…"));
         } else {

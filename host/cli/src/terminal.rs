@@ -55,6 +55,11 @@ pub fn tell(line: &str) {
     let _ = writeln!(anstream::stderr().lock(), "{line}");
 }
 
+/// Tells the user something that is neither the result nor a failure.
+pub fn warn(note: &str) {
+    tell(&format!("{} {}", paint(WARNING, "note:"), clean(note)));
+}
+
 fn is_unsafe(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use inquest_engine::{Event, Events};
+use inquest_operations::{Event, Events};
 use rmcp::RoleServer;
 use rmcp::model::ProgressNotificationParam;
 use rmcp::service::RequestContext;
@@ -30,7 +30,9 @@ pub(crate) fn channel(
             _ => return,
         });
     });
-    let (token, peer, started) = (context.meta.get_progress_token(), context.peer.clone(), Instant::now());
+    let token = context.meta.get_progress_token();
+    let peer = context.peer.clone();
+    let started = Instant::now();
     let reporting = async move {
         if let Some(token) = token {
             while !matches!(tokio::time::timeout(HEARTBEAT, latest.changed()).await, Ok(Err(_))) {

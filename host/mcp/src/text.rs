@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use inquest_engine::{Found, Lines, Status};
-use inquest_pipeline::reply::{Claim, Reply};
-use inquest_pipeline::types::{Commit, Provenance};
+use inquest_operations::history::Commits;
+use inquest_operations::read::Lines;
+use inquest_operations::repositories::Status;
+use inquest_operations::search::SearchResults;
+use inquest_pipeline::reply::{Answer, Claim, Commit};
 
 const LINES_OF_HIT: usize = 4;
 const LONGEST_EXCERPT: usize = 200;
@@ -27,7 +29,11 @@ fn span(start: u32, end: u32) -> String {
     if start == end { start.to_string() } else { format!("{start}-{end}") }
 }
 
-pub(crate) fn answer(reply: &Reply) -> String {
+fn notes(warnings: &[String]) -> impl Iterator<Item = String> {
+    warnings.iter().map(|warning| format!("Note: {warning}"))
+}
+
+pub(crate) fn answer(reply: &Answer) -> String {
     // The prose of such an answer would only repeat its quotes.
     let is_quotes =
         reply.extractive && reply.found && reply.claims.iter().all(|claim| claim.heading.is_some());
@@ -42,8 +48,8 @@ pub(crate) fn answer(reply: &Reply) -> String {
     lines.extend(
         reply.failures.iter().map(|failure| format!("Stage {} failed: {}", failure.stage, failure.cause)),
     );
-    lines.extend(reply.warnings.iter().map(|warning| format!("Note: {warning}")));
-    let Reply { confidence, confidence_label, session_id, trace_id, .. } = reply;
+    lines.extend(notes(&reply.warnings));
+    let Answer { confidence, confidence_label, session_id, trace_id, .. } = reply;
     lines.push(format!(
         "Confidence {confidence:.2} {confidence_label}; sessionId {session_id}; trace {trace_id:.8}"
     ));
@@ -63,17 +69,14 @@ fn citation(claim: &Claim, by_heading: bool) -> String {
 }
 
 /// Each hit's place, and its few lines with the most words of the query.
-pub(crate) fn hits(query: &str, found: &[Found], notes: &[String]) -> String {
+pub(crate) fn hits(query: &str, found: &SearchResults) -> String {
     let wanted: BTreeSet<String> = inquest_words::keywords(query).into_iter().map(|(_, term)| term).collect();
     let mut lines = Vec::new();
-    for Found { hit, .. } in found {
-        let chunk = &hit.chunk;
-        let heading = format!("{}:{} {}", chunk.path, span(chunk.start_line, chunk.end_line), chunk.name);
+    for hit in &found.results {
+        let heading = format!("{}:{} {}", hit.file_path, span(hit.start_line, hit.end_line), hit.chunk_name);
         lines.push(format!("{} ({:.2})", heading.trim_end(), hit.score));
-        let mut best: Vec<(u32, &str)> = (chunk.start_line..)
-            .zip(chunk.content.lines())
-            .filter(|(_, line)| !line.trim().is_empty())
-            .collect();
+        let mut best: Vec<(u32, &str)> =
+            (hit.start_line..).zip(hit.content.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
         best.sort_by_cached_key(|(_, line)| {
             let terms = inquest_words::terms(line);
             std::cmp::Reverse(wanted.iter().filter(|term| terms.contains(*term)).count())
@@ -84,27 +87,40 @@ pub(crate) fn hits(query: &str, found: &[Found], notes: &[String]) -> String {
             best.iter().map(|(number, line)| format!(" {number}: {}", clip(line.trim(), LONGEST_EXCERPT))),
         );
     }
-    if found.is_empty() {
+    if found.results.is_empty() {
         lines.push("Nothing matches.".to_owned());
     }
-    lines.extend(notes.iter().map(|note| format!("Note: {note}")));
+    lines.extend(notes(&found.warnings));
     lines.join("\n")
 }
 
-pub(crate) fn lines(Lines { path, start_line, end_line, total_lines, content, .. }: &Lines) -> String {
+pub(crate) fn lines(
+    Lines { path, start_line, end_line, total_lines, content, warnings, .. }: &Lines,
+) -> String {
     let body: Vec<String> = content.lines().map(|line| clip(line, LONGEST_LINE)).collect();
-    format!("{path}:{start_line}-{end_line} of {total_lines}\n{}", body.join("\n"))
+    // After the body, a note could be taken for a line of the file.
+    let notes: String = notes(warnings).map(|note| note + "\n").collect();
+    format!("{notes}{path}:{start_line}-{end_line} of {total_lines}\n{}", body.join("\n"))
 }
 
-pub(crate) fn commits(found: &Provenance) -> String {
+pub(crate) fn commits(found: &Commits) -> String {
     let commit = |Commit { hash, timestamp, author, message, .. }: &Commit| {
         let (subject, body) = message.split_once('\n').unwrap_or((message, ""));
-        let (subject, body) = (clip(subject, LONGEST_EXCERPT), one_line(body, LONGEST_MESSAGE));
+        let subject = clip(subject, LONGEST_EXCERPT);
+        let body = one_line(body, LONGEST_MESSAGE);
         format!("{hash:.10} {timestamp:.10} {author}: {subject}\n {body}").trim_end().to_owned()
     };
     let none = found.commits.is_empty().then(|| "No commit was found.".to_owned());
     let gaps = found.gaps.iter().map(|gap| format!("Gap: {gap}"));
-    found.commits.iter().map(commit).chain(none).chain(gaps).collect::<Vec<_>>().join("\n")
+    found
+        .commits
+        .iter()
+        .map(commit)
+        .chain(none)
+        .chain(gaps)
+        .chain(notes(&found.warnings))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// A remote caller is not told where things are on this machine.

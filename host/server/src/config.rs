@@ -8,7 +8,8 @@ use inquest_engine::{Settings, parsed, variable};
 use serde::Deserialize;
 use url::Url;
 
-use crate::guard::{Sources, Tokens};
+use crate::guard::sources::Sources;
+use crate::guard::tokens::Tokens;
 
 const LISTEN: &str = "127.0.0.1:8000";
 const GIT_HOSTS: [&str; 4] = ["github.com", "gitlab.com", "bitbucket.org", "codeberg.org"];

@@ -3,11 +3,11 @@
 use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use inquest_engine::Fault;
+use inquest_operations::{Fault, FaultKind};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-pub(crate) type Answer<T> = Result<Json<T>, Refusal>;
+pub(crate) type JsonReply<T> = Result<Json<T>, Refusal>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Refusal {
@@ -44,17 +44,19 @@ impl Refusal {
     }
 }
 
-impl From<anyhow::Error> for Refusal {
-    fn from(error: anyhow::Error) -> Self {
-        let status = match error.downcast_ref() {
-            Some(Fault::Invalid(_)) => StatusCode::UNPROCESSABLE_ENTITY,
-            Some(Fault::NotFound(_)) => StatusCode::NOT_FOUND,
-            Some(Fault::Conflict(_)) => StatusCode::CONFLICT,
-            Some(Fault::Busy(_)) => StatusCode::TOO_MANY_REQUESTS,
-            Some(Fault::Unavailable(_)) => StatusCode::SERVICE_UNAVAILABLE,
-            None => StatusCode::INTERNAL_SERVER_ERROR,
+impl From<Fault> for Refusal {
+    fn from(fault: Fault) -> Self {
+        let status = match fault.kind {
+            FaultKind::Invalid => StatusCode::UNPROCESSABLE_ENTITY,
+            FaultKind::TooLong => StatusCode::PAYLOAD_TOO_LARGE,
+            FaultKind::Forbidden => StatusCode::FORBIDDEN,
+            FaultKind::NotFound => StatusCode::NOT_FOUND,
+            FaultKind::Conflict => StatusCode::CONFLICT,
+            FaultKind::Busy => StatusCode::TOO_MANY_REQUESTS,
+            FaultKind::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            FaultKind::Internal => StatusCode::INTERNAL_SERVER_ERROR,
         };
-        Self::new(status, format!("{error:#}"))
+        Self::new(status, fault.message)
     }
 }
 

@@ -1,15 +1,21 @@
 //! Reads a request's parts, and refuses a bad one in the API's own shape.
 
+use std::marker::PhantomData;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
-use inquest_pipeline::request::{self, MOST_BODY_BYTES};
+use inquest_operations::{Caller, Context, Event, Events, Operation, Origin};
+use inquest_pipeline::request::{MOST_BODY_BYTES, check_name};
 use serde::de::DeserializeOwned;
 
 use crate::error::Refusal;
+use crate::guard::tokens::Access;
+use crate::request_log::RequestLog;
+use crate::service::Service;
 
 const BODY_PATIENCE: Duration = Duration::from_secs(30);
 
@@ -69,11 +75,51 @@ impl<S: Send + Sync> FromRequestParts<S> for Segment {
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Refusal> {
         let path = axum::extract::Path::<String>::from_request_parts(parts, state).await;
         let text = path.map_err(|error| Refusal::invalid(error.body_text()))?.0;
-        check_name("the path", &text)?;
+        check_name("the path", &text).map_err(Refusal::invalid)?;
         Ok(Self(text))
     }
 }
 
-pub(crate) fn check_name(what: &str, text: &str) -> Result<(), Refusal> {
-    request::check_name(what, text).map_err(Refusal::invalid)
+/// The caller as operations see them. An answer that they get is counted, and its trace's id is logged.
+pub(crate) struct CallerContext(pub Context);
+
+impl FromRequestParts<Arc<Service>> for CallerContext {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, service: &Arc<Service>) -> Result<Self, Refusal> {
+        let may_change = parts.extensions.get() == Some(&Access::Full);
+        let log = parts.extensions.get::<Arc<RequestLog>>().cloned();
+        let counting = service.clone();
+        let listener: Events = Arc::new(move |event| {
+            let Event::Answered(trace) = event else { return };
+            counting.metrics.count_answer(trace);
+            if let Some(log) = &log {
+                log.trace_id.get_or_init(|| trace.trace_id.clone());
+            }
+        });
+        let context = Context::new(service.engine.clone(), Caller { origin: Origin::Network, may_change });
+        Ok(Self(context.within(service.lanes.clone()).telling(listener)))
+    }
+}
+
+/// A caller who may call the operation `O`. One who may not is refused before their body is read.
+pub(crate) struct Permitted<O> {
+    pub context: Context,
+    operation: PhantomData<fn(O)>,
+}
+
+impl<O: Operation> FromRequestParts<Arc<Service>> for Permitted<O> {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, service: &Arc<Service>) -> Result<Self, Refusal> {
+        let CallerContext(context) = CallerContext::from_request_parts(parts, service).await?;
+        context.ensure_permitted(O::NEEDS)?;
+        Ok(Self { context, operation: PhantomData })
+    }
+}
+
+impl<O: Operation> Permitted<O> {
+    pub async fn call(&self, request: O) -> Result<O::Output, Refusal> {
+        Ok(self.context.call(request).await?)
+    }
 }

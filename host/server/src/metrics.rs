@@ -1,11 +1,8 @@
 //! What Prometheus is told. Every label comes from a fixed set, and none from a caller.
 
-use std::sync::Arc;
-use std::time::Instant;
+use std::time::Duration;
 
-use axum::extract::{MatchedPath, Request};
-use axum::middleware::Next;
-use axum::response::Response;
+use axum::http::StatusCode;
 use inquest_pipeline::trace::Trace;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
@@ -13,20 +10,17 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
 
-use crate::Service;
-use crate::error::Refusal;
-
-type By<M> = Family<Vec<(&'static str, String)>, M>;
+type Labelled<M> = Family<Vec<(&'static str, String)>, M>;
 
 pub(crate) struct Metrics {
     registry: Registry,
-    requests: By<Counter>,
-    request_seconds: By<Histogram>,
-    answers: By<Counter>,
-    stage_seconds: By<Histogram>,
-    tokens: By<Counter>,
-    running: By<Gauge>,
-    waiting: By<Gauge>,
+    requests: Labelled<Counter>,
+    request_seconds: Labelled<Histogram>,
+    answers: Labelled<Counter>,
+    stage_seconds: Labelled<Histogram>,
+    tokens: Labelled<Counter>,
+    running: Labelled<Gauge>,
+    waiting: Labelled<Gauge>,
 }
 
 fn register<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
@@ -35,7 +29,7 @@ fn register<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, 
 }
 
 /// From 2 ms to about two minutes.
-fn seconds() -> By<Histogram> {
+fn seconds() -> Labelled<Histogram> {
     Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.002, 4.0, 9)))
 }
 
@@ -44,24 +38,31 @@ impl Metrics {
         let mut registry = Registry::with_prefix("inquest");
         let all = &mut registry;
         Self {
-            requests: register(all, "requests", "Requests, by route and status", By::default()),
+            requests: register(all, "requests", "Requests, by route and status", Labelled::default()),
             request_seconds: register(all, "request_seconds", "Time until a reply starts", seconds()),
-            answers: register(all, "answers", "Answers, by preset and outcome", By::default()),
+            answers: register(all, "answers", "Answers, by preset and outcome", Labelled::default()),
             stage_seconds: register(all, "stage_seconds", "Time in a stage, by role", seconds()),
-            tokens: register(all, "model_tokens", "Tokens sent to models and received", By::default()),
-            running: register(all, "running", "Work under way, by lane", By::default()),
-            waiting: register(all, "waiting", "Work that waits its turn, by lane", By::default()),
+            tokens: register(all, "model_tokens", "Tokens sent to models and received", Labelled::default()),
+            running: register(all, "running", "Work under way, by lane", Labelled::default()),
+            waiting: register(all, "waiting", "Work that waits its turn, by lane", Labelled::default()),
             registry,
         }
     }
 
-    /// The gauges of what runs and what waits in a lane.
-    pub fn lane(&self, name: &str) -> (Gauge, Gauge) {
+    pub fn set_lane(&self, name: &str, running: usize, waiting: usize) {
         let labels = vec![("lane", name.to_owned())];
-        (self.running.get_or_create_owned(&labels), self.waiting.get_or_create_owned(&labels))
+        self.running.get_or_create(&labels).set(running as i64);
+        self.waiting.get_or_create(&labels).set(waiting as i64);
     }
 
-    pub fn answered(&self, trace: &Trace) {
+    pub fn count_request(&self, route: &str, status: StatusCode, took: Duration) {
+        let mut labels = vec![("route", route.to_owned())];
+        self.request_seconds.get_or_create(&labels).observe(took.as_secs_f64());
+        labels.push(("status", status.as_str().to_owned()));
+        self.requests.get_or_create(&labels).inc();
+    }
+
+    pub fn count_answer(&self, trace: &Trace) {
         let outcome = match (trace.reply.degraded, trace.reply.found) {
             (true, _) => "degraded",
             (false, true) => "found",
@@ -91,25 +92,4 @@ impl Metrics {
 /// The encoder writes a value as it is, and a preset is named after a file.
 fn label(text: &str) -> String {
     text.replace(['"', '\\', '\n'], "_")
-}
-
-/// Counts each request, and reports those that failed through no fault of the caller.
-pub(crate) async fn observe(
-    service: axum::extract::State<Arc<Service>>,
-    request: Request,
-    next: Next,
-) -> Response {
-    let route = request.extensions().get::<MatchedPath>().map_or("other", MatchedPath::as_str).to_owned();
-    let started = Instant::now();
-    let response = next.run(request).await;
-    if let Some(refusal) =
-        response.extensions().get::<Refusal>().filter(|refusal| refusal.status.is_server_error())
-    {
-        (service.report)(&format!("{route}: {}", refusal.message));
-    }
-    let mut labels = vec![("route", route)];
-    service.metrics.request_seconds.get_or_create(&labels).observe(started.elapsed().as_secs_f64());
-    labels.push(("status", response.status().as_str().to_owned()));
-    service.metrics.requests.get_or_create(&labels).inc();
-    response
 }

@@ -1,43 +1,65 @@
 //! `inquest ask`.
 
 use anyhow::Result;
-use inquest_engine::Question;
+use inquest_operations::ask::{Answered, Ask};
+use inquest_operations::presets::choose_preset;
 
-use crate::arguments::Ask;
+use crate::flags::{ModelFlags, Repositories};
 use crate::progress::Progress;
-use crate::{render, terminal};
+use crate::{input, render, setup, terminal};
 
-pub async fn run(arguments: Ask) -> Result<()> {
-    let text = super::question(&arguments.words).await?;
-    let engine = super::engine(arguments.model).await?;
-    let preset = engine.load_preset(&engine.find_preset(arguments.preset.as_deref())?).await?;
-    let waits_for_model = preset.preset.uses_model();
-    if engine.settings().provider.is_none()
-        && std::env::var_os("INQUEST_BASE_URL").is_some()
-        && arguments.preset.is_none()
-    {
-        super::warn("INQUEST_BASE_URL is set and INQUEST_PROVIDER is not, so no model is used");
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The question, or - to read it from standard input. Put -- before one that starts with a dash
+    #[arg(required = true, value_name = "QUESTION")]
+    words: Vec<String>,
+    #[command(flatten)]
+    repositories: Repositories,
+    /// Which stages answer [default: standard with a provider, otherwise offline]
+    #[arg(long, value_name = "NAME|FILE")]
+    preset: Option<String>,
+    /// Follow up on the last question about this repository
+    #[arg(long = "continue", short = 'c')]
+    follow_up: bool,
+    /// Follow up in the conversation with this session_id
+    #[arg(long, value_name = "ID", conflicts_with = "follow_up")]
+    session: Option<String>,
+    /// Print the reply as JSON
+    #[arg(long)]
+    json: bool,
+    /// Print the answer as Markdown, with permalinks where the remote is known
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
+    #[command(flatten)]
+    model: ModelFlags,
+}
+
+pub async fn run(arguments: Arguments) -> Result<()> {
+    let Arguments { words, repositories, preset, follow_up, session, json, markdown, model } = arguments;
+    let question = input::question(&words).await?;
+    let context = setup::context_with(model).await?;
+    let waits_for_model = choose_preset(&context, preset.as_deref())?.parse()?.uses_model();
+    let has_only_base_url =
+        context.engine.settings.provider.is_none() && std::env::var_os("INQUEST_BASE_URL").is_some();
+    if has_only_base_url && preset.is_none() {
+        terminal::warn("INQUEST_BASE_URL is set and INQUEST_PROVIDER is not, so no model is used");
     }
+    let request =
+        Ask { question, scope: repositories.into(), preset, session_id: session, follows_last: follow_up };
     let progress = Progress::new(waits_for_model);
-    let corpus = engine.corpus(&arguments.repositories.specs, &progress.events()).await?;
-    progress.clear();
-    let session =
-        if arguments.follow_up { Some(engine.last_session(&corpus).await?) } else { arguments.session };
-    let question = Question { text: &text, corpus: &corpus, preset: &preset, session_id: session.as_deref() };
-    let reply = engine.ask(&question, &progress.events()).await?.reply;
+    let Answered { answer, repositories } = context.telling(progress.events()).call(request).await?;
     drop(progress);
 
-    if arguments.json {
-        return terminal::print_json(&reply);
+    if json {
+        return terminal::print_json(&answer);
     }
     if waits_for_model {
         terminal::tell("");
     }
-    if arguments.markdown {
-        let links = corpus
-            .repositories()
-            .filter_map(|opened| Some((opened.repository.name.clone(), opened.permalinks()?)));
-        return terminal::print(&render::markdown::answer(&reply, &links.collect()));
+    if markdown {
+        let links =
+            repositories.iter().filter_map(|opened| Some((opened.name().to_owned(), opened.permalinks()?)));
+        return terminal::print(&render::markdown::answer(&answer, &links.collect()));
     }
-    terminal::print(&render::answer::answer(&reply))
+    terminal::print(&render::answer::answer(&answer))
 }

@@ -3,12 +3,21 @@
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use crate::arguments::Doctor;
-use crate::render::Rows;
+use crate::flags::ModelFlags;
+use crate::render::rows::Rows;
 use crate::terminal::{self, BAD, PLAIN};
 
-pub async fn run(arguments: Doctor) -> Result<()> {
-    let checks = inquest_engine::doctor::examine(arguments.model.into()).await;
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    model: ModelFlags,
+}
+
+pub async fn run(arguments: Arguments) -> Result<()> {
+    let checks = inquest_engine::doctor::examine(arguments.model.into(), &inquest_guests::GUESTS).await;
     let faults = checks.iter().filter(|check| !check.ok).count();
     if arguments.json {
         terminal::print_json(&json!({ "ok": faults == 0, "checks": checks }))?;

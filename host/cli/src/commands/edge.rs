@@ -9,7 +9,8 @@ use inquest_compose::COMPONENT;
 use inquest_pipeline::preset::BUILT_IN;
 use serde_json::json;
 
-use crate::arguments::ModelFlags;
+use crate::flags::ModelFlags;
+use crate::setup;
 use crate::terminal::{self, clean};
 
 #[derive(Args)]
@@ -35,17 +36,19 @@ enum Action {
 }
 
 pub async fn run(Arguments { action: Action::Build { presets, out, json } }: Arguments) -> Result<()> {
-    let engine = super::engine(ModelFlags::default()).await?;
+    let engine = setup::engine(ModelFlags::default()).await?;
     let named = !presets.is_empty();
     let references = if named { presets } else { BUILT_IN.map(|(name, _)| name.to_owned()).to_vec() };
-    let sources = references.iter().map(|name| engine.find_preset(Some(name))).collect::<Result<Vec<_>>>()?;
+    let sources = references.iter().map(|name| engine.presets.find(name)).collect::<Result<Vec<_>>>()?;
     let names = Vec::from_iter(sources.iter().map(|source| source.name.clone()));
     let default = names.first().filter(|_| named).cloned();
-    let edge =
-        tokio::task::spawn_blocking(move || inquest_compose::compose(engine.runtime()?, &sources, default));
-    let edge = edge.await??;
+    let components = engine.components;
+    let compose =
+        move || inquest_compose::compose(components.runtime()?, components.guests, &sources, default);
+    let edge = tokio::task::spawn_blocking(compose).await??;
 
-    let (component, manifest) = (out.join(COMPONENT), out.join("spin.toml"));
+    let component = out.join(COMPONENT);
+    let manifest = out.join("spin.toml");
     let write = || {
         fs::create_dir_all(&out)?;
         // Spin may be running the old one.

@@ -1,12 +1,12 @@
 //! `inquest graph`.
 
 use anyhow::Result;
-use inquest_engine::graph::Access;
 use inquest_graph::signature::Parameter;
 use inquest_graph::{Call, TOOLS};
+use inquest_operations::graph::CallGraph;
 
-use crate::arguments::ModelFlags;
 use crate::terminal::{self, FAINT, STRONG, paint};
+use crate::{input, setup};
 
 #[derive(clap::Args)]
 #[command(after_help = "Start with:  inquest graph index_repository '{\"repoPath\": \".\"}'")]
@@ -22,12 +22,13 @@ pub struct Arguments {
 
 pub async fn run(Arguments { tool, json, preset }: Arguments) -> Result<()> {
     let Some(tool) = tool else { return terminal::print(&listing()) };
-    let call = Call::parse(&tool, &super::or_standard_input(json.unwrap_or_default()).await?)?;
-    let engine = super::engine(ModelFlags::default()).await?;
-    let preset = preset.map(|preset| engine.find_preset(Some(&preset))).transpose()?;
-    // Whoever types a tool's name has granted it.
-    let access = Access { confined: false, may_change: true };
-    terminal::print_json(&engine.call_graph(&engine.graph(preset.as_ref())?, call, access).await?)
+    let call = Call::parse(&tool, &input::or_standard_input(json.unwrap_or_default()).await?)?;
+    let mut context = setup::context().await?;
+    if let Some(preset) = preset {
+        let source = context.engine.presets.find(&preset)?;
+        context = context.with_default_preset(source);
+    }
+    terminal::print_json(&context.call(CallGraph(call)).await?)
 }
 
 fn listing() -> String {

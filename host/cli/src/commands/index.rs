@@ -1,42 +1,48 @@
 //! `inquest index`.
 
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
-use inquest_engine::{Engine, Opened};
+use inquest_operations::Context;
+use inquest_operations::repositories::{FillVectors, Index, OpenRepository};
 
-use crate::INTERRUPTED;
-use crate::arguments::{Index, ModelFlags};
 use crate::progress::Progress;
+use crate::setup;
+use crate::signals::{until_stopped, until_stopped_saying};
 use crate::terminal::{self, FAINT, STRONG, count, paint};
 
-/// How long the vectors that are done get to reach the disk after Ctrl-C.
-const GRACE: Duration = Duration::from_secs(5);
-
-pub async fn run(arguments: Index) -> Result<ExitCode> {
-    let engine = super::engine(ModelFlags::default()).await?;
-    let mut opened = None;
-    let text = async {
-        opened = Some(index_text(&engine, &arguments).await?);
-        Ok(())
-    };
-    let code = super::until_interrupted(text).await?;
-    match opened.filter(|_| !arguments.no_vectors) {
-        Some(opened) => fill_vectors(&engine, opened).await,
-        None => Ok(code),
-    }
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A name, a path or a git URL [default: the current repository]
+    repo: Option<String>,
+    /// What to call it [default: the name of its folder]
+    #[arg(long)]
+    name: Option<String>,
+    /// Stop after the text index, and download no model
+    #[arg(long)]
+    no_vectors: bool,
 }
 
-async fn index_text(engine: &Engine, arguments: &Index) -> Result<Opened> {
-    let (progress, started) = (Progress::new(false), Instant::now());
-    let opened =
-        engine.index(arguments.repo.as_deref(), arguments.name.as_deref(), &progress.events()).await?;
-    drop(progress);
-    opened.notes.iter().for_each(|note| super::warn(note));
-    let (name, summary) = (&opened.repository.name, opened.summary());
+pub async fn run(Arguments { repo, name, no_vectors }: Arguments) -> Result<ExitCode> {
+    let context = setup::context().await?;
+    let mut opened = None;
+    let text = async {
+        opened = Some(index_text(&context, Index { repository: repo, name }).await?);
+        Ok(())
+    };
+    let code = until_stopped(text).await?;
+    let Some(opened) = opened.filter(|_| !no_vectors) else { return Ok(code) };
+    let farewell = "Stopped. Search works, and `inquest index` goes on with the vectors from here.";
+    until_stopped_saying(farewell, fill_vectors(&context, opened)).await
+}
+
+async fn index_text(context: &Context, request: Index) -> Result<OpenRepository> {
+    let started = Instant::now();
+    let opened = Progress::call(context, request).await?;
+    opened.notes.iter().for_each(|note| terminal::warn(note));
+    let name = opened.name();
+    let summary = opened.summary();
     let work = match opened.changed {
         0 => "already up to date".to_owned(),
         changed => format!("{changed} read in {:.1} s", started.elapsed().as_secs_f64()),
@@ -56,35 +62,19 @@ async fn index_text(engine: &Engine, arguments: &Index) -> Result<Opened> {
 }
 
 /// The text index is usable by now, so nothing that goes wrong here is a failure.
-async fn fill_vectors(engine: &Engine, opened: Opened) -> Result<ExitCode> {
-    let (progress, stop) = (Progress::new(false), Arc::new(AtomicBool::new(false)));
-    let events = progress.events();
-    let mut filling = std::pin::pin!(engine.fill_vectors(Arc::new(opened), stop.clone(), &events));
-    let filled = tokio::select! {
-        filled = &mut filling => filled,
-        Ok(()) = tokio::signal::ctrl_c() => {
-            stop.store(true, Ordering::Relaxed);
-            let _ = tokio::time::timeout(GRACE, filling).await;
-            progress.clear();
-            terminal::tell("Stopped. Search works, and `inquest index` goes on with the vectors from here.");
-            return Ok(ExitCode::from(INTERRUPTED));
+async fn fill_vectors(context: &Context, opened: OpenRepository) -> Result<()> {
+    let filled = match Progress::call(context, FillVectors(opened)).await {
+        Ok(Some(filled)) => filled,
+        Ok(None) => return Ok(()),
+        Err(error) => {
+            terminal::warn(&format!("search works, but the vectors were not computed: {error}"));
+            return Ok(());
         }
     };
-    progress.clear();
-    match filled {
-        Ok(None) => {}
-        Ok(Some(filled)) => {
-            if filled.rebuilt {
-                super::warn("the old vectors were from another model or damaged, and have been replaced");
-            }
-            let graphs = if filled.graphs > 0 {
-                format!(", {}", count(filled.graphs, "graph"))
-            } else {
-                String::new()
-            };
-            terminal::print(&format!("{} ({} new{graphs})", count(filled.total, "vector"), filled.embedded))?;
-        }
-        Err(error) => super::warn(&format!("search works, but the vectors were not computed: {error:#}")),
+    if filled.rebuilt {
+        terminal::warn("the old vectors were from another model or damaged, and have been replaced");
     }
-    Ok(ExitCode::SUCCESS)
+    let graphs =
+        if filled.graphs > 0 { format!(", {}", count(filled.graphs, "graph")) } else { String::new() };
+    terminal::print(&format!("{} ({} new{graphs})", count(filled.total, "vector"), filled.embedded))
 }

@@ -1,12 +1,12 @@
 //! `inquest completions` and `inquest man`, both made from the definitions of the commands.
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use crate::arguments::Arguments;
 use crate::terminal;
 
 #[derive(Args)]
@@ -21,19 +21,22 @@ pub struct Man {
     out: Option<PathBuf>,
 }
 
-pub fn completions(Completions { shell }: Completions) -> Result<()> {
+pub fn completions(Completions { shell }: Completions, mut commands: Command) -> Result<ExitCode> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "inquest", &mut script);
-    terminal::print(&String::from_utf8_lossy(&script))
+    clap_complete::generate(shell, &mut commands, "inquest", &mut script);
+    terminal::print(&String::from_utf8_lossy(&script))?;
+    Ok(ExitCode::SUCCESS)
 }
 
-pub fn man(Man { out }: Man) -> Result<()> {
+pub fn man(Man { out }: Man, commands: Command) -> Result<ExitCode> {
     let Some(folder) = out else {
         let mut page = Vec::new();
-        clap_mangen::Man::new(Arguments::command()).render(&mut page)?;
-        return terminal::print(&String::from_utf8_lossy(&page));
+        clap_mangen::Man::new(commands).render(&mut page)?;
+        terminal::print(&String::from_utf8_lossy(&page))?;
+        return Ok(ExitCode::SUCCESS);
     };
     std::fs::create_dir_all(&folder)
-        .and_then(|()| clap_mangen::generate_to(Arguments::command(), &folder))
-        .with_context(|| format!("cannot write to {}; choose another folder with --out", folder.display()))
+        .and_then(|()| clap_mangen::generate_to(commands, &folder))
+        .with_context(|| format!("cannot write to {}; choose another folder with --out", folder.display()))?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -3,10 +3,11 @@
 use std::io::IsTerminal;
 
 use anyhow::Result;
-use inquest_mcp::{Audience, Server};
+use inquest_mcp::Server;
+use inquest_operations::{Caller, Context, Origin};
 
-use crate::arguments::ModelFlags;
-use crate::terminal;
+use crate::flags::ModelFlags;
+use crate::{setup, terminal};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,23 +25,22 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments) -> Result<()> {
-    let engine = super::engine(arguments.model).await?;
-    let mut server = Server::new(engine.clone(), Audience::Local);
+    let engine = setup::engine(arguments.model).await?;
+    let mut context =
+        Context::new(engine.clone(), Caller { origin: Origin::Agent, may_change: !arguments.read_only });
     if let Some(preset) = &arguments.preset {
-        let source = engine.find_preset(Some(preset))?;
-        engine.load_preset(&source).await?;
-        server = server.with_preset(source);
-    }
-    if arguments.read_only {
-        server = server.read_only();
-    }
-    if !arguments.no_vectors {
-        server = server.filling_vectors();
+        let source = engine.presets.find(preset)?;
+        engine.presets.load(&source).await?;
+        context = context.with_default_preset(source);
     }
     if std::io::stdin().is_terminal() {
         terminal::tell(
             "Waiting for an MCP client on standard input. Have your client run this; Ctrl-C ends it.",
         );
     }
-    server.serve_lines(tokio::io::stdin(), tokio::io::stdout()).await
+    let serving = Server::new(context).serve_lines(tokio::io::stdin(), tokio::io::stdout());
+    tokio::select! {
+        served = serving => served,
+        () = engine.fill_vectors(Origin::Agent), if !arguments.no_vectors => Ok(()),
+    }
 }

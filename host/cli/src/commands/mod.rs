@@ -1,100 +1,101 @@
-//! One module for each command.
+//! The commands, each in a module with its flags. The help comes from these definitions.
 
 mod ask;
 mod doctor;
-pub mod edge;
+mod edge;
 mod eval;
-pub mod graph;
+mod graph;
+mod history;
 mod index;
-pub mod manual;
-pub mod mcp;
-pub mod plugin;
+mod manual;
+mod mcp;
+mod plugin;
 mod presets;
+mod read;
 mod repos;
 mod search;
-pub mod serve;
+mod serve;
 mod trace;
 
-use std::io::Read;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
-use inquest_engine::{Corpus, Engine, Settings};
-use tokio::signal::unix::{SignalKind, signal};
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::INTERRUPTED;
-use crate::arguments::{Command, ModelFlags};
-use crate::terminal::{self, WARNING, paint};
+use crate::signals::until_stopped;
 
-/// More than any question or graph call may have, and little enough to hold.
-const MOST_INPUT_BYTES: u64 = 8 << 20;
-/// What shells report for a command that SIGTERM ended.
-const TERMINATED: u8 = 143;
+/// Answers plain-language questions about a code repository, with citations checked against the
+/// source, the commits behind them, and a computed confidence.
+#[derive(Parser)]
+#[command(name = "inquest", version, max_term_width = 100)]
+#[command(after_help = "Start with:  inquest ask \"how are errors retried?\"")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Say what is being done, and why files are skipped [env: INQUEST_LOG]
+    #[arg(long, short, global = true, help_heading = "Log")]
+    pub verbose: bool,
+}
 
-pub async fn run(command: Command) -> Result<ExitCode> {
-    match command {
-        Command::Ask(arguments) => until_stopped(ask::run(arguments)).await,
-        Command::Search(arguments) => until_interrupted(search::run(arguments)).await,
-        Command::Index(arguments) => index::run(arguments).await,
-        Command::Repos(arguments) => until_interrupted(repos::run(arguments)).await,
-        Command::Presets(arguments) => until_interrupted(presets::run(arguments)).await,
-        Command::Plugin(arguments) => until_interrupted(plugin::run(arguments)).await,
-        Command::Trace(arguments) => until_interrupted(trace::run(arguments)).await,
-        Command::Graph(arguments) => until_stopped(graph::run(arguments)).await,
-        Command::Mcp(arguments) => until_stopped(mcp::run(arguments)).await,
-        Command::Serve(arguments) => serve::run(arguments).await,
-        Command::Edge(arguments) => until_interrupted(edge::run(arguments)).await,
-        Command::Eval(arguments) => until_interrupted(eval::run(arguments)).await,
-        Command::Doctor(arguments) => until_interrupted(doctor::run(arguments)).await,
-        Command::Completions(arguments) => manual::completions(arguments).map(|()| ExitCode::SUCCESS),
-        Command::Man(arguments) => manual::man(arguments).map(|()| ExitCode::SUCCESS),
+#[derive(Subcommand)]
+pub enum Command {
+    /// Answer a question about a repository
+    Ask(ask::Arguments),
+    /// List the code that best matches a query
+    Search(search::Arguments),
+    /// Print a file's lines as the index has them, with secrets masked
+    Read(read::Arguments),
+    /// List the commits that explain some lines, or a topic
+    History(history::Arguments),
+    /// Index a repository, fetch a clone's new commits, and compute vectors
+    Index(index::Arguments),
+    /// List, inspect or remove indexed repositories
+    Repos(repos::Arguments),
+    /// List, print or check presets
+    Presets(presets::Arguments),
+    /// Start an agent of your own, or check a built plugin
+    Plugin(plugin::Arguments),
+    /// List past questions, see how one was answered, or replay it
+    Trace(trace::Arguments),
+    /// Call one of the code graph's tools, or list them
+    Graph(graph::Arguments),
+    /// Serve MCP on standard input and output, for a coding agent
+    Mcp(mcp::Arguments),
+    /// Serve the HTTP API, MCP and the web page
+    Serve(serve::Arguments),
+    /// Build the Spin application
+    Edge(edge::Arguments),
+    /// Score search or a preset on a question set
+    Eval(eval::Arguments),
+    /// Check the set-up, and say how to mend each fault
+    Doctor(doctor::Arguments),
+    /// Print the script that completes these commands in a shell
+    Completions(manual::Completions),
+    /// Print the man page, or write one for each command
+    Man(manual::Man),
+}
+
+impl Command {
+    pub async fn run(self) -> Result<ExitCode> {
+        match self {
+            Self::Ask(arguments) => until_stopped(ask::run(arguments)).await,
+            Self::Search(arguments) => until_stopped(search::run(arguments)).await,
+            Self::Read(arguments) => until_stopped(read::run(arguments)).await,
+            Self::History(arguments) => until_stopped(history::run(arguments)).await,
+            Self::Repos(arguments) => until_stopped(repos::run(arguments)).await,
+            Self::Presets(arguments) => until_stopped(presets::run(arguments)).await,
+            Self::Plugin(arguments) => until_stopped(plugin::run(arguments)).await,
+            Self::Trace(arguments) => until_stopped(trace::run(arguments)).await,
+            Self::Graph(arguments) => until_stopped(graph::run(arguments)).await,
+            Self::Mcp(arguments) => until_stopped(mcp::run(arguments)).await,
+            Self::Edge(arguments) => until_stopped(edge::run(arguments)).await,
+            Self::Eval(arguments) => until_stopped(eval::run(arguments)).await,
+            Self::Doctor(arguments) => until_stopped(doctor::run(arguments)).await,
+            // These two answer signals in their own way.
+            Self::Index(arguments) => index::run(arguments).await,
+            Self::Serve(arguments) => serve::run(arguments).await,
+            Self::Completions(arguments) => manual::completions(arguments, Arguments::command()),
+            Self::Man(arguments) => manual::man(arguments, Arguments::command()),
+        }
     }
-}
-
-/// Ctrl-C drops the work, which cancels its requests and clears its progress bar.
-async fn until_interrupted(work: impl Future<Output = Result<()>>) -> Result<ExitCode> {
-    tokio::select! {
-        biased;
-        Ok(()) = tokio::signal::ctrl_c() => {}
-        done = work => return done.map(|()| ExitCode::SUCCESS),
-    }
-    terminal::tell("Cancelled.");
-    Ok(ExitCode::from(INTERRUPTED))
-}
-
-/// The graph's program has a process group of its own, which a signal to ours does not reach. Dropping
-/// the work kills it, so work that may start it also ends that way on SIGTERM.
-async fn until_stopped(work: impl Future<Output = Result<()>>) -> Result<ExitCode> {
-    let mut terminate = signal(SignalKind::terminate()).context("cannot listen for signals")?;
-    tokio::select! {
-        done = until_interrupted(work) => done,
-        Some(()) = terminate.recv() => Ok(ExitCode::from(TERMINATED)),
-    }
-}
-
-async fn engine(flags: ModelFlags) -> Result<Engine> {
-    Engine::open(Settings::load(flags.into())?).await
-}
-
-/// The words of a question as one text. A lone `-` reads it from standard input.
-async fn question(words: &[String]) -> Result<String> {
-    let text = or_standard_input(words.join(" ")).await?;
-    Corpus::check_question(&text)?;
-    Ok(text)
-}
-
-async fn or_standard_input(text: String) -> Result<String> {
-    if text != "-" {
-        return Ok(text);
-    }
-    let read = || {
-        let mut bytes = Vec::new();
-        std::io::stdin().take(MOST_INPUT_BYTES).read_to_end(&mut bytes).map(|_| bytes)
-    };
-    let bytes = tokio::task::spawn_blocking(read).await?.context("cannot read standard input")?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-fn warn(note: &str) {
-    terminal::tell(&format!("{} {}", paint(WARNING, "note:"), terminal::clean(note)));
 }

@@ -8,7 +8,7 @@ use inquest_engine::{Overrides, Settings};
 use inquest_plugin::{Language, Project, Report, Trial};
 use serde_json::Value;
 
-use crate::render::Rows;
+use crate::render::rows::Rows;
 use crate::terminal::{FAINT, GOOD, PLACE, PLAIN, STRONG, count, paint, print, print_json};
 
 /// The rest of a long output is left to `--json`.

@@ -1,53 +1,78 @@
 //! `inquest presets`.
 
 use anyhow::Result;
-use inquest_engine::Engine;
+use inquest_operations::Context;
+use inquest_operations::presets::{CheckPreset, ListPresets, ListedPreset, PresetList, choose_preset};
 use inquest_pipeline::Preset;
 use inquest_pipeline::preset::Stage;
 use serde_json::{Value, json};
 
-use crate::arguments::{ModelFlags, Presets, PresetsAction};
-use crate::render::Rows;
+use crate::render::rows::Rows;
+use crate::setup;
 use crate::terminal::{self, FAINT, PLAIN, STRONG, WARNING, paint, print, print_json};
 
-pub async fn run(Presets { action, json }: Presets) -> Result<()> {
-    let engine = super::engine(ModelFlags::default()).await?;
-    match action.unwrap_or(PresetsAction::List) {
-        PresetsAction::List => list(&engine, json),
-        PresetsAction::Show { preset } => {
-            let source = engine.find_preset(Some(&preset))?;
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    action: Option<Action>,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List them (the default)
+    List,
+    /// Print one's file, to copy and edit
+    Show {
+        #[arg(value_name = "NAME|FILE")]
+        preset: String,
+    },
+    /// Load one and its components, and show what each stage may do
+    Check {
+        #[arg(value_name = "NAME|FILE")]
+        preset: String,
+    },
+}
+
+pub async fn run(Arguments { action, json }: Arguments) -> Result<()> {
+    let context = setup::context().await?;
+    match action.unwrap_or(Action::List) {
+        Action::List => list(&context, json).await,
+        Action::Show { preset } => {
+            let source = choose_preset(&context, Some(&preset))?;
             if json { print_json(&as_json(&source.parse()?)) } else { print(&terminal::clean(&source.text)) }
         }
-        PresetsAction::Check { preset } => {
-            let preset = engine.load_components(&engine.find_preset(Some(&preset))?).await?.preset;
+        Action::Check { preset } => {
+            let preset = context.call(CheckPreset { preset }).await?;
             if json { print_json(&as_json(&preset)) } else { print(&grants(&preset)) }
         }
     }
 }
 
-fn list(engine: &Engine, json: bool) -> Result<()> {
-    let read = |name: String| (engine.find_preset(Some(&name)).and_then(|source| source.parse()), name);
-    let presets = engine.preset_names().into_iter().map(read);
-    let default = engine.settings().default_preset();
+async fn list(context: &Context, json: bool) -> Result<()> {
+    let PresetList { default, presets } = context.call(ListPresets { tries_each: false }).await?;
     if json {
-        let described = presets.map(|(preset, name)| match preset {
-            Ok(preset) => as_json(&preset),
-            Err(error) => json!({ "name": name, "error": format!("{error:#}") }),
-        });
-        return print_json(&json!({ "default": default, "presets": described.collect::<Vec<_>>() }));
+        let describe = |ListedPreset { name, preset, problem }| match preset {
+            Some(preset) => as_json(&preset),
+            None => json!({ "name": name, "error": problem }),
+        };
+        let presets: Vec<Value> = presets.into_iter().map(describe).collect();
+        return print_json(&json!({ "default": default, "presets": presets }));
     }
     let mut rows = Rows::default();
-    for (preset, name) in presets {
+    for ListedPreset { name, preset, problem } in presets {
         let label = if name == default { format!("{name} *") } else { name };
-        match preset {
-            Ok(preset) => {
-                rows.prose(&label, PLAIN, &preset.description);
-                rows.prose(&label, FAINT, &order(&preset));
-            }
-            Err(error) => rows.prose(&label, WARNING, &format!("{error:#}")),
+        if let Some(preset) = preset {
+            rows.prose(&label, PLAIN, &preset.description);
+            rows.prose(&label, FAINT, &order(&preset));
+        }
+        if let Some(problem) = problem {
+            rows.prose(&label, WARNING, &problem);
         }
     }
-    let own = engine.settings().config_dir.join("presets");
+    let own = context.engine.settings.config_dir.join("presets");
     print(&format!(
         "{}\n{}",
         rows.finish(),

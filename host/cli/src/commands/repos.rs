@@ -1,27 +1,49 @@
 //! `inquest repos`.
 
 use anyhow::Result;
-use inquest_engine::Status;
+use inquest_operations::repositories::{ListRepositories, RemoveRepository, ShowRepository, Status};
 use serde_json::json;
 
-use crate::arguments::{ModelFlags, Repos, ReposAction};
-use crate::render::Rows;
+use crate::render::rows::Rows;
+use crate::setup;
 use crate::terminal::{self, PLAIN, STRONG, WARNING, count, paint, print, print_json};
 
-pub async fn run(Repos { action, json }: Repos) -> Result<()> {
-    let engine = super::engine(ModelFlags::default()).await?;
-    match action.unwrap_or(ReposAction::List) {
-        ReposAction::List if json => print_json(&json!({ "repositories": engine.repositories().await? })),
-        ReposAction::List => print(&list(&engine.repositories().await?)),
-        ReposAction::Show { repo } if json => print_json(&engine.repository(repo.as_deref()).await?),
-        ReposAction::Show { repo } => print(&show(&engine.repository(repo.as_deref()).await?)),
-        ReposAction::Remove { repo } => {
-            let name = engine.remove_repository(&repo).await?.name;
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    action: Option<Action>,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List them (the default)
+    List,
+    /// Show what is in one's index, and what was skipped and why
+    Show { repo: Option<String> },
+    /// Delete one's index, vectors and clone; a folder of yours is not touched
+    Remove { repo: String },
+}
+
+pub async fn run(Arguments { action, json }: Arguments) -> Result<()> {
+    let context = setup::context().await?;
+    match action.unwrap_or(Action::List) {
+        Action::List => {
+            let all = context.call(ListRepositories).await?;
+            if json { print_json(&json!({ "repositories": all })) } else { print(&list(&all)) }
+        }
+        Action::Show { repo } => {
+            let status = context.call(ShowRepository { repository: repo }).await?;
+            if json { print_json(&status) } else { print(&show(&status)) }
+        }
+        Action::Remove { repo } => {
+            let name = context.call(RemoveRepository { repository: repo }).await?;
             if json {
-                print_json(&json!({ "removed": name }))
-            } else {
-                print(&format!("Removed the index of {}.", paint(STRONG, &name)))
+                return print_json(&json!({ "removed": name }));
             }
+            print(&format!("Removed the index of {}.", paint(STRONG, &name)))
         }
     }
 }

@@ -1,53 +1,50 @@
 //! `inquest search`.
 
-use anyhow::{Result, bail};
-use inquest_engine::{Corpus, Query};
-use inquest_pipeline::spelling::suggest;
-use serde_json::json;
+use anyhow::Result;
+use inquest_operations::search::Search;
 
-use crate::arguments::{ModelFlags, Search};
+use crate::flags::Repositories;
 use crate::progress::Progress;
-use crate::{render, terminal};
+use crate::{input, render, setup, terminal};
 
-pub async fn run(arguments: Search) -> Result<()> {
-    let text = super::question(&arguments.words).await?;
-    let engine = super::engine(ModelFlags::default()).await?;
-    let progress = Progress::new(false);
-    let corpus = engine.corpus(&arguments.repositories.specs, &progress.events()).await?;
-    drop(progress);
-    let languages: Vec<String> = arguments.languages.iter().map(|language| language.to_lowercase()).collect();
-    check_languages(&corpus, &languages)?;
-    let (limit, per_file) = (arguments.limit as usize, arguments.files.then_some(1));
-    let query =
-        Query { text: text.clone(), limit, paths: arguments.paths, languages, per_file, ..Query::default() };
-    let results = corpus.search(query).await?;
-    corpus.notes().iter().for_each(|note| super::warn(note));
-    if arguments.json {
-        let results: Vec<_> = results.into_iter().map(|found| found.into_result(arguments.explain)).collect();
-        return terminal::print_json(&json!({ "results": results }));
-    }
-    terminal::print(&render::hits::hits(
-        &text,
-        &results,
-        corpus.repositories().count() > 1,
-        arguments.explain,
-    ))
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Words, a symbol, a path, an error message or a stack trace, or - to read it from standard input
+    #[arg(required = true, value_name = "QUERY")]
+    words: Vec<String>,
+    #[command(flatten)]
+    repositories: Repositories,
+    /// How many results to list
+    #[arg(short = 'k', value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
+    limit: u32,
+    /// List only the best hit of each file
+    #[arg(long)]
+    files: bool,
+    /// Keep to this folder or glob; may be repeated
+    #[arg(long = "path", value_name = "PATH")]
+    paths: Vec<String>,
+    /// Keep to this language, as `inquest repos show` names it; may be repeated
+    #[arg(long = "language", visible_alias = "lang", value_name = "LANGUAGE")]
+    languages: Vec<String>,
+    /// Show why each hit ranks where it does
+    #[arg(long)]
+    explain: bool,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
 }
 
-/// A misspelt language would look just like a search that found nothing.
-fn check_languages(corpus: &Corpus, languages: &[String]) -> Result<()> {
-    for wanted in languages {
-        let present: Vec<String> = corpus
-            .repositories()
-            .flat_map(|opened| opened.summary().languages)
-            .map(|(name, _)| name)
-            .collect();
-        if !present.contains(wanted) {
-            bail!(
-                "no file here is in the language `{wanted}`. {}",
-                suggest(wanted, present.iter().map(String::as_str))
-            );
-        }
+pub async fn run(arguments: Arguments) -> Result<()> {
+    let Arguments { words, repositories, limit, files, paths, languages, explain, json } = arguments;
+    let query = input::question(&words).await?;
+    let has_several = repositories.are_several();
+    let limit = Some(limit as usize);
+    let request =
+        Search { query: query.clone(), scope: repositories.into(), limit, files, paths, languages, explain };
+    let found = Progress::call(&setup::context().await?, request).await?;
+    found.warnings.iter().for_each(|note| terminal::warn(note));
+    if json {
+        return terminal::print_json(&found);
     }
-    Ok(())
+    terminal::print(&render::hits::hits(&query, &found.results, has_several))
 }

@@ -1,15 +1,16 @@
 //! `inquest serve`.
 
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use anyhow::Result;
 use inquest_server::{Config, Flags, Server};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
-use crate::INTERRUPTED;
-use crate::arguments::ModelFlags;
+use crate::flags::ModelFlags;
+use crate::logging::Format;
+use crate::setup;
+use crate::signals::INTERRUPTED;
 use crate::terminal::{FAINT, STRONG, paint, tell};
 
 #[derive(clap::Args)]
@@ -29,41 +30,46 @@ pub struct Arguments {
     /// Let URLs on this host be cloned; repeat it for several [default: the public forges]
     #[arg(long = "git-host", value_name = "HOST")]
     git_hosts: Vec<String>,
+    /// How the log is written to standard error
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        env = "INQUEST_LOG_FORMAT",
+        default_value = "text",
+        ignore_case = true
+    )]
+    pub log_format: Format,
     #[command(flatten)]
     model: ModelFlags,
 }
 
 pub async fn run(arguments: Arguments) -> Result<ExitCode> {
-    // Other commands do one thing at a time, and start faster on one thread.
-    let on_every_core = move || {
-        let runtime = tokio::runtime::Runtime::new()?;
-        let outcome = runtime.block_on(serve(arguments));
-        runtime.shutdown_background();
-        outcome
-    };
-    tokio::task::spawn_blocking(on_every_core).await?
-}
-
-async fn serve(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { listen, allow_origins, allow_hosts, roots, git_hosts, model } = arguments;
-    let engine = super::engine(model).await?;
+    let Arguments { listen, allow_origins, allow_hosts, roots, git_hosts, log_format, model } = arguments;
+    let engine = setup::engine(model).await?;
     let config =
-        Config::load(engine.settings(), Flags { listen, allow_origins, allow_hosts, roots, git_hosts })?;
-    let (terms, stop) = (config.describe(), CancellationToken::new());
-    let server = Server::bind(engine, config, stop.clone(), Arc::new(super::warn)).await?;
+        Config::load(&engine.settings, Flags { listen, allow_origins, allow_hosts, roots, git_hosts })?;
+    let rules = config.describe();
+    let stop = CancellationToken::new();
+    let server = Server::bind(engine, config, stop.clone()).await?;
 
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     let mut told_to_stop = async || {
         tokio::select! {
             _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
         }
     };
-    tell(&format!("Inquest is at {}", paint(STRONG, &format!("http://{}", server.address()?))));
-    terms.iter().for_each(|line| tell(&paint(FAINT, line)));
+    let url = format!("http://{}", server.address()?);
+    if log_format == Format::Json {
+        tracing::info!(url, rules = rules.join(" "), "listening");
+    } else {
+        tell(&format!("Inquest is at {}", paint(STRONG, &url)));
+        rules.iter().for_each(|line| tell(&paint(FAINT, line)));
+    }
     let told_twice = async {
         told_to_stop().await;
-        tell("Finishing what is under way. Press Ctrl-C again to stop at once.");
+        tracing::info!("Finishing what is under way. Press Ctrl-C again to stop at once.");
         stop.cancel();
         told_to_stop().await;
     };

@@ -1,30 +1,64 @@
 //! `inquest trace`.
 
 use anyhow::Result;
+use inquest_operations::traces::{ListTraces, ReplayTrace, Replayed, ShowTrace};
 use inquest_pipeline::trace::TraceSummary;
 use serde_json::json;
 
-use crate::arguments::{ModelFlags, Trace, TraceAction};
 use crate::progress::Progress;
-use crate::render::{self, short_id};
+use crate::render::reply::short_id;
 use crate::terminal::{self, PLACE, clip, paint, print, print_json};
+use crate::{render, setup};
 
-pub async fn run(Trace { action, id, prompts, json }: Trace) -> Result<()> {
-    let engine = super::engine(ModelFlags::default()).await?;
-    match action
-        .or(id.map(|id| TraceAction::Show { id }))
-        .unwrap_or(TraceAction::List { limit: Trace::LISTED })
-    {
-        TraceAction::List { limit } if json => {
-            print_json(&json!({ "traces": engine.recent_traces(limit).await? }))
+const LISTED: u32 = 20;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    action: Option<Action>,
+    /// The trace to show: its id, the start of its id, or `last`
+    id: Option<String>,
+    /// Also show each prompt and raw reply
+    #[arg(long, global = true)]
+    prompts: bool,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List the latest questions (the default)
+    List {
+        /// How many to list
+        #[arg(short = 'n', default_value_t = LISTED)]
+        limit: u32,
+    },
+    /// Show how a question was answered
+    Show { id: String },
+    /// Run a question again from its recorded replies, with no model, and show what changed
+    Replay {
+        id: String,
+        /// Replay it through this preset instead of its own
+        #[arg(long, value_name = "NAME|FILE")]
+        preset: Option<String>,
+    },
+}
+
+pub async fn run(Arguments { action, id, prompts, json }: Arguments) -> Result<()> {
+    let context = setup::context().await?;
+    match action.or(id.map(|id| Action::Show { id })).unwrap_or(Action::List { limit: LISTED }) {
+        Action::List { limit } => {
+            let traces = context.call(ListTraces { limit }).await?;
+            if json { print_json(&json!({ "traces": traces })) } else { print(&list(&traces)) }
         }
-        TraceAction::List { limit } => print(&list(&engine.recent_traces(limit).await?)),
-        TraceAction::Show { id } if json => print_json(&engine.trace(&id).await?),
-        TraceAction::Show { id } => print(&render::trace::trace(&engine.trace(&id).await?, prompts)),
-        TraceAction::Replay { id, preset } => {
-            let (recorded, progress) = (engine.trace(&id).await?, Progress::new(false));
-            let replayed = engine.replay(&recorded, preset.as_deref(), &progress.events()).await?;
-            drop(progress);
+        Action::Show { id } => {
+            let trace = context.call(ShowTrace { id }).await?;
+            if json { print_json(&trace) } else { print(&render::trace::trace(&trace, prompts)) }
+        }
+        Action::Replay { id, preset } => {
+            let Replayed { recorded, replayed } =
+                Progress::call(&context, ReplayTrace { id, preset }).await?;
             let changes = replayed.changes_since(&recorded);
             if json {
                 return print_json(&json!({ "changes": changes, "reply": replayed.reply }));

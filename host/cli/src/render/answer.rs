@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use inquest_pipeline::reply::{Claim, Commit, Reply, Source};
+use inquest_pipeline::reply::{Answer, Claim, Commit, Source};
 
-use super::{Rows, basis, caveats, listing, place, quoted_commit, short_id, subject};
+use super::reply::{basis, caveats, quoted_commit, short_id, subject};
+use super::rows::Rows;
+use super::source::{listing, place};
 use crate::terminal::{self, BAD, FAINT, GOOD, PLACE, PLAIN, STRONG, WARNING, clip, paint};
 
 /// The most lines of one quote that are shown.
 const LONGEST_QUOTE: usize = 8;
 
-pub fn answer(reply: &Reply) -> String {
+pub fn answer(reply: &Answer) -> String {
     let mut rows = Rows::default();
     let mut prose = String::new();
     if reply.extractive && reply.found && reply.claims.iter().all(|claim| claim.heading.is_some()) {
@@ -43,7 +45,7 @@ pub fn answer(reply: &Reply) -> String {
 }
 
 /// Claims on one piece of evidence, under their heading.
-fn section(rows: &mut Rows, reply: &Reply, group: &[Claim]) {
+fn section(rows: &mut Rows, reply: &Answer, group: &[Claim]) {
     let Some(first) = group.first() else { return };
     let label = first.heading.as_deref().unwrap_or_default();
     if let Some(commit) = quoted_commit(reply, first) {
@@ -74,7 +76,7 @@ fn section(rows: &mut Rows, reply: &Reply, group: &[Claim]) {
 }
 
 /// One numbered claim of a written answer.
-fn source(rows: &mut Rows, reply: &Reply, claim: &Claim) {
+fn source(rows: &mut Rows, reply: &Answer, claim: &Claim) {
     let commit = quoted_commit(reply, claim);
     let target = match (&claim.source, commit) {
         (Some(source), _) => location(reply, source, (source.start_line, source.end_line)),
@@ -101,7 +103,7 @@ fn numbered(source: &Source) -> Vec<(u32, &str)> {
     (source.start_line..).zip(source.text.lines()).take(LONGEST_QUOTE).collect()
 }
 
-fn location(reply: &Reply, source: &Source, (start, end): (u32, u32)) -> String {
+fn location(reply: &Answer, source: &Source, (start, end): (u32, u32)) -> String {
     let repository = if reply.repositories.len() > 1 {
         paint(FAINT, &format!("{} ", source.repo_name))
     } else {
@@ -117,7 +119,7 @@ fn headline(commit: &Commit) -> String {
     format!("{} {} {}", paint(PLACE, &hash), paint(FAINT, &date), clip(subject(commit), Rows::room() - 21))
 }
 
-fn confidence(rows: &mut Rows, reply: &Reply) {
+fn confidence(rows: &mut Rows, reply: &Answer) {
     let style = match reply.confidence_label.as_str() {
         "high" => GOOD,
         "medium" => WARNING,

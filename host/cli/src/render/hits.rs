@@ -1,33 +1,32 @@
 //! Search results at the terminal.
 
-use inquest_engine::Found;
+use inquest_operations::search::SearchResult;
 
-use super::{listing, place};
+use super::source::{listing, place};
 use crate::terminal::{self, FAINT, PLACE, STRONG, clip, paint};
 
 /// How many lines of each hit are shown.
 const PREVIEW: usize = 3;
 
-pub fn hits(query: &str, results: &[Found], name_repositories: bool, explain: bool) -> String {
+pub fn hits(query: &str, results: &[SearchResult], name_repositories: bool) -> String {
     if results.is_empty() {
         return "Not found here.".to_owned();
     }
     let keywords: Vec<String> = inquest_words::keywords(query).into_iter().map(|(_, term)| term).collect();
     let mut text = String::new();
-    for Found { repository, hit } in results {
-        let chunk = &hit.chunk;
+    for hit in results {
         let repository =
-            if name_repositories { paint(FAINT, &format!("{repository} ")) } else { String::new() };
-        let place = paint(PLACE, &place(&chunk.path, chunk.start_line, chunk.end_line));
+            if name_repositories { paint(FAINT, &format!("{} ", hit.repo_name)) } else { String::new() };
+        let place = paint(PLACE, &place(&hit.file_path, hit.start_line, hit.end_line));
         text += &format!(
             "{} {repository}{place}  {}\n",
             paint(FAINT, &format!("{:.2}", hit.score)),
-            paint(STRONG, &clip(&chunk.name, 60))
+            paint(STRONG, &clip(&hit.chunk_name, 60))
         );
-        for line in listing(&preview(&chunk.content, chunk.start_line, &keywords), terminal::width() - 5) {
+        for line in listing(&preview(&hit.content, hit.start_line, &keywords), terminal::width() - 5) {
             text += &format!("     {line}\n");
         }
-        for signal in hit.signals.iter().filter(|_| explain) {
+        for signal in hit.signals.iter().flatten() {
             text += &format!(
                 "     {}\n",
                 paint(

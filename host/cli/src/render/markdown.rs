@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, HashMap};
 
 use inquest_engine::Permalinks;
-use inquest_pipeline::reply::{Claim, Commit, Reply, Source};
+use inquest_pipeline::reply::{Answer, Claim, Commit, Source};
 
-use super::{basis, caveats, place, quoted_commit, subject};
+use super::reply::{basis, caveats, quoted_commit, subject};
+use super::source::place;
 use crate::terminal::clean;
 
 /// By repository.
 type Links = HashMap<String, Permalinks>;
 
-pub fn answer(reply: &Reply, links: &Links) -> String {
+pub fn answer(reply: &Answer, links: &Links) -> String {
     let mut parts = vec![format!("**{}**", literal(&reply.question))];
     if reply.extractive && reply.found && reply.claims.iter().all(|claim| claim.heading.is_some()) {
         for group in reply.claims.chunk_by(|a, b| a.evidence_id == b.evidence_id && a.heading == b.heading) {
@@ -52,7 +53,7 @@ pub fn answer(reply: &Reply, links: &Links) -> String {
 }
 
 /// Claims on one piece of evidence: where it is, then what they quote.
-fn citation(reply: &Reply, group: &[Claim], title: &str, links: &Links) -> String {
+fn citation(reply: &Answer, group: &[Claim], title: &str, links: &Links) -> String {
     let first = &group[0];
     let sources = || group.iter().filter_map(|claim| claim.source.as_ref());
     let mut text = match (&first.source, quoted_commit(reply, first)) {

@@ -4,7 +4,10 @@ use inquest_pipeline::Ledger;
 use inquest_pipeline::trace::{Change, ModelCall, StageRecord, Trace};
 use inquest_pipeline::types::Contribution;
 
-use super::{Rows, answer::answer, place};
+use super::answer::answer;
+use super::reply::basis;
+use super::rows::Rows;
+use super::source::place;
 use crate::terminal::{self, BAD, FAINT, GOOD, PLACE, PLAIN, STRONG, WARNING, clip, count, duration, paint};
 
 pub fn trace(trace: &Trace, prompts: bool) -> String {
@@ -136,6 +139,6 @@ pub fn replay(replayed: &Trace, changes: &[Change]) -> String {
         change.removed.iter().for_each(|line| rows.prose(change.what, BAD, &format!("- {line}")));
         change.added.iter().for_each(|line| rows.prose(change.what, GOOD, &format!("+ {line}")));
     }
-    rows.prose("Now", FAINT, &super::basis(&replayed.reply));
+    rows.prose("Now", FAINT, &basis(&replayed.reply));
     rows.finish()
 }

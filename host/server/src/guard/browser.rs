@@ -9,8 +9,9 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use inquest_pipeline::request::is_same_origin;
 
+use crate::config::Config;
 use crate::error::Refusal;
-use crate::{Config, Shared};
+use crate::service::Shared;
 
 pub(crate) async fn guard(service: Shared, request: Request, next: Next) -> Response {
     let mut response = match check(&service.config, request.headers()) {

@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use inquest_engine::jobs::{Remote, Source};
+use inquest_engine::{Remote, Source};
 
 use crate::error::Refusal;
 

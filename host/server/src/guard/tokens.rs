@@ -1,17 +1,12 @@
 //! Bearer tokens, and what each allows.
 
 use anyhow::{Result, ensure};
-use axum::extract::{FromRequestParts, Request};
-use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
-use axum::middleware::Next;
-use axum::response::Response;
 use inquest_pipeline::request::bearer;
 use serde::Serialize;
 use subtle::ConstantTimeEq;
 use utoipa::ToSchema;
 
-use crate::Shared;
 use crate::error::Refusal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
@@ -51,7 +46,7 @@ impl Tokens {
         !self.0.is_empty()
     }
 
-    fn access(&self, headers: &HeaderMap) -> Result<Access, Refusal> {
+    pub fn access(&self, headers: &HeaderMap) -> Result<Access, Refusal> {
         if !self.are_needed() {
             return Ok(Access::Full);
         }
@@ -62,28 +57,5 @@ impl Tokens {
         known
             .map(|(_, access)| *access)
             .ok_or_else(|| refuse("that token is wrong; ask whoever runs this server for one"))
-    }
-}
-
-/// Refuses a caller with no token, and notes what the others may do.
-pub(crate) async fn guard(service: Shared, mut request: Request, next: Next) -> Result<Response, Refusal> {
-    let access = service.config.tokens.access(request.headers())?;
-    request.extensions_mut().insert(access);
-    Ok(next.run(request).await)
-}
-
-/// A route that takes this refuses the ask-only token.
-pub(crate) struct Full;
-
-impl<S: Send + Sync> FromRequestParts<S> for Full {
-    type Rejection = Refusal;
-
-    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Refusal> {
-        match parts.extensions.get() {
-            Some(Access::Full) => Ok(Self),
-            _ => {
-                Err(Refusal::forbidden("this token can only ask; a change needs the server's INQUEST_TOKEN"))
-            }
-        }
     }
 }

@@ -3,12 +3,15 @@
 use axum::http::header;
 use axum::response::IntoResponse;
 use axum::{Extension, Json};
+use inquest_operations::Fault;
+use inquest_operations::presets::{ListPresets, ListedPreset, PresetList};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::Shared;
-use crate::error::Refusal;
-use crate::guard::Access;
+use crate::error::{JsonReply, Refusal};
+use crate::extract::Permitted;
+use crate::guard::tokens::Access;
+use crate::service::Shared;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -59,23 +62,28 @@ struct Stage {
 
 /// The presets that a question can name.
 #[utoipa::path(get, path = "/api/presets", responses((status = OK, body = Presets)))]
-pub(super) async fn presets(service: Shared) -> Json<Presets> {
-    let (engine, mut presets) = (&service.engine, Vec::new());
-    for name in engine.preset_names() {
-        let problem =
-            service.presets.ready(engine, Some(&name)).await.err().map(|error| format!("{error:#}"));
-        let parsed = engine.named_preset(Some(&name)).and_then(|source| source.parse());
+pub(super) async fn presets(caller: Permitted<ListPresets>) -> JsonReply<Presets> {
+    let PresetList { default, presets } = caller.call(ListPresets { tries_each: true }).await?;
+    Ok(Json(Presets { default, presets: presets.into_iter().map(Preset::from).collect() }))
+}
+
+impl From<ListedPreset> for Preset {
+    fn from(ListedPreset { name, preset, problem }: ListedPreset) -> Self {
         let (description, stages) =
-            parsed.map(|preset| (preset.description, preset.stages)).unwrap_or_default();
+            preset.map(|preset| (preset.description, preset.stages)).unwrap_or_default();
         let stages = stages.into_iter().map(|stage| Stage { role: stage.role.to_string(), name: stage.name });
-        presets.push(Preset { name, description, stages: stages.collect(), problem });
+        Self { name, description, stages: stages.collect(), problem }
     }
-    Json(Presets { default: engine.settings().default_preset(), presets })
 }
 
 /// Metrics for Prometheus.
 #[utoipa::path(get, path = "/metrics", responses((status = OK, body = String, content_type = "application/openmetrics-text")))]
 pub(super) async fn metrics(service: Shared) -> Result<impl IntoResponse, Refusal> {
     let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    Ok(([(header::CONTENT_TYPE, kind)], service.metrics.text()?))
+    for lane in [&service.lanes.questions, &service.lanes.lookups] {
+        service.metrics.set_lane(lane.name, lane.running(), lane.waiting());
+    }
+    let (running, waiting) = service.engine.repositories.refreshes();
+    service.metrics.set_lane("refreshes", running, waiting);
+    Ok(([(header::CONTENT_TYPE, kind)], service.metrics.text().map_err(Fault::from)?))
 }

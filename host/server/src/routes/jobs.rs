@@ -4,15 +4,14 @@ use std::time::Duration;
 
 use axum::Json;
 use axum::http::StatusCode;
-use inquest_engine::jobs::{self, JobState};
+use inquest_operations::jobs::{self, JobState, ListJobs, RefreshRepository, ShowJob, SubmitJob};
 use inquest_pipeline::request::given;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::error::{Answer, Refusal};
-use crate::extract::{Body, Segment};
-use crate::guard::Full;
-use crate::{Service, Shared};
+use crate::error::{JsonReply, Refusal};
+use crate::extract::{Body, Permitted, Segment};
+use crate::service::{Service, Shared};
 
 const POLL: Duration = Duration::from_millis(100);
 
@@ -53,13 +52,14 @@ impl From<jobs::Job> for Job {
     }
 }
 
-async fn start(service: &Service, index: &Index) -> Result<jobs::Job, Refusal> {
+/// Refuses a folder or a URL that the server's settings do not allow.
+fn checked(service: &Service, index: &Index) -> Result<SubmitJob, Refusal> {
     let source = match (given(&index.repo_url), given(&index.repo_path)) {
         (Some(url), None) => service.config.sources.url(url)?,
         (None, Some(path)) => service.config.sources.path(path)?,
         _ => return Err(Refusal::invalid("give exactly one of repo_url and repo_path")),
     };
-    Ok(service.engine.submit(source, given(&index.repo_name)).await?)
+    Ok(SubmitJob { source, name: given(&index.repo_name).map(str::to_owned) })
 }
 
 #[derive(Serialize, ToSchema)]
@@ -72,8 +72,12 @@ pub(super) struct Indexed {
 
 /// Indexes a repository, and replies when it can be asked.
 #[utoipa::path(post, path = "/api/index", request_body = Index, responses((status = OK, body = Indexed)))]
-pub(super) async fn index(service: Shared, _: Full, Body(index): Body<Index>) -> Answer<Indexed> {
-    let mut job = start(&service, &index).await?;
+pub(super) async fn index(
+    service: Shared,
+    caller: Permitted<SubmitJob>,
+    Body(index): Body<Index>,
+) -> JsonReply<Indexed> {
+    let mut job = caller.call(checked(&service, &index)?).await?;
     loop {
         let jobs::Job { id, repo_name, state, error, files, chunks, .. } = job;
         match state {
@@ -85,7 +89,7 @@ pub(super) async fn index(service: Shared, _: Full, Body(index): Body<Index>) ->
             let message = format!("the server is stopping; when it is back, see /api/jobs/{id}");
             return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, message));
         }
-        job = service.engine.job(&id).await?;
+        job = caller.context.call(ShowJob { id }).await?;
     }
 }
 
@@ -93,8 +97,12 @@ type Accepted = Result<(StatusCode, Json<Job>), Refusal>;
 
 /// Starts indexing a repository.
 #[utoipa::path(post, path = "/api/jobs", request_body = Index, responses((status = ACCEPTED, body = Job)))]
-pub(super) async fn submit(service: Shared, _: Full, Body(index): Body<Index>) -> Accepted {
-    Ok((StatusCode::ACCEPTED, Json(start(&service, &index).await?.into())))
+pub(super) async fn submit(
+    service: Shared,
+    caller: Permitted<SubmitJob>,
+    Body(index): Body<Index>,
+) -> Accepted {
+    Ok((StatusCode::ACCEPTED, Json(caller.call(checked(&service, &index)?).await?.into())))
 }
 
 /// Starts fetching a repository's new commits and indexing what changed.
@@ -102,8 +110,8 @@ pub(super) async fn submit(service: Shared, _: Full, Body(index): Body<Index>) -
     post, path = "/api/repositories/{name}/refresh", params(("name" = String, Path)),
     responses((status = ACCEPTED, body = Job))
 )]
-pub(super) async fn refresh(service: Shared, _: Full, Segment(name): Segment) -> Accepted {
-    Ok((StatusCode::ACCEPTED, Json(service.engine.submit_refresh(&name).await?.into())))
+pub(super) async fn refresh(caller: Permitted<RefreshRepository>, Segment(name): Segment) -> Accepted {
+    Ok((StatusCode::ACCEPTED, Json(caller.call(RefreshRepository { name }).await?.into())))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -113,12 +121,12 @@ pub(super) struct Jobs {
 
 /// Recent jobs, the latest first.
 #[utoipa::path(get, path = "/api/jobs", operation_id = "jobs", responses((status = OK, body = Jobs)))]
-pub(super) async fn list(service: Shared) -> Answer<Jobs> {
-    Ok(Json(Jobs { jobs: service.engine.jobs().await?.into_iter().map(Job::from).collect() }))
+pub(super) async fn list(caller: Permitted<ListJobs>) -> JsonReply<Jobs> {
+    Ok(Json(Jobs { jobs: caller.call(ListJobs).await?.into_iter().map(Job::from).collect() }))
 }
 
 /// How far a job has come.
 #[utoipa::path(get, path = "/api/jobs/{id}", params(("id" = String, Path)), responses((status = OK, body = Job)))]
-pub(super) async fn job(service: Shared, Segment(id): Segment) -> Answer<Job> {
-    Ok(Json(service.engine.job(&id).await?.into()))
+pub(super) async fn job(caller: Permitted<ShowJob>, Segment(id): Segment) -> JsonReply<Job> {
+    Ok(Json(caller.call(ShowJob { id }).await?.into()))
 }

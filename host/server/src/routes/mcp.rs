@@ -2,47 +2,28 @@
 
 use std::sync::Arc;
 
-use axum::Extension;
 use axum::body::Body;
 use axum::extract::Request;
 use axum::response::Response;
-use axum::routing::{MethodRouter, post};
-use futures_util::StreamExt;
-use inquest_mcp::{Audience, Server};
+use inquest_mcp::Server;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 
 use crate::error::Refusal;
-use crate::guard::Access;
-use crate::{Service, Shared, extract};
+use crate::extract::{self, CallerContext};
 
-type Transport = StreamableHttpService<Server, NeverSessionManager>;
-
-pub(super) fn route(service: &Service) -> MethodRouter<Arc<Service>> {
-    let transport = |may_change| {
-        let server = Server::new(service.engine.clone(), Audience::Remote { may_change });
-        // The server's own guard has checked Host and Origin.
-        let config = StreamableHttpServerConfig::default()
-            .with_legacy_session_mode(false)
-            .disable_allowed_hosts()
-            .disable_allowed_origins();
-        Transport::new(move || Ok(server.clone()), Arc::default(), config)
-    };
-    let (full, ask) = (transport(true), transport(false));
-    post(move |service: Shared, Extension(access): Extension<Access>, request: Request| {
-        call(service, if access == Access::Full { full } else { ask }, request)
-    })
-}
-
-async fn call(service: Shared, transport: Transport, request: Request) -> Result<Response, Refusal> {
+pub(super) async fn call(
+    CallerContext(context): CallerContext,
+    request: Request,
+) -> Result<Response, Refusal> {
     let (parts, body) = request.into_parts();
     let body = extract::bytes(Request::from_parts(parts.clone(), body)).await?;
-    let place = service.questions.enter().await?;
-    let response = transport.handle(Request::from_parts(parts, Body::from(body))).await;
-    // The work goes on for as long as its reply streams.
-    Ok(response.map(|body| {
-        Body::from_stream(Body::new(body).into_data_stream().inspect(move |_| {
-            let _held = &place;
-        }))
-    }))
+    // The server's own guard has checked Host and Origin.
+    let config = StreamableHttpServerConfig::default()
+        .with_legacy_session_mode(false)
+        .disable_allowed_hosts()
+        .disable_allowed_origins();
+    let server = move || Ok(Server::new(context.clone()));
+    let transport = StreamableHttpService::new(server, Arc::<NeverSessionManager>::default(), config);
+    Ok(transport.handle(Request::from_parts(parts, Body::from(body))).await.map(Body::new))
 }

@@ -1,17 +1,12 @@
-//! The registered repositories, and their files.
+//! The registered repositories.
 
-use std::sync::Arc;
-
-use anyhow::Context;
 use axum::Json;
-use inquest_engine::{Events, Lines, Status};
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use inquest_operations::repositories::{ListRepositories, RemoveRepository, Status};
+use serde::Serialize;
+use utoipa::ToSchema;
 
-use crate::Shared;
-use crate::error::Answer;
-use crate::extract::{Parameters, Segment};
-use crate::guard::Full;
+use crate::error::JsonReply;
+use crate::extract::{Permitted, Segment};
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct RepositoryList {
@@ -40,8 +35,7 @@ impl From<Status> for Repository {
     fn from(
         Status { name, location, is_remote, commit, summary, vector_coverage, problem, .. }: Status,
     ) -> Self {
-        let (files, chunks, lines, languages) =
-            (summary.files, summary.chunks, summary.lines, summary.languages);
+        let inquest_engine::Summary { files, chunks, lines, languages, .. } = summary;
         Self { name, location, is_remote, commit, files, chunks, lines, languages, vector_coverage, problem }
     }
 }
@@ -50,9 +44,8 @@ impl From<Status> for Repository {
 #[utoipa::path(
     get, path = "/api/repositories", operation_id = "repositories", responses((status = OK, body = RepositoryList))
 )]
-pub(super) async fn list(service: Shared) -> Answer<RepositoryList> {
-    let _place = service.lookups.enter().await?;
-    let repositories = service.engine.repositories().await?.into_iter().map(Repository::from).collect();
+pub(super) async fn list(caller: Permitted<ListRepositories>) -> JsonReply<RepositoryList> {
+    let repositories = caller.call(ListRepositories).await?.into_iter().map(Repository::from).collect();
     Ok(Json(RepositoryList { repositories }))
 }
 
@@ -65,33 +58,10 @@ pub(super) struct Removed {
 #[utoipa::path(
     delete, path = "/api/repositories/{name}", params(("name" = String, Path)), responses((status = OK, body = Removed))
 )]
-pub(super) async fn remove(service: Shared, _: Full, Segment(name): Segment) -> Answer<Removed> {
-    service.engine.remove_registered(&name).await?;
-    Ok(Json(Removed { status: "removed" }))
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub(super) struct Span {
-    path: String,
-    /// The first line, counted from 1.
-    start: Option<u32>,
-    end: Option<u32>,
-}
-
-/// A file's lines, as the index has them.
-#[utoipa::path(
-    get, path = "/api/repositories/{name}/file", params(("name" = String, Path), Span),
-    responses((status = OK, body = Lines))
-)]
-pub(super) async fn file(
-    service: Shared,
+pub(super) async fn remove(
+    caller: Permitted<RemoveRepository>,
     Segment(name): Segment,
-    Parameters(span): Parameters<Span>,
-) -> Answer<Lines> {
-    let _place = service.lookups.enter().await?;
-    let silence: Events = Arc::new(|_| {});
-    let corpus = service.engine.registered_corpus(&[name], &silence).await?;
-    let opened = corpus.repositories().next().context("the repository was not opened")?;
-    Ok(Json(opened.lines(&span.path, span.start.unwrap_or(1), span.end.unwrap_or(u32::MAX))?))
+) -> JsonReply<Removed> {
+    caller.call(RemoveRepository { repository: name }).await?;
+    Ok(Json(Removed { status: "removed" }))
 }

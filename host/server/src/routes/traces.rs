@@ -1,35 +1,18 @@
 //! Past questions: their traces, and the conversations that they make up.
 
 use axum::Json;
-use axum::http::StatusCode;
-use inquest_engine::storage;
-use inquest_pipeline::request::given;
+use inquest_operations::traces::{self, ListConversations, ShowConversation, ShowTrace};
 use inquest_pipeline::trace::{Trace, TraceSummary};
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
-use uuid::Uuid;
+use serde::Serialize;
+use utoipa::ToSchema;
 
-use crate::Shared;
-use crate::error::{Answer, Refusal};
-use crate::extract::{Parameters, Segment, check_name};
-
-const CONVERSATIONS: u32 = 50;
-const MOST_CONVERSATIONS: u32 = 500;
+use crate::error::JsonReply;
+use crate::extract::{Parameters, Permitted, Segment};
 
 /// How a question was answered. Its `reply` is the answer.
 #[utoipa::path(get, path = "/api/trace/{id}", params(("id" = String, Path)), responses((status = OK, body = Trace)))]
-pub(super) async fn trace(service: Shared, Segment(id): Segment) -> Answer<Trace> {
-    let id = Uuid::parse_str(&id)
-        .map_err(|_| Refusal::invalid("that is no UUID; give the trace_id of a reply"))?;
-    Ok(Json(service.engine.trace_by_id(&id.to_string()).await?))
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub(super) struct Filter {
-    repo_name: Option<String>,
-    /// 50 if left out, and at most 500.
-    limit: Option<u32>,
+pub(super) async fn trace(caller: Permitted<ShowTrace>, Segment(id): Segment) -> JsonReply<Trace> {
+    Ok(Json(caller.call(ShowTrace { id }).await?))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -48,24 +31,23 @@ struct Conversation {
     timestamp: String,
 }
 
+impl From<traces::Conversation> for Conversation {
+    fn from(conversation: traces::Conversation) -> Self {
+        let traces::Conversation { session_id, repo_name, question, turns, timestamp } = conversation;
+        Self { session_id, repo_name, question, turns, timestamp }
+    }
+}
+
 /// Conversations, the latest first.
-#[utoipa::path(get, path = "/api/conversations", params(Filter), responses((status = OK, body = Conversations)))]
+#[utoipa::path(
+    get, path = "/api/conversations", params(ListConversations), responses((status = OK, body = Conversations))
+)]
 pub(super) async fn conversations(
-    service: Shared,
-    Parameters(filter): Parameters<Filter>,
-) -> Answer<Conversations> {
-    let (name, limit) =
-        (given(&filter.repo_name), filter.limit.unwrap_or(CONVERSATIONS).min(MOST_CONVERSATIONS));
-    check_name("repo_name", name.unwrap_or_default())?;
-    let shown = |storage::Conversation { session_id, repo_name, question, turns, timestamp }| Conversation {
-        session_id,
-        repo_name,
-        question,
-        turns,
-        timestamp,
-    };
-    let found = service.engine.conversations(name, limit).await?;
-    Ok(Json(Conversations { conversations: found.into_iter().map(shown).collect() }))
+    caller: Permitted<ListConversations>,
+    Parameters(request): Parameters<ListConversations>,
+) -> JsonReply<Conversations> {
+    let conversations = caller.call(request).await?.into_iter().map(Conversation::from).collect();
+    Ok(Json(Conversations { conversations }))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -78,13 +60,9 @@ pub(super) struct Turns {
     get, path = "/api/conversations/{session_id}", params(("session_id" = String, Path)),
     responses((status = OK, body = Turns))
 )]
-pub(super) async fn conversation(service: Shared, Segment(session_id): Segment) -> Answer<Turns> {
-    let turns = service.engine.turns(&session_id).await?;
-    if turns.is_empty() {
-        return Err(Refusal::new(
-            StatusCode::NOT_FOUND,
-            "there is no such conversation; /api/conversations lists them",
-        ));
-    }
-    Ok(Json(Turns { turns }))
+pub(super) async fn conversation(
+    caller: Permitted<ShowConversation>,
+    Segment(session_id): Segment,
+) -> JsonReply<Turns> {
+    Ok(Json(Turns { turns: caller.call(ShowConversation { session_id }).await? }))
 }

@@ -1,5 +1,6 @@
 //! `inquest eval`.
 
+mod arguments;
 mod bound;
 mod server;
 mod subject;
@@ -12,13 +13,13 @@ use inquest_engine::{Engine, read_text};
 use inquest_eval::{Answer, Outcome, Question, Report, parse_questions, unrelated_repositories};
 use serde_json::json;
 
-use crate::arguments::Eval;
 use crate::progress::Progress;
-use crate::{render, terminal};
+use crate::{render, setup, terminal};
+pub use arguments::Arguments;
 use bound::Bound;
 use subject::Subject;
 
-pub async fn run(arguments: Eval) -> Result<()> {
+pub async fn run(arguments: Arguments) -> Result<()> {
     let bounds = arguments.require.iter().map(|text| Bound::parse(text)).collect::<Result<Vec<_>>>()?;
     let mut reports = arguments.compare.iter().map(|path| read_report(path)).collect::<Result<Vec<_>>>()?;
     let report = match (&arguments.questions, reports.len()) {
@@ -48,7 +49,7 @@ fn read_report(path: &Path) -> Result<Report> {
     serde_json::from_value(value).with_context(not_report)
 }
 
-async fn measure(path: &Path, arguments: &Eval) -> Result<Report> {
+async fn measure(path: &Path, arguments: &Arguments) -> Result<Report> {
     let questions =
         parse_questions(&read_text(path)?).with_context(|| format!("cannot use {}", path.display()))?;
     let mut plan: Vec<(Question, Option<String>)> =
@@ -68,11 +69,12 @@ async fn measure(path: &Path, arguments: &Eval) -> Result<Report> {
         };
         plan.extend(questions.into_iter().map(unanswerable).zip(others.into_iter().map(Some)));
     }
-    let engine = super::engine(arguments.model.clone()).await?;
+    let engine = setup::engine(arguments.model.clone()).await?;
     let progress = Progress::new(false);
     let mut subject = Subject::prepare(&engine, arguments, &mut plan, &progress).await?;
 
-    let (total, mut outcomes) = (plan.len(), Vec::new());
+    let total = plan.len();
+    let mut outcomes = Vec::new();
     for (question, asked_of) in plan {
         progress.step("Asking", outcomes.len(), total);
         let started = Instant::now();
@@ -91,7 +93,7 @@ async fn measure(path: &Path, arguments: &Eval) -> Result<Report> {
         outcomes.push(Outcome { asked_of, latency_ms: started.elapsed().as_secs_f64() * 1e3, ..outcome });
     }
     drop(progress);
-    subject.notes().iter().for_each(|note| super::warn(note));
+    subject.notes().iter().for_each(|note| terminal::warn(note));
     let report = Report::new(
         format!("{:.3}", jiff::Timestamp::now()),
         path.display().to_string(),
@@ -101,13 +103,13 @@ async fn measure(path: &Path, arguments: &Eval) -> Result<Report> {
     // A long run's figures are still worth printing when they cannot be saved.
     match save(&report, &engine, arguments.out.clone()) {
         Ok(path) => terminal::tell(&terminal::clean(&format!("The report is in {}", path.display()))),
-        Err(error) => super::warn(&format!("{error:#}")),
+        Err(error) => terminal::warn(&format!("{error:#}")),
     }
     Ok(report)
 }
 
 fn save(report: &Report, engine: &Engine, out: Option<PathBuf>) -> Result<PathBuf> {
-    let mut path = out.unwrap_or_else(|| engine.settings().home.join("reports"));
+    let mut path = out.unwrap_or_else(|| engine.settings.home.join("reports"));
     if path.extension().is_none_or(|extension| extension != "json") {
         path.push(format!("eval-{}.json", report.timestamp.replace([':', '-'], "")));
     }

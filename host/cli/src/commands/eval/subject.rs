@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use inquest_engine::{Corpus, Engine, Events, Query, ReadyPreset};
+use inquest_engine::{Corpus, Engine, Origin, Query, ReadyPreset, silence};
 use inquest_eval::{Answer, Outcome, Question};
 use serde_json::Value;
 
+use super::arguments::Arguments;
 use super::server::Server;
-use crate::arguments::Eval;
 use crate::progress::Progress;
 
 /// As many files as the measures look at.
@@ -17,14 +17,14 @@ const FILES: usize = 10;
 
 enum Kind {
     Search,
-    Preset(Box<ReadyPreset>),
+    Preset(Arc<ReadyPreset>),
     Server(Server),
 }
 
 pub struct Subject<'a> {
     kind: Kind,
     engine: &'a Engine,
-    arguments: &'a Eval,
+    arguments: &'a Arguments,
     /// By what `repository` calls them. All are opened first, so that no latency includes indexing.
     corpora: HashMap<Option<String>, Arc<Corpus>>,
     notes: Vec<String>,
@@ -34,14 +34,14 @@ impl<'a> Subject<'a> {
     /// Also completes the partial paths that the questions expect.
     pub async fn prepare(
         engine: &'a Engine,
-        arguments: &'a Eval,
+        arguments: &'a Arguments,
         plan: &mut [(Question, Option<String>)],
         progress: &Progress,
     ) -> Result<Self> {
         let kind = match (&arguments.server, &arguments.preset) {
             (Some(url), _) => Kind::Server(Server::new(url)?),
             (None, Some(preset)) => {
-                Kind::Preset(Box::new(engine.load_preset(&engine.find_preset(Some(preset))?).await?))
+                Kind::Preset(Arc::new(engine.presets.load(&engine.presets.find(preset)?).await?))
             }
             (None, None) => Kind::Search,
         };
@@ -52,11 +52,12 @@ impl<'a> Subject<'a> {
         for (question, asked_of) in plan {
             let name = subject.repository(question, asked_of.as_deref());
             if !subject.corpora.contains_key(&name) {
-                let corpus = engine.corpus(name.as_slice(), &progress.events()).await;
-                let corpus = corpus.with_context(|| {
+                let opened =
+                    engine.repositories.open(name.as_deref(), Origin::Terminal, &progress.events()).await;
+                let opened = opened.with_context(|| {
                     format!("question `{}` has no repository (see --repo and --corpora)", question.id)
                 })?;
-                subject.corpora.insert(name.clone(), corpus);
+                subject.corpora.insert(name.clone(), Corpus::new(vec![opened], None));
             }
             for path in question.resolve_paths(&subject.corpora[&name].paths().collect::<Vec<_>>()) {
                 subject
@@ -96,14 +97,15 @@ impl<'a> Subject<'a> {
     }
 
     pub async fn ask(&self, question: &Question, asked_of: Option<&str>) -> Result<Outcome> {
-        let (name, text) = (self.repository(question, asked_of), question.question.as_str());
+        let name = self.repository(question, asked_of);
+        let text = question.question.as_str();
         let corpus = || self.corpora.get(&name).context("its repository was not opened");
         match &self.kind {
             Kind::Search => {
                 let query =
                     Query { text: text.to_owned(), limit: FILES, per_file: Some(1), ..Query::default() };
                 let hits = corpus()?
-                    .search(query)
+                    .read(|corpus| corpus.search(query))
                     .await?
                     .into_iter()
                     .map(|found| (found.hit.chunk.path, found.hit.chunk.content));
@@ -111,11 +113,13 @@ impl<'a> Subject<'a> {
                 Ok(Outcome::new(question.clone(), files, &contents.join("\n"), None))
             }
             Kind::Preset(preset) => {
-                let (asked, quiet): (_, Events) = (
-                    inquest_engine::Question { text, corpus: corpus()?, preset, session_id: None },
-                    Arc::new(|_| {}),
-                );
-                let trace = self.engine.ask_unrecorded(&asked, &quiet).await?;
+                let asked = inquest_engine::Question {
+                    text: text.to_owned(),
+                    corpus: corpus()?.clone(),
+                    preset: preset.clone(),
+                    session_id: None,
+                };
+                let trace = self.engine.asking.clone().ask_unrecorded(asked, silence()).await?;
                 score(
                     question,
                     &serde_json::to_value(&trace.reply)?,

@@ -1,0 +1,33 @@
+//! Ends a command's work on a signal.
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::terminal;
+
+/// What shells report for a command that Ctrl-C ended, and for one that SIGTERM did.
+pub const INTERRUPTED: u8 = 130;
+const TERMINATED: u8 = 143;
+
+/// A signal drops the work. That cancels its requests, clears its progress bar, and kills the programs that it
+/// started, some of which have a process group of their own that the signal does not reach.
+pub async fn until_stopped(work: impl Future<Output = Result<()>>) -> Result<ExitCode> {
+    until_stopped_saying("Cancelled.", work).await
+}
+
+pub async fn until_stopped_saying(
+    farewell: &str,
+    work: impl Future<Output = Result<()>>,
+) -> Result<ExitCode> {
+    let mut terminate = signal(SignalKind::terminate()).context("cannot listen for signals")?;
+    tokio::select! {
+        biased;
+        Ok(()) = tokio::signal::ctrl_c() => {}
+        Some(()) = terminate.recv() => return Ok(ExitCode::from(TERMINATED)),
+        done = work => return done.map(|()| ExitCode::SUCCESS),
+    }
+    terminal::tell(farewell);
+    Ok(ExitCode::from(INTERRUPTED))
+}

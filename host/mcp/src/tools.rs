@@ -1,0 +1,109 @@
+//! Inquest's own tools. Each reads its arguments into an operation's request, and gives the reply as short text.
+//! None of them changes a repository.
+
+use anyhow::{Result, anyhow};
+use inquest_graph::Object;
+use inquest_graph::signature::Kind::{Count, Text};
+use inquest_graph::signature::{self, ANY, Parameter, TEXTS, optional, required};
+use inquest_operations::ask::Ask;
+use inquest_operations::history::History;
+use inquest_operations::read::Read;
+use inquest_operations::repositories::ListRepositories;
+use inquest_operations::search::Search;
+use inquest_operations::{Context, Origin, Scope};
+use serde::Deserialize;
+
+use crate::text;
+
+const HITS: usize = 8;
+const MOST_LINES: u32 = 400;
+
+pub(crate) struct OwnTool {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub parameters: &'static [Parameter],
+}
+
+const REPO: Parameter = optional("repo", Text).about("From list_repositories. Default: the current one.");
+const START: Parameter = optional("startLine", Count(1, ANY));
+const END: Parameter = optional("endLine", Count(1, ANY));
+const LIMIT: Parameter = optional("limit", Count(1, 50));
+
+pub(crate) const OWN_TOOLS: &[OwnTool] = &[
+    OwnTool {
+        name: "ask",
+        description: "Answer a question about a repository, with checked citations and a confidence.",
+        parameters: &[
+            required("question", Text),
+            REPO,
+            optional("preset", Text).about("Such as offline, standard, or graph for callers and impact."),
+            optional("sessionId", Text).about("From an earlier answer, to follow it up."),
+        ],
+    },
+    OwnTool {
+        name: "search",
+        description: "Find the code that best matches words, a symbol or an error message.",
+        parameters: &[
+            required("query", Text),
+            REPO,
+            optional("paths", TEXTS).about("Folders or globs."),
+            LIMIT,
+        ],
+    },
+    OwnTool {
+        name: "read",
+        description: "Read a file's lines, 400 at most.",
+        parameters: &[required("path", Text), REPO, START, END],
+    },
+    OwnTool {
+        name: "history",
+        description: "The commits that explain some lines (path) or a topic (query).",
+        parameters: &[optional("path", Text), START, END, optional("query", Text), REPO, LIMIT],
+    },
+    OwnTool { name: "list_repositories", description: "List the indexed repositories.", parameters: &[] },
+];
+
+#[derive(Deserialize)]
+struct ReadArguments {
+    path: String,
+    start_line: Option<u32>,
+    end_line: Option<u32>,
+}
+
+impl OwnTool {
+    pub async fn call(&self, context: &Context, arguments: Object) -> Result<String> {
+        let name = self.name;
+        let mut arguments =
+            signature::check(self.parameters, arguments).map_err(|fault| anyhow!("{name}: {fault}"))?;
+        // The other arguments are named, in snake_case, as the requests' fields are.
+        let scope = Scope::of(arguments.remove("repo").and_then(|repo| repo.as_str().map(str::to_owned)));
+        let arguments = serde_json::Value::from(arguments);
+        match name {
+            "ask" => {
+                let request = Ask { scope, ..serde_json::from_value(arguments)? };
+                Ok(text::answer(&context.call(request).await?.answer))
+            }
+            "search" => {
+                let search: Search = serde_json::from_value(arguments)?;
+                let query = search.query.clone();
+                let request = Search { scope, limit: search.limit.or(Some(HITS)), ..search };
+                Ok(text::hits(&query, &context.call(request).await?))
+            }
+            "read" => {
+                let ReadArguments { path, start_line, end_line } = serde_json::from_value(arguments)?;
+                let last_allowed = start_line.unwrap_or(1).saturating_add(MOST_LINES - 1);
+                let end_line = Some(end_line.unwrap_or(u32::MAX).min(last_allowed));
+                Ok(text::lines(&context.call(Read { scope, path, start_line, end_line }).await?))
+            }
+            "history" => {
+                let request = History { scope, ..serde_json::from_value(arguments)? };
+                Ok(text::commits(&context.call(request).await?))
+            }
+            "list_repositories" => {
+                let is_local = context.caller.origin != Origin::Network;
+                Ok(text::repositories(&context.call(ListRepositories).await?, is_local))
+            }
+            _ => Err(anyhow!("the tool {name} is listed and cannot be called; please report this")),
+        }
+    }
+}

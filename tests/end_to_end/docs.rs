@@ -7,7 +7,9 @@ use crate::user::User;
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let docs = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs.filter(|path| path.extension().unwrap() == "md").chain([root.join("README.md")]);
+    let pages = docs
+        .filter(|path| path.extension().unwrap() == "md")
+        .chain(["README.md", "CONTRIBUTING.md"].map(|name| root.join(name)));
     pages.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
 }
 

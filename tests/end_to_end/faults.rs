@@ -177,3 +177,26 @@ fn two_indexers_and_questions_among_them_all_succeed() {
     }
     assert_eq!(column(&user.json(&["repos"])["repositories"], "name"), ["shop"]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn every_file_is_indexed_under_a_limit_on_address_space() {
+    let user = shopkeeper();
+    let limited = |arguments: &[&str]| {
+        let script = ["-c", "ulimit -v 4000000 && exec \"$@\"", "sh", env!("CARGO_BIN_EXE_inquest")];
+        // Each thread of the C library's allocator takes address space, and a large machine starts many.
+        let mut command = user.program("sh", &[&script, arguments, &["--json"]].concat());
+        command.env("MALLOC_ARENA_MAX", "4");
+        serde_json::from_str::<Value>(&succeeded(command.output().unwrap())).unwrap()
+    };
+    restock(&user, 1);
+    assert_eq!(limited(&["search", "count_1_of_3"])["results"][0]["chunk_name"], "count_1_of_3");
+    restock(&user, 2);
+    let reply = limited(&["ask", "where is count_2_of_7 defined?"]);
+    assert_eq!(reply["cited_files"][0]["chunk_name"], "count_2_of_7");
+    assert_eq!(reply["degraded"], false);
+
+    let status = user.json(&["repos", "show"]);
+    assert_eq!(status["files"], 7 + STOCK_FILES);
+    assert!(column(&status["skipped"], "reason").is_empty());
+}

@@ -58,3 +58,17 @@ fn plugins_that_were_compiled_against_version_1_0_0_run() {
     user.write("data/config.toml", format!("[[chunker]]\ncomponent = {chunker:?}\nfiles = ['*.md']"));
     assert_eq!(user.json(&["search", "sells", "--path", "*.md"])["results"][0]["chunk_name"], "line 3");
 }
+
+#[test]
+fn an_index_of_format_2_answers_although_it_is_outdated_and_its_folder_is_gone() {
+    let user = shopkeeper();
+    user.write("data/inquest.db", fs::read(fixture("sqlite-1.db")).unwrap());
+    // The folder is named after the repository's location, which that database has as /srv/shop.
+    for file in fixture("index-2").read_dir().unwrap().map(Result::unwrap) {
+        let path = format!("data/repos/45450188a8e929d7/index/{}", file.file_name().display());
+        user.write(&path, fs::read(file.path()).unwrap());
+    }
+    let reply = user.json(&["ask", "--repo", "/srv/shop", "how is a coupon's discount applied?"]);
+    assert_eq!(reply["cited_files"][0]["chunk_name"], "apply_discount");
+    assert_says(&reply["warnings"], "/srv/shop cannot be read");
+}

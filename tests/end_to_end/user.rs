@@ -76,6 +76,13 @@ impl User {
         message
     }
 
+    /// The folder that holds the index of the one repository that has been indexed.
+    pub fn only_data_dir(&self) -> PathBuf {
+        let entries = self.path("data/repos").read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let [only] = entries.filter(|path| path.is_dir()).collect::<Vec<_>>().try_into().unwrap();
+        only
+    }
+
     pub fn last_trace(&self) -> Value {
         self.json(&["trace", "last"])
     }

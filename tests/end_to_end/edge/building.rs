@@ -1,6 +1,6 @@
 //! `inquest edge build`.
 
-use inquest_guests::AGENTS;
+use inquest_guests::GUESTS;
 
 use crate::guests::guest;
 use crate::plugins::preset_text;
@@ -15,9 +15,9 @@ fn the_edge_holds_the_built_in_agents_and_the_plugins_byte_for_byte() {
     let user = User::new();
     let built = user.json(&["edge", "build", "--preset", &preset(&user, "unruly", ""), "--out", "out"]);
     assert_eq!(built["presets"], serde_json::json!(["mine"]));
-    let (edge, plugin) =
-        (std::fs::read(user.path("out/edge.wasm")).unwrap(), std::fs::read(guest("unruly")).unwrap());
-    for bytes in AGENTS.iter().map(|agent| agent.bytes).chain([plugin.as_slice()]) {
+    let edge = std::fs::read(user.path("out/edge.wasm")).unwrap();
+    let plugin = std::fs::read(guest("unruly")).unwrap();
+    for bytes in GUESTS.agents.iter().map(|agent| agent.bytes()).chain([plugin]) {
         assert!(edge.windows(bytes.len()).any(|window| window == bytes));
     }
 }

@@ -3,7 +3,9 @@
 use std::os::unix::net::UnixStream;
 
 use inquest_engine::{Engine, Overrides, Settings};
-use inquest_mcp::{Audience, Server};
+use inquest_guests::GUESTS;
+use inquest_mcp::Server;
+use inquest_operations::{Caller, Context, Origin};
 use serde_json::{Value, json};
 
 use super::client::Client;
@@ -28,7 +30,8 @@ fn connect(may_change: bool) -> (User, Replay, Client) {
     far.set_nonblocking(true).unwrap();
     std::thread::spawn(move || {
         tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
-            let server = Server::new(Engine::open(settings).await.unwrap(), Audience::Remote { may_change });
+            let engine = Engine::open(settings, &GUESTS).await.unwrap();
+            let server = Server::new(Context::new(engine, Caller { origin: Origin::Network, may_change }));
             let (input, output) = tokio::net::UnixStream::from_std(far).unwrap().into_split();
             server.serve_lines(input, output).await.unwrap();
         });

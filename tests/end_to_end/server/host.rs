@@ -47,7 +47,7 @@ impl Host {
         let mut host = Self { child, client: Client::default(), log };
         host.address = eventually("the server to start", || {
             assert!(host.child.try_wait().unwrap().is_none(), "the server stopped: {}", host.log());
-            Some(host.log().split_once("is at http://")?.1.lines().next()?.to_owned())
+            Some(host.log().split_once("http://")?.1.split(['"', '\n']).next()?.to_owned())
         });
         host
     }
@@ -57,6 +57,14 @@ impl Host {
         let host = Self::start(user, &[]);
         host.post("/api/index", json!({ "repo_name": "shop", "repo_path": user.cwd })).ok();
         host
+    }
+
+    pub fn process_id(&self) -> u32 {
+        self.child.id()
+    }
+
+    pub fn wait_for_metric(&self, line: &str) {
+        eventually(line, || self.get("/metrics").text.lines().any(|other| other == line).then_some(()));
     }
 
     /// What it has printed so far.

@@ -21,10 +21,6 @@ fn begin(host: &Host, route: &str) -> TcpStream {
     )
 }
 
-fn wait_for_metric(host: &Host, line: &str) {
-    eventually(line, || host.get("/metrics").text.contains(line).then_some(()));
-}
-
 /// A model that replies only once the sender has been dropped.
 fn held_model() -> (User, Model, mpsc::Sender<()>) {
     let (release, released) = mpsc::channel();
@@ -43,10 +39,10 @@ fn a_client_that_goes_away_cancels_its_question() {
         let host = Host::with_shop(&user);
         let client = begin(&host, route);
         model.0.wait_for_requests(1);
-        wait_for_metric(&host, r#"inquest_running{lane="questions"} 1"#);
+        host.wait_for_metric(r#"inquest_running{lane="questions"} 1"#);
         drop(client);
         model.0.wait_until_abandoned();
-        wait_for_metric(&host, r#"inquest_running{lane="questions"} 0"#);
+        host.wait_for_metric(r#"inquest_running{lane="questions"} 0"#);
         assert_eq!(
             (model.calls().len(), &host.get("/api/conversations").ok()["conversations"]),
             (1, &json!([]))
@@ -63,7 +59,7 @@ fn questions_wait_their_turn_and_the_rest_get_429() {
     let running = begin(&host, "/api/query");
     model.0.wait_for_requests(1);
     let waiting = begin(&host, "/api/query");
-    wait_for_metric(&host, r#"inquest_waiting{lane="questions"} 1"#);
+    host.wait_for_metric(r#"inquest_waiting{lane="questions"} 1"#);
 
     let refused = Response::read(begin(&host, "/api/query/stream"));
     assert_says(refused.refusal(429), "try again");

@@ -3,6 +3,7 @@
 pub mod client;
 mod guards;
 pub mod host;
+mod isolation;
 mod lifetime;
 mod mcp;
 mod page;

@@ -1,4 +1,4 @@
-//! A workspace's packages, and the three checks on them.
+//! A workspace's packages, and the checks on them.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -28,6 +28,8 @@ struct Package {
 struct Dependency {
     name: String,
     path: Option<PathBuf>,
+    /// `dev` or `build`, and absent for an ordinary one.
+    kind: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -63,6 +65,14 @@ impl Workspace {
             }
         }
         faults
+    }
+
+    /// The packages that are rebuilt, apart from their tests, whenever this one is.
+    pub fn direct_users_of(&self, name: &str) -> Vec<&str> {
+        let is_use =
+            |dependency: &Dependency| dependency.name == name && dependency.kind.as_deref() != Some("dev");
+        let users = self.packages.iter().filter(|package| package.dependencies.iter().any(is_use));
+        users.map(|package| package.name.as_str()).collect()
     }
 
     /// The files that have `Command::new("git")`, other than those under `host/git` and `tests`.

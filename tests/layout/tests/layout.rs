@@ -26,6 +26,11 @@ fn only_the_git_crate_runs_git() {
     assert_eq!(this_workspace().files_that_run_git(), [""; 0], "call inquest-git instead");
 }
 
+#[test]
+fn a_change_to_an_agent_rebuilds_only_the_binary() {
+    assert_eq!(this_workspace().direct_users_of("inquest-guests"), ["inquest"]);
+}
+
 /// A workspace of the empty packages `components/agent`, `host/git` and `host/index`, and then these files.
 fn fixture(files: &[(&str, &str)]) -> (TempDir, Workspace) {
     let folder = tempfile::tempdir().unwrap();

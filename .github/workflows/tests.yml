@@ -27,7 +27,7 @@ jobs:
         with:
           node-version: 20
       - name: Install Rust
-        run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target wasm32-unknown-unknown
+        run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt --target wasm32-unknown-unknown
       - name: Install PostgreSQL and clang
         run: sudo apt-get update && sudo apt-get install -y --no-install-recommends postgresql clang llvm
       - uses: actions/cache@v4
@@ -38,3 +38,4 @@ jobs:
             ~/.cargo/registry
             target
       - run: tests/run
+      - run: tests/lint

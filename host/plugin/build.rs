@@ -4,13 +4,14 @@ use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
 
-const SOURCES: [&str; 7] = [
+const SOURCES: [&str; 8] = [
     "Cargo.toml",
     "wit",
-    "components/contract",
+    "components/shared/contract",
     "components/examples",
     "components/sdk",
-    "components/words",
+    "components/shared/question",
+    "components/shared/words",
     "host/plugin/templates",
 ];
 

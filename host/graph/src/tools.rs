@@ -1,15 +1,10 @@
 //! The fourteen tools, as every front end offers them.
 
-use serde_json::Value;
-
+use crate::Error;
 use crate::signature::Kind::{Choice, Count, Flag, List, Record, Text};
 use crate::signature::{self, ANY, Kind, Parameter, TEXTS, optional, required};
-use crate::{Error, Object, guards, text};
 
 const PREFIX: &str = "codebase_";
-/// The program drops a request of about 10 MiB without saying why.
-const MOST_REQUEST_MIB: usize = 4;
-
 /// The most that a tool can do.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Effect {
@@ -34,7 +29,7 @@ const fn reads(name: &'static str, description: &'static str, parameters: &'stat
 }
 
 impl Tool {
-    const fn that(self, effect: Effect) -> Self {
+    const fn with_effect(self, effect: Effect) -> Self {
         Self { effect, ..self }
     }
 
@@ -100,7 +95,7 @@ pub static TOOLS: [Tool; 14] = [
             optional("targetProjects", TEXTS),
         ],
     )
-    .that(Effect::Adds),
+    .with_effect(Effect::Adds),
     reads("index_status", "A graph's size, and whether it is stale.", &[PROJECT, optional("verbose", Flag)]),
     reads(
         "search_graph",
@@ -186,63 +181,17 @@ pub static TOOLS: [Tool; 14] = [
         "Read the architecture decision record, or replace all of it (update).",
         &[PROJECT, optional("mode", Choice(&["get", "sections", "update"])), optional("content", Text)],
     )
-    .that(Effect::Destroys),
+    .with_effect(Effect::Destroys),
     reads(
         "ingest_traces",
         "Submit runtime calls. They are counted and not stored.",
         &[required("traces", List(&TRACE)), PROJECT],
     )
-    .that(Effect::Adds),
+    .with_effect(Effect::Adds),
     reads(
         "delete_project",
         "Delete a graph and its decision record, by exact name.",
         &[required("project", Text)],
     )
-    .that(Effect::Destroys),
+    .with_effect(Effect::Destroys),
 ];
-
-/// A tool, and arguments that fit it.
-pub struct Call {
-    pub(crate) tool: &'static Tool,
-    /// As the program spells them.
-    pub(crate) arguments: Object,
-}
-
-impl Call {
-    /// The program ignores a key or a value that it does not understand, so each is refused here.
-    pub fn new(tool: &str, mut arguments: Object) -> Result<Self, Error> {
-        let tool = Tool::named(tool)?;
-        let invalid = |fault: String| Error::Invalid(format!("{}: {fault}", tool.full_name()));
-        // Replies are always JSON, so asking for that is no mistake.
-        arguments.retain(|key, value| key != "format" || value != "json");
-        let call = Self { tool, arguments: signature::check(tool.parameters, arguments).map_err(invalid)? };
-        if Value::from(call.arguments.clone()).to_string().len() > MOST_REQUEST_MIB << 20 {
-            return Err(invalid(format!(
-                "the arguments are over {MOST_REQUEST_MIB} MiB; send less at a time"
-            )));
-        }
-        guards::admit(&call).map_err(invalid)?;
-        Ok(call)
-    }
-
-    /// From JSON text, where nothing at all means no arguments.
-    pub fn parse(tool: &str, json: &str) -> Result<Self, Error> {
-        let name = Tool::named(tool)?.full_name();
-        let arguments = serde_json::from_str(if json.trim().is_empty() { "{}" } else { json });
-        let fault = |error| {
-            format!("{name}: give the arguments as one JSON object, such as {{\"limit\": 5}} ({error})")
-        };
-        Self::new(tool, arguments.map_err(|error| Error::Invalid(fault(error)))?)
-    }
-
-    /// Whether its tool takes a project and it names none.
-    pub fn lacks_project(&self) -> bool {
-        self.tool.parameters.iter().any(|known| known.name == "project")
-            && !self.arguments.contains_key("project")
-    }
-
-    /// Whether it needs the grant to change the graph.
-    pub fn changes(&self) -> bool {
-        !self.tool.can_read() || text(&self.arguments, "mode") == Some("update")
-    }
-}

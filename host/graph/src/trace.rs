@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
-use crate::{Call, Error, Graph, Object, guards, items, object};
+use crate::cli::Cli;
+use crate::json::{Object, items, object};
+use crate::{Call, Error, guards};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Direction {
@@ -44,7 +46,7 @@ pub fn module_of(path: &str) -> &str {
     path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |(stem, _)| stem)
 }
 
-impl Graph {
+impl Cli {
     pub async fn trace(
         &self,
         project: &str,
@@ -96,7 +98,8 @@ impl Graph {
 
 pub(crate) fn reached(reply: &Object, key: &str, project: &str) -> Reached {
     let Some(table) = reply.get(key).and_then(Value::as_object) else { return Reached::default() };
-    let (mut nodes, mut listed) = (Vec::new(), 0);
+    let mut nodes = Vec::new();
+    let mut listed = 0;
     for group in items(table, "groups") {
         let prefix = group["qn_prefix"].as_str().unwrap_or_default();
         for row in group["rows"].as_array().into_iter().flatten() {

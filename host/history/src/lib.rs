@@ -1,39 +1,35 @@
-//! Clones repositories and finds the commits that explain their code.
+//! Finds the commits that explain a repository's code.
 //!
 //! Git is asked only for commits and file contents. Lines are followed back in this process, so
 //! that no setting of a repository has a say in it.
+//!
+//! | Step | Files |
+//! | --- | --- |
+//! | Index every commit | `log`, `message`, `cache` |
+//! | Follow a span's lines back through its file's versions | `follow`, `lineage`, `versions`, `blobs` |
+//! | Say what one commit did to those lines | `effect`, `align`, `text` |
+//! | Rank the commits against the question | `rank`, `terms`, `focus` |
 
 mod align;
 mod blobs;
 mod cache;
-mod checkout;
-mod crossing;
-mod error;
-mod evidence;
+mod effect;
 mod focus;
-mod git;
+mod follow;
 mod history;
-mod limits;
 mod lineage;
 mod log;
 mod message;
 mod parallel;
 mod permalinks;
-mod programs;
-mod question;
 mod rank;
-mod remote;
+mod span;
+mod terms;
 mod text;
-mod tracked;
-mod transfer;
 mod versions;
 mod work_tree;
 
-pub use error::Error;
-pub use history::{Commit, Explained, History, Span};
-pub use limits::Limits;
+pub use history::{Commit, Explained, History};
+pub use inquest_git::Error;
 pub use permalinks::Permalinks;
-pub use programs::program_of_repository;
-pub use remote::Remote;
-pub use tracked::tracked_files;
-pub use work_tree::work_tree_root;
+pub use span::Span;

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use inquest_git::{Deadline, Ending};
 use inquest_words::{term, words};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::blobs::BlobId;
-use crate::git::{self, Deadline, Ending};
 use crate::work_tree::WorkTree;
 use crate::{Error, message, parallel};
 
@@ -72,18 +72,18 @@ impl Log {
 
     /// Reads the commits that are missing, newest first, and forgets those that HEAD no longer
     /// reaches. What was read by the deadline is kept, and the next call goes on from there.
-    pub fn catch_up(&mut self, tree: &WorkTree, deadline: Deadline) -> Result<(), Error> {
+    pub fn catch_up(&mut self, tree: &WorkTree, deadline: &Deadline) -> Result<(), Error> {
         if self.shallow != tree.shallow {
             // A commit at a shallow boundary seems to add every file.
             *self = Log { shallow: tree.shallow, ..Log::default() };
         }
-        let (wanted, all) = self.reachable(tree, deadline)?;
+        let (wanted, listed_all) = self.reachable(tree, deadline)?;
         let mut known: HashMap<_, _> =
             self.entries.drain(..).map(|entry| (entry.hash.clone(), entry)).collect();
         let missing: Vec<&str> =
             wanted.iter().map(String::as_str).filter(|h| !known.contains_key(*h)).collect();
         let batches: Vec<_> = missing.chunks(BATCH).collect();
-        let read = parallel::map(&batches, |(), hashes| read_batch(tree, hashes, deadline));
+        let read = parallel::map(&batches, |(), hashes| read_batch(tree, hashes, deadline))?;
 
         let mut path_ids: HashMap<String, u32> = self.paths.iter().cloned().zip(0..).collect();
         for batch in read {
@@ -96,21 +96,16 @@ impl Log {
             }
         }
         self.entries = wanted.iter().filter_map(|hash| known.remove(hash)).collect();
-        self.complete = all && self.entries.len() == wanted.len();
+        self.complete = listed_all && self.entries.len() == wanted.len();
         self.head.clone_from(&tree.head);
         Ok(())
     }
 
     /// The hashes of HEAD's history, newest first, and whether time allowed all to be listed.
-    fn reachable(&self, tree: &WorkTree, deadline: Deadline) -> Result<(Vec<String>, bool), Error> {
+    fn reachable(&self, tree: &WorkTree, deadline: &Deadline) -> Result<(Vec<String>, bool), Error> {
         let list = |option: &str, revisions: &str| {
-            let mut git = git::command(&tree.top);
             // The rest of the time is for reading the commits.
-            git::run(
-                git.args(["rev-list", option, revisions, "--"]),
-                "",
-                Deadline::after(deadline.left() / 2),
-            )
+            inquest_git::output(&tree.top, &["rev-list", option, revisions, "--"], "", &deadline.share(0.5))
         };
         let known = self.entries.iter().map(|entry| entry.hash.clone());
         // The old head may have been pruned since, and then the whole history is listed.
@@ -131,15 +126,18 @@ impl Log {
         }
         let printed = String::from_utf8_lossy(&listing.stdout);
         let listed: Vec<&str> = printed.lines().filter(|hash| hash.len() == tree.head.len()).collect();
-        let hashes = match self.head == tree.head && self.entries.len() > listed.len() {
-            true => known.collect(),
-            false if listed.is_empty() => return Err(Error::OutOfTime),
-            false => listed.into_iter().map(str::to_owned).collect(),
-        };
-        Ok((hashes, false))
+        // An earlier call, with more time, may have got further.
+        if self.head == tree.head && self.entries.len() > listed.len() {
+            return Ok((known.collect(), false));
+        }
+        if listed.is_empty() {
+            return Err(Error::OutOfTime);
+        }
+        Ok((listed.into_iter().map(str::to_owned).collect(), false))
     }
 }
 
+/// A path's index in `paths`, to which it is added if it is new.
 fn intern(path: &str, paths: &mut Vec<String>, ids: &mut HashMap<String, u32>) -> u32 {
     ids.get(path).copied().unwrap_or_else(|| {
         let id = paths.len() as u32;
@@ -149,12 +147,13 @@ fn intern(path: &str, paths: &mut Vec<String>, ids: &mut HashMap<String, u32>) -
     })
 }
 
-fn read_batch(tree: &WorkTree, hashes: &[&str], deadline: Deadline) -> Result<Log, Error> {
-    let mut git = git::command(&tree.top);
-    git.args(["diff-tree", "--stdin", "--always", "--root", "-r", "-c", "--raw", "-z", "--no-abbrev"]);
-    git.args(["--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--encoding=UTF-8"]);
-    git.args(["--ignore-submodules", "--format=%H %P%x00%an%x00%aI%x00%B"]);
-    let output = git::run(&mut git, &(hashes.join("\n") + "\n"), deadline)?;
+fn read_batch(tree: &WorkTree, hashes: &[&str], deadline: &Deadline) -> Result<Log, Error> {
+    let arguments = [
+        &["diff-tree", "--stdin", "--always", "--root", "-r", "-c", "--raw", "-z", "--no-abbrev"][..],
+        &["--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--encoding=UTF-8"],
+        &["--ignore-submodules", "--format=%H %P%x00%an%x00%aI%x00%B"],
+    ];
+    let output = inquest_git::output(&tree.top, &arguments.concat(), &(hashes.join("\n") + "\n"), deadline)?;
     let mut batch = parse(&String::from_utf8_lossy(&output.stdout));
     match output.ending {
         Ending::Finished => {}
@@ -176,7 +175,8 @@ fn parse(printed: &str) -> Log {
             let Some((path, entry)) = fields.next().zip(log.entries.last_mut()) else { break };
             entry.changes.extend(changes(field, intern(path, &mut log.paths, &mut path_ids)));
         } else if let Some((hash, parents)) = field.split_once(' ') {
-            let Some(((author, timestamp), raw)) = fields.next().zip(fields.next()).zip(fields.next()) else {
+            let (Some(author), Some(timestamp), Some(raw)) = (fields.next(), fields.next(), fields.next())
+            else {
                 break;
             };
             let message = message::tidy(raw);

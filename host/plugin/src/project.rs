@@ -1,4 +1,4 @@
-//! Writes a new plugin project: its language's frame, an agent, and a copy of the contract.
+//! Writes a new plugin project: the build files of its language, an agent, and a copy of the contract.
 //!
 //! In a template whose name ends in `.in`, each `{{key}}` is filled in and that ending is dropped.
 
@@ -15,8 +15,17 @@ use crate::sources;
 const TEMPLATES: &str = "host/plugin/templates";
 const LONGEST_NAME: usize = 64;
 /// Cargo or npm would take these for something else.
-const TAKEN_NAMES: [&str; 8] =
-    ["inquest-contract", "inquest-sdk", "inquest-words", "alloc", "core", "std", "test", "proc-macro"];
+const TAKEN_NAMES: [&str; 9] = [
+    "inquest-contract",
+    "inquest-question",
+    "inquest-sdk",
+    "inquest-words",
+    "alloc",
+    "core",
+    "std",
+    "test",
+    "proc-macro",
+];
 
 /// The folders of `components/examples`.
 pub const EXAMPLES: [(&str, Language); 3] =

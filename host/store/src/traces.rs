@@ -1,15 +1,15 @@
 //! Traces, and the conversations that they make up.
 
-use std::sync::Mutex;
-
 use inquest_pipeline::request::TURNS;
 use inquest_pipeline::trace::{Trace, TraceSummary};
 use inquest_pipeline::types::Turn;
 use serde::Serialize;
 use tokio::sync::oneshot;
 
+use crate::mutex::lock;
 use crate::statement::Statement;
-use crate::{Error, Store, held};
+use crate::unsaved::Waiting;
+use crate::{Error, Store};
 
 /// Few enough that no other statement waits long for them.
 const DELETED_AT_ONCE: u32 = 200;
@@ -27,43 +27,30 @@ pub struct Conversation {
     pub timestamp: String,
 }
 
-/// The traces that arrive while others are being written. They share the next commit, so that many
-/// askers wait for the disk once.
-#[derive(Default)]
-pub(crate) struct Unsaved {
-    waiting: Mutex<Vec<Waiting>>,
-    writer: tokio::sync::Mutex<()>,
-}
-
-struct Waiting {
-    summary: TraceSummary,
-    answer: String,
-    body: String,
-    saved: oneshot::Sender<Result<(), Error>>,
-}
-
 impl Store {
     /// The trace is on disk when this returns.
     pub async fn save_trace(&self, trace: &Trace) -> Result<(), Error> {
-        let (answer, body) = (trace.reply.answer.clone(), serde_json::to_string(trace)?);
+        let answer = trace.reply.answer.clone();
+        let body = serde_json::to_string(trace)?;
         let (saved, outcome) = oneshot::channel();
-        held(&self.unsaved.waiting).push(Waiting { summary: trace.summary(), answer, body, saved });
-        // In a task of its own, so that an asker who leaves takes nobody else's trace along.
+        lock(&self.unsaved.waiting).push(Waiting { summary: trace.summary(), answer, body, saved });
+        // The batch has other callers' traces too. In a task of its own, it is written even if this caller leaves.
         tokio::spawn(self.clone().save_waiting());
         outcome.await.unwrap_or_else(|_| Err(Error::Query("the process is stopping".to_owned())))
     }
 
     async fn save_waiting(self) {
         let _turn = self.unsaved.writer.lock().await;
-        let batch = std::mem::take(&mut *held(&self.unsaved.waiting));
+        let batch = std::mem::take(&mut *lock(&self.unsaved.waiting));
         if batch.is_empty() {
             return;
         }
         let inserts = batch.iter().map(|waiting| self.insert(waiting)).collect();
-        let (together, several) = (self.atomically(inserts).await.map(drop), batch.len() > 1);
+        let together = self.atomically(inserts).await.map(drop);
+        let several = batch.len() > 1;
         for waiting in batch {
             let outcome = match &together {
-                // It may be one trace that the database refuses.
+                // The database may have refused only one of the traces, so each is tried alone.
                 Err(_) if several => self.run(self.insert(&waiting)).await.map(drop),
                 outcome => outcome.clone(),
             };

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+
+use tokio_util::sync::CancellationToken;
 
 use crate::store::{Model, Writer};
 use crate::{Embedder, Error, Keyed, Shared, sharing};
@@ -16,8 +17,8 @@ pub struct FillOptions<'a> {
     /// This many vectors outside any graph get a graph.
     pub graph_threshold: usize,
     pub progress: &'a dyn Fn(Progress),
-    /// Set it to make `fill` save what is done and return.
-    pub stop: &'a AtomicBool,
+    /// Cancel it to make `fill` save what is done and return.
+    pub stop: &'a CancellationToken,
     /// Vectors are copied from here if it has them, and to here if they had to be computed.
     pub shared: Option<&'a dyn Shared>,
 }
@@ -47,7 +48,7 @@ pub struct Filled {
     pub rebuilt: bool,
 }
 
-/// Embeds, in order, those of `keys` that have no vector, and buries the vectors of all other keys.
+/// Embeds, in order, those of `keys` that have no vector, and marks the vectors of all other keys as deleted.
 ///
 /// A key for which `text` gives `None` is passed over. An error keeps what was saved before it.
 pub fn fill(
@@ -62,16 +63,17 @@ pub fn fill(
     let Some(model) = identify(embedder, options.stop)? else { return Ok(filled) };
     let mut writer = Writer::open(dir, model.clone())?;
     if let Some(shared) = options.shared {
-        sharing::agree_on(&model, shared)?;
+        sharing::discard_if_other_model(&model, shared)?;
     }
-    writer.bury_all_but(&live);
+    writer.set_tombstones(&live);
 
     let mut seen = writer.keys();
     let missing: Vec<u64> = keys.iter().copied().filter(|&key| seen.insert(key)).collect();
-    let (mut done, total) = (live.len() - missing.len(), live.len());
+    let mut done = live.len() - missing.len();
+    let total = live.len();
     (options.progress)(Progress::Embedding { done, total });
     for batch in missing.chunks(embedder.texts_per_save()) {
-        if options.stop.load(Ordering::Relaxed) {
+        if options.stop.is_cancelled() {
             break;
         }
         let copied = options.shared.map_or(Ok(Vec::new()), |shared| shared.get(batch))?;
@@ -80,7 +82,7 @@ pub fn fill(
         let vectors = embedder.embed_in_bulk(&texts, options.stop)?;
         let vectors: Vec<Keyed> =
             keys.into_iter().zip(vectors).filter_map(|(key, v)| Some((key, v?))).collect();
-        // First, since what this host has is never offered again.
+        // They are shared before they are saved here, since a later fill shares only what it computes.
         options.shared.map_or(Ok(()), |shared| shared.put(&vectors))?;
         filled.embedded += vectors.len();
         done += batch.len() - texts.len() + vectors.len();
@@ -90,12 +92,12 @@ pub fn fill(
     if let Some(shared) = options.shared.filter(|_| done == total) {
         sharing::retain(live, shared)?;
     }
-    let complete = done == total && settle(&mut writer, embedder.one_thread, options)?;
+    let complete = done == total && compact_and_link(&mut writer, embedder.one_thread, options)?;
     Ok(Filled { complete, graphs: writer.graphs(), rebuilt: writer.discarded, ..filled })
 }
 
-/// `None` if `stop` came first.
-fn identify(embedder: &Embedder, stop: &AtomicBool) -> Result<Option<Model>, Error> {
+/// What tells this model from another. `None` if the work was stopped first.
+fn identify(embedder: &Embedder, stop: &CancellationToken) -> Result<Option<Model>, Error> {
     let sample = if embedder.may_change_unannounced() {
         embedder.embed_in_bulk(&[SAMPLE.to_owned()], stop)?.pop().flatten()
     } else {
@@ -105,7 +107,7 @@ fn identify(embedder: &Embedder, stop: &AtomicBool) -> Result<Option<Model>, Err
 }
 
 /// Graphs cannot grow, so linking waits until every vector is there. False if `stop` cut it short.
-fn settle(writer: &mut Writer, one_thread: bool, options: &FillOptions) -> Result<bool, Error> {
+fn compact_and_link(writer: &mut Writer, one_thread: bool, options: &FillOptions) -> Result<bool, Error> {
     writer.compact()?;
     let vectors = writer.unlinked();
     if vectors < options.graph_threshold.max(1) {

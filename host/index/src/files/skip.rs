@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::secrets::{self, Secrets};
-use super::{file_name, language, listed, stem_and_extension};
+use super::text::listed;
+use super::{file_name, language, stem_and_extension};
 
 const MEGABYTE: u64 = 1 << 20;
 
@@ -47,13 +48,17 @@ const LOCK_FILES: &str = "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml p
 const INSTALLED_FOLDERS: &str = "node_modules __pycache__ site-packages .venv .tox .nox .mypy_cache \
     .pytest_cache .ruff_cache .ipynb_checkpoints .gradle .terraform .stack-work .zig-cache .next";
 
-/// Code may be large and still be written by people; a large file of data or a log is not.
+/// Code gets a higher limit than other files, since a large file of anything else is usually data or a log.
 pub fn size_limit(path: &str) -> u64 {
     match language::by_extension(stem_and_extension(path).1) {
         Some(language::NOTEBOOK) => 64 * MEGABYTE,
         Some(found) if found != "sql" && language::is_programming(found) => 8 * MEGABYTE,
         _ => MEGABYTE,
     }
+}
+
+pub(super) fn is_version_control(name: &str) -> bool {
+    matches!(name, ".git" | ".hg" | ".svn" | ".jj")
 }
 
 pub fn folder(name: &str) -> Option<Skip> {

@@ -1,72 +1,80 @@
 //! Lists a repository's files as git would, with what the file system says about each.
 
-use std::fs::Metadata;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use ignore::{DirEntry, WalkBuilder, WalkState};
-use serde::{Deserialize, Serialize};
 
-use super::skip::{self, Skip};
-use super::tracked::{ListTracked, Tracked};
+use super::found::{Found, settled_stamp};
+use super::skip::{self, Skip, is_version_control};
+use super::tracked::{ListTracked, Tracked, git_folder};
 use crate::Error;
 
 const MOST_FILES: usize = 500_000;
 
-/// Changes whenever a file's content does, unless both happen within one tick of the clock.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stamp(u64);
-
-pub struct Found {
-    /// Relative to the root, with `/` between the parts.
-    pub path: String,
-    /// Absent if the file changed so lately that another change could leave the stamp the same.
-    pub stamp: Option<Stamp>,
-    pub size: u64,
-    /// Why it is not a file to read, whatever its name and content.
-    pub skip: Option<Skip>,
+/// The result of a walk.
+#[derive(Default)]
+pub struct Listing {
+    /// Sorted by path.
+    pub found: Vec<Found>,
+    /// What else the result depends on: the folders that were entered, the ignore files and git's index.
+    /// They need not exist.
+    pub other_inputs: Vec<PathBuf>,
 }
 
-/// Everything under `root` that is not ignored, sorted by path. Both folders must be canonical.
-pub fn walk(root: &Path, index_dir: &Path, list: ListTracked) -> Result<Vec<Found>, Error> {
+/// Everything under `root` that is not ignored. Both folders must be canonical.
+pub fn walk(root: &Path, index_dir: &Path, list: ListTracked) -> Result<Listing, Error> {
     let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
     let Some(top) = root.ancestors().find(|folder| folder.join(".git").exists()) else {
         return walk_with(root, index_dir, false, started);
     };
-    let mut found = walk_with(root, index_dir, true, started)?;
+    let mut listing = walk_with(root, index_dir, true, started)?;
     // A folder that was asked for by name is wanted, even if a repository around it ignores it all.
-    if found.is_empty() && top != root {
-        found = walk_with(root, index_dir, false, started)?;
+    if listing.found.is_empty() && top != root {
+        listing = walk_with(root, index_dir, false, started)?;
     }
-    let missed = Tracked { top, root, index_dir, list, now: started }.missed(&found);
-    if missed.is_empty() {
-        return Ok(found);
+    let above = root.ancestors().skip(1).take_while(|folder| folder.starts_with(top));
+    listing.other_inputs.extend(above.map(|folder| folder.join(".gitignore")));
+    if let Some(git) = git_folder(top) {
+        listing.other_inputs.extend([git.join("index"), git.join("info/exclude")]);
     }
-    found.extend(missed);
-    in_order(root, found)
+    let missed = Tracked { top, root, index_dir, list, now: started }.missed(&listing.found);
+    if !missed.is_empty() {
+        listing.found.extend(missed);
+        listing.found = in_order(root, listing.found)?;
+    }
+    Ok(listing)
 }
 
-fn walk_with(root: &Path, index_dir: &Path, in_git: bool, started: Duration) -> Result<Vec<Found>, Error> {
-    let all = Mutex::new(Vec::new());
+fn walk_with(root: &Path, index_dir: &Path, in_git: bool, started: Duration) -> Result<Listing, Error> {
+    let listing = Mutex::new(Listing::default());
+    let locked = || listing.lock().unwrap_or_else(PoisonError::into_inner);
     let mut builder = WalkBuilder::new(root);
     // Outside a repository nothing marks where the search for .gitignore files above should stop.
     builder.hidden(false).ignore(false).parents(in_git).require_git(in_git).current_dir(root);
     builder.build_parallel().run(|| {
         Box::new(|entry| {
-            let found = match entry {
-                Ok(entry) if is_bookkeeping(&entry, index_dir) => return WalkState::Skip,
-                Ok(entry) => examine(root, &entry, started),
-                Err(error) => unreadable(root, &error),
+            let found = match &entry {
+                Ok(entry) if is_bookkeeping(entry, index_dir) => return WalkState::Skip,
+                Ok(entry) => examine(root, entry, started),
+                Err(error) => unreadable(root, error),
             };
-            let Some(found) = found else { return WalkState::Continue };
-            let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
-            all.push(found);
+            let mut listing = locked();
+            let Some(found) = found else {
+                if let Ok(folder) = entry {
+                    listing.other_inputs.extend([folder.path().join(".gitignore"), folder.into_path()]);
+                }
+                return WalkState::Continue;
+            };
+            listing.found.push(found);
             // What is recorded is a file or a folder that is left out, so there is nothing to enter.
-            if all.len() > MOST_FILES { WalkState::Quit } else { WalkState::Skip }
+            if listing.found.len() > MOST_FILES { WalkState::Quit } else { WalkState::Skip }
         })
     });
-    in_order(root, all.into_inner().unwrap_or_else(PoisonError::into_inner))
+    let Listing { found, mut other_inputs } = std::mem::take(&mut *locked());
+    other_inputs.extend(ignore::gitignore::gitconfig_excludes_path());
+    Ok(Listing { found: in_order(root, found)?, other_inputs })
 }
 
 fn in_order(root: &Path, mut all: Vec<Found>) -> Result<Vec<Found>, Error> {
@@ -76,10 +84,6 @@ fn in_order(root: &Path, mut all: Vec<Found>) -> Result<Vec<Found>, Error> {
     all.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     all.dedup_by(|a, b| a.path == b.path);
     Ok(all)
-}
-
-pub(super) fn is_version_control(name: &str) -> bool {
-    matches!(name, ".git" | ".hg" | ".svn" | ".jj")
 }
 
 fn is_bookkeeping(entry: &DirEntry, index_dir: &Path) -> bool {
@@ -123,21 +127,4 @@ fn unreadable(root: &Path, error: &ignore::Error) -> Option<Found> {
 fn relative(root: &Path, path: &Path) -> String {
     let inside = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
     if cfg!(windows) { inside.replace('\\', "/") } else { inside.into_owned() }
-}
-
-pub fn settled_stamp(metadata: &Metadata, started: Duration) -> Option<Stamp> {
-    let modified = metadata.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
-    // Unlike the time of modification, the time of change cannot be set back by a tool.
-    #[cfg(unix)]
-    let (changed, inode) = {
-        use std::os::unix::fs::MetadataExt;
-        (Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32), metadata.ino())
-    };
-    #[cfg(not(unix))]
-    let (changed, inode) = (modified, 0);
-
-    let tick = Duration::from_millis(if changed.subsec_nanos() == 0 { 2100 } else { 30 });
-    let parts = [metadata.len(), inode, modified.as_nanos() as u64, changed.as_nanos() as u64];
-    (changed + tick < started)
-        .then(|| Stamp(xxhash_rust::xxh3::xxh3_64(parts.map(u64::to_le_bytes).as_flattened())))
 }

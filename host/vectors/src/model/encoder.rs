@@ -3,14 +3,15 @@
 use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{iter, thread};
 
 use rten::{Model, ModelOptions, NodeId, RunOptions, ThreadPool, Value};
+use tokio_util::sync::CancellationToken;
 
 use super::folder::ModelFiles;
 use super::tokens::Tokenizer;
-use super::{Embeddings, Workload};
+use super::workload::{Embeddings, Workload};
 use crate::{Error, cosine};
 
 /// A small batch stays in the CPU's cache, and its texts are close in length.
@@ -43,14 +44,18 @@ impl Encoder {
         Ok(Encoder { path, model, tokenizer, output })
     }
 
-    pub fn embed(&self, texts: &[String], threads: usize, stop: &AtomicBool) -> Result<Embeddings, Error> {
+    pub fn embed(
+        &self,
+        texts: &[String],
+        threads: usize,
+        stop: &CancellationToken,
+    ) -> Result<Embeddings, Error> {
         let mut sequences: Vec<Sequence> =
             texts.iter().map(|text| self.tokenizer.encode(text)).enumerate().collect();
         sequences.sort_by_key(|(_, tokens)| Reverse(tokens.len()));
         let batches = batches(&sequences);
         let next = AtomicUsize::new(0);
-        let take =
-            || batches.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| !stop.load(Ordering::Relaxed));
+        let take = || batches.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| !stop.is_cancelled());
 
         // One batch to a core, because cores that share a batch wait for each other after every operator.
         let outcomes: Vec<_> = thread::scope(|scope| {
@@ -119,6 +124,7 @@ fn batches(mut sequences: &[Sequence]) -> Vec<&[Sequence]> {
     let mut batches = Vec::new();
     while let Some((_, longest)) = sequences.first() {
         let width = longest.len();
+        // Shorter sequences are padded to the longest, so only those at least 7/8 as long join it.
         let alike = sequences.iter().take_while(|(_, tokens)| tokens.len() * 8 >= width * 7);
         let (batch, rest) = sequences.split_at(alike.take(TOKENS_PER_BATCH / width).count());
         batches.push(batch);

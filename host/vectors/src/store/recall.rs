@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 use std::env;
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
+
+use tokio_util::sync::CancellationToken;
 
 use super::Store;
 use super::graph::Graph;
@@ -31,22 +32,24 @@ pub struct Report {
 ///
 /// `None` unless the stores share a model and have enough vectors to search through a graph.
 pub fn measure(stores: &[Store]) -> Result<Option<Report>, Error> {
-    let mut rows: Vec<Row> = stores.iter().flat_map(|s| &s.segments).flat_map(Segment::living_rows).collect();
+    let mut rows: Vec<Row> = stores.iter().flat_map(|s| &s.segments).flat_map(Segment::live_rows).collect();
     // Keys are hashes, so this order has nothing to do with the content.
     rows.sort_by_key(|(key, _)| **key);
     rows.dedup_by_key(|(key, _)| **key);
     let (queries, rows) = rows.split_at((rows.len() / 10).min(MAX_QUERIES));
-    let one_model = stores.iter().all(|store| store.model_id == stores[0].model_id);
+    let one_model = stores.iter().all(|store| store.model_id() == stores[0].model_id());
     if !one_model || rows.len() < LIMIT {
         return Ok(None);
     }
     let dir = tempfile::tempdir().map_err(Error::io("write in", &env::temp_dir()))?;
     let mut segment = Segment::create(dir.path(), rows)?;
-    let (graph, linking) = timed(|| Graph::create(dir.path(), &segment, &AtomicBool::new(false)));
+    let (graph, linking) = timed(|| Graph::create(dir.path(), segment.vectors(), &CancellationToken::new()));
     segment.graph = graph?;
 
     let live: HashSet<u64> = segment.keys().collect();
-    let (mut found, mut walks, mut scans) = (0, Vec::new(), Vec::new());
+    let mut found = 0;
+    let mut walks = Vec::new();
+    let mut scans = Vec::new();
     for (_, query) in queries {
         // No fallback to the scan here: a walk that comes up short counts as ten misses.
         let (walked, walk) =

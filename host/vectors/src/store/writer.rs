@@ -1,9 +1,10 @@
-//! The one writer of a store: it adds, buries, merges and links vectors, and publishes each step.
+//! The one writer of a store: it adds, deletes, merges and links vectors, and publishes each step.
 
 use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
+
+use tokio_util::sync::CancellationToken;
 
 use super::files::{self, Kind};
 use super::graph::Graph;
@@ -89,7 +90,7 @@ impl Writer {
     }
 
     /// Puts a tombstone on every key outside `live`, and takes it off every key inside.
-    pub fn bury_all_but(&mut self, live: &HashSet<u64>) {
+    pub fn set_tombstones(&mut self, live: &HashSet<u64>) {
         for segment in &mut self.segments {
             let dead = segment.keys().enumerate().filter(|(_, key)| !live.contains(key));
             segment.tombstones = dead.map(|(row, _)| row).collect();
@@ -123,26 +124,25 @@ impl Writer {
         self.publish()
     }
 
-    /// The number of living vectors that no graph covers.
+    /// The number of live vectors that no graph covers.
     pub fn unlinked(&self) -> usize {
-        self.segments.iter().filter(|segment| segment.graph.is_none()).map(Segment::living).sum()
+        self.segments.iter().filter(|segment| segment.graph.is_none()).map(Segment::live_count).sum()
     }
 
     /// Gathers the unlinked vectors in one segment and gives it a graph. False if `stop` cut that short.
-    pub fn link(&mut self, stop: &AtomicBool) -> Result<bool, Error> {
+    pub fn link(&mut self, stop: &CancellationToken) -> Result<bool, Error> {
         self.merge(|segment| segment.graph.is_none())?;
         self.publish()?;
         if let Some(segment) = self.segments.iter_mut().find(|segment| segment.graph.is_none()) {
-            segment.graph = Graph::create(&self.dir, segment, stop)?;
+            segment.graph = Graph::create(&self.dir, segment.vectors(), stop)?;
         }
         self.publish()?;
         Ok(self.unlinked() == 0)
     }
 
-    /// Replaces the chosen segments by one that has their living rows.
+    /// Replaces the chosen segments by one that has their live rows.
     fn merge(&mut self, chosen: impl Fn(&Segment) -> bool) -> Result<(), Error> {
-        let rows: Vec<_> =
-            self.segments.iter().filter(|s| chosen(s)).flat_map(Segment::living_rows).collect();
+        let rows: Vec<_> = self.segments.iter().filter(|s| chosen(s)).flat_map(Segment::live_rows).collect();
         let merged = (!rows.is_empty()).then(|| Segment::create(&self.dir, &rows)).transpose()?;
         self.segments.retain(|segment| !chosen(segment));
         self.segments.extend(merged);
@@ -155,12 +155,12 @@ impl Writer {
         if Manifest::read(&self.dir).ok().flatten().as_ref() != Some(&manifest) {
             manifest.write(&self.dir)?;
         }
-        self.sweep(&manifest);
+        self.remove_unlisted_files(&manifest);
         Ok(())
     }
 
-    /// Deletes what was merged away, or left by a writer that was killed. The next sweep retries a failure.
-    fn sweep(&self, manifest: &Manifest) {
+    /// Deletes what was merged away, or left by a writer that was killed. A failure is retried next time.
+    fn remove_unlisted_files(&self, manifest: &Manifest) {
         let entries = || manifest.segments.iter();
         let vectors = entries().map(|entry| Kind::Vectors.path(&self.dir, entry.vectors));
         let graphs = entries().filter_map(|entry| Some(Kind::Graph.path(&self.dir, entry.graph?)));

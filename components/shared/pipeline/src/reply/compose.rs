@@ -1,0 +1,280 @@
+//! Turns what the stages contributed into a checked reply with its confidence.
+
+use inquest_question::Reading;
+
+use super::{Answer, Challenge, Claim, Commit, Failure, prose};
+use crate::confidence::{self, Doubts, Strength, Term};
+use crate::lists::append_new;
+use crate::preset::{Formula, Role};
+use crate::trace::{Heading, StageRecord, Trace};
+use crate::types::{Critique, Evidence, Severity, Synthesis};
+use crate::{Finished, Ledger, markers};
+
+/// An answer that is ready but for one check, which needs the host: whether the names in it exist.
+pub struct Draft {
+    run: Finished,
+    ledger: Ledger,
+    answer: String,
+    claims: Vec<Claim>,
+    /// Whether the answer ties any statement to a claim, as `[2]` does.
+    has_markers: bool,
+    /// Whether no model and no plugin had a part in the claims or the answer.
+    extractive: bool,
+}
+
+impl Draft {
+    pub fn new(run: Finished, ledger: Ledger) -> Self {
+        let synthesis = run.case.synthesis.clone().unwrap_or_else(|| plain_synthesis(&run));
+        let made = run.case.analysis.as_ref().map_or(&[][..], |analysis| &analysis.claims);
+        // The analyst's numbers of the claims that are cited. Each claim is renumbered by its place here.
+        let mut cited = Vec::new();
+        append_new(&mut cited, synthesis.citations);
+        let mut has_markers = false;
+        let answer = markers::rewrite(synthesis.answer.trim(), |number| {
+            if number as usize > made.len() {
+                return None;
+            }
+            append_new(&mut cited, [number]);
+            has_markers = true;
+            cited.iter().position(|other| *other == number).map(|place| place + 1)
+        });
+        if cited.is_empty() {
+            cited.extend((1..).take(made.len()));
+        }
+        let mut claims = Vec::new();
+        for (new_number, number) in (1..).zip(cited) {
+            let mut claim = Claim::check(new_number, &made[number as usize - 1], &ledger);
+            let rejection =
+                run.case.verdicts.iter().find(|verdict| verdict.claim == number && !verdict.supported);
+            claim.problem = claim
+                .problem
+                .or(rejection.map(|verdict| format!("a verifier rejected it: {}", verdict.reason)));
+            claims.push(claim);
+        }
+        let extractive = [Role::Analyst, Role::Synthesiser]
+            .iter()
+            .all(|role| !run.last(*role).is_some_and(is_by_model_or_plugin));
+        let answer = if extractive { answer } else { prose::without_invented_lines(&answer, &claims) };
+        Self { run, ledger, answer, claims, has_markers, extractive }
+    }
+
+    /// The identifiers and paths in the answer that the evidence does not hold. The host looks
+    /// for them in the repository, and gives [`Draft::conclude`] those that it cannot find.
+    pub fn unfamiliar_names(&self) -> Vec<String> {
+        if self.extractive {
+            return Vec::new();
+        }
+        prose::unfamiliar_names(&self.answer, &self.ledger)
+    }
+
+    pub fn conclude(mut self, heading: Heading, unknown_names: Vec<String>) -> Trace {
+        let critique = self.run.case.critique(&self.ledger);
+        let strength = self.strength();
+        let failures = self.run.failures();
+        let confidence_terms = self.terms(&strength, critique.as_ref(), unknown_names.len(), failures.len());
+        let confidence = confidence::total(&confidence_terms);
+        let absent_words = self.absent_words();
+        let found = strength.is_enough() || self.stands_without_a_match();
+        let open_challenges = self.open_challenges(critique.as_ref());
+        let known_gaps = self.known_gaps(critique.as_ref(), &open_challenges);
+        let commits = self.commits();
+        let mut warnings = heading.warnings.clone();
+        if !found && self.extractive {
+            self.answer = self.not_found(&absent_words);
+            self.claims.clear();
+        } else if !self.has_markers {
+            warnings
+                .push("The answer is unverified: none of its statements is tied to a citation.".to_owned());
+        }
+        let mut models = Vec::new();
+        append_new(&mut models, self.run.stages.iter().filter_map(StageRecord::model_that_replied));
+        let reply = Answer {
+            session_id: heading.session_id.clone(),
+            question: self.run.question.clone(),
+            answer: self.answer,
+            confidence,
+            confidence_label: confidence::label(confidence).to_owned(),
+            known_gaps,
+            trace_id: heading.trace_id.clone(),
+            cited_files: self.claims.iter().filter_map(Claim::cited_file).collect(),
+            found,
+            preset: self.run.preset.name.clone(),
+            claims: self.claims,
+            confidence_terms,
+            commits,
+            repositories: self.run.repositories.clone(),
+            models,
+            extractive: self.extractive,
+            degraded: !failures.is_empty(),
+            failures,
+            absent_words,
+            unknown_names,
+            open_challenges,
+            warnings,
+        };
+        Trace::new(heading, self.run, self.ledger, reply)
+    }
+
+    fn known_gaps(&self, critique: Option<&Critique>, open_challenges: &[Challenge]) -> Vec<String> {
+        let case = &self.run.case;
+        let mut gaps = case.analysis.as_ref().map(|analysis| analysis.gaps.clone()).unwrap_or_default();
+        let missing_files = critique.iter().flat_map(|critique| &critique.missing_files);
+        append_new(&mut gaps, missing_files.map(|file| format!("Not read: {file}")));
+        append_new(&mut gaps, case.findings.gaps.clone());
+        append_new(
+            &mut gaps,
+            open_challenges.iter().map(|open| format!("Unanswered challenge: {}", open.description)),
+        );
+        gaps
+    }
+
+    /// Those that a navigator chose, and then any others that a claim quotes.
+    fn commits(&self) -> Vec<Commit> {
+        let chosen = self.run.case.commits(&self.ledger);
+        let quoted = self.claims.iter().filter_map(|claim| self.ledger.commit(&claim.evidence_id));
+        let others = quoted.filter(|quoted| chosen.iter().all(|commit| commit.hash != quoted.hash));
+        chosen.iter().copied().chain(others).map(Commit::from).collect()
+    }
+
+    /// Whether there is an answer although the code has too few of the question's words: in a commit
+    /// that most likely decided the matter, or in quotes that a model is fairly sure of and the host verified.
+    fn stands_without_a_match(&self) -> bool {
+        let decisive =
+            |claim: &Claim| self.ledger.commit(&claim.evidence_id).is_some_and(|commit| commit.score >= 0.5);
+        let sure =
+            !self.extractive && self.run.case.analysis.as_ref().is_some_and(|a| a.confidence_hint >= 0.5);
+        self.claims.iter().any(|claim| claim.verified && (sure || decisive(claim)))
+    }
+
+    /// Measures the cited evidence, or the navigator's if nothing is cited.
+    fn strength(&self) -> Strength {
+        let cited: Vec<&Evidence> =
+            self.claims.iter().filter_map(|c| self.ledger.evidence(&c.evidence_id)).collect();
+        let evidence = if cited.is_empty() { self.run.case.evidence(&self.ledger) } else { cited };
+        Strength::measure(&Reading::new(&self.run.question), &self.run.survey, &evidence)
+    }
+
+    fn terms(
+        &self,
+        strength: &Strength,
+        critique: Option<&Critique>,
+        unknown_names: usize,
+        failed_stages: usize,
+    ) -> Vec<Term> {
+        let hint = self.run.case.analysis.as_ref().map(|analysis| analysis.confidence_hint);
+        let adjustment = critique.map(|critique| critique.confidence_adjustment);
+        let ran_as_planned = |role| self.run.last(role).is_some_and(|stage| !stage.stands_in);
+        match self.run.preset.formula {
+            Formula::Classic => confidence::classic(
+                hint.filter(|_| ran_as_planned(Role::Analyst)),
+                adjustment.filter(|_| ran_as_planned(Role::Critic)),
+            ),
+            Formula::Evidence => {
+                let doubts = Doubts {
+                    hint: hint.filter(|_| self.run.last(Role::Analyst).is_some_and(is_by_model_or_plugin)),
+                    adjustment: adjustment
+                        .filter(|_| self.run.succeeded(Role::Critic).any(is_by_model_or_plugin)),
+                    claims: self.claims.len(),
+                    unsound_claims: self.claims.iter().filter(|claim| claim.problem.is_some()).count(),
+                    uncited: !self.has_markers,
+                    unknown_names,
+                    failed_stages,
+                };
+                confidence::lowered(strength.term(), &doubts)
+            }
+        }
+    }
+
+    /// The words of the question that the repository lacks, as a reader would list them.
+    fn absent_words(&self) -> Vec<String> {
+        let absent: Vec<&str> =
+            self.run.survey.keywords.iter().filter(|k| k.files == 0).map(|k| k.text.as_str()).collect();
+        // An absent identifier stands for its parts.
+        let is_part =
+            |word: &str| absent.iter().any(|whole| whole.len() > word.len() && whole.contains(word));
+        let mut words: Vec<String> = Vec::new();
+        for word in absent.iter().filter(|word| !is_part(word)) {
+            // Text without spaces is searched by overlapping pairs of characters, which are joined again.
+            let overlap = word.chars().next().filter(|c| inquest_words::is_ideograph(*c));
+            match words.last_mut().filter(|last| overlap.is_some_and(|c| last.ends_with(c))) {
+                Some(last) => last.extend(word.chars().skip(1)),
+                None => words.push((*word).to_owned()),
+            }
+        }
+        words
+    }
+
+    /// The synthesiser says which challenges it dealt with, and is believed only where the answer
+    /// uses some of the challenge's words.
+    fn open_challenges(&self, critique: Option<&Critique>) -> Vec<Challenge> {
+        let addressed = self.run.case.synthesis.as_ref().map_or(&[][..], |synthesis| &synthesis.addressed);
+        let answer = inquest_words::terms(&self.answer);
+        let is_in_answer = |description: &str| {
+            let words = inquest_words::keywords(description);
+            words.iter().filter(|(_, term)| answer.contains(term)).count() * 2 >= words.len()
+        };
+        let mut open = Vec::new();
+        for (number, challenge) in (1..).zip(critique.iter().flat_map(|critique| &critique.challenges)) {
+            let is_dealt_with = addressed.contains(&number) && is_in_answer(&challenge.description);
+            if challenge.severity == Severity::High && !is_dealt_with {
+                open.push(challenge.into());
+            }
+        }
+        open
+    }
+
+    fn not_found(&self, absent_words: &[String]) -> String {
+        let mut answer = "Not found here.".to_owned();
+        if !absent_words.is_empty() {
+            let verb = if absent_words.len() == 1 { "appears" } else { "appear" };
+            answer += &format!(" \"{}\" {verb} nowhere in the repository.", absent_words.join("\", \""));
+        }
+        let mut nearest = Vec::new();
+        append_new(&mut nearest, self.run.case.evidence(&self.ledger).iter().map(|e| e.path.as_str()));
+        if !nearest.is_empty() {
+            nearest.truncate(3);
+            answer += &format!(" The nearest matches are too weak to cite: {}.", nearest.join(", "));
+        }
+        answer
+    }
+}
+
+impl Finished {
+    fn succeeded(&self, role: Role) -> impl DoubleEndedIterator<Item = &StageRecord> {
+        self.stages.iter().filter(move |stage| stage.role == role && stage.output.is_some())
+    }
+
+    /// The stage whose contribution stands for this role.
+    fn last(&self, role: Role) -> Option<&StageRecord> {
+        self.succeeded(role).next_back()
+    }
+
+    fn failures(&self) -> Vec<Failure> {
+        let mut failures = Vec::new();
+        let failed = self.stages.iter().filter_map(|stage| Some((&stage.name, stage.error.as_ref()?)));
+        append_new(
+            &mut failures,
+            failed.map(|(stage, cause)| Failure { stage: stage.clone(), cause: cause.clone() }),
+        );
+        failures
+    }
+}
+
+/// Whether a model or a plugin is behind what a stage said.
+fn is_by_model_or_plugin(stage: &StageRecord) -> bool {
+    !stage.is_built_in() || stage.model_that_replied().is_some()
+}
+
+/// The answer of a preset with no synthesiser: the hypothesis, then each claim.
+fn plain_synthesis(run: &Finished) -> Synthesis {
+    let analysis = run.case.analysis.clone().unwrap_or_default();
+    let claims = analysis
+        .claims
+        .iter()
+        .zip(1..)
+        .map(|(claim, number)| format!("\n- {} [{number}]", claim.text.trim()));
+    Synthesis {
+        answer: format!("{}\n{}", analysis.hypothesis.trim(), claims.collect::<String>()),
+        ..Synthesis::default()
+    }
+}

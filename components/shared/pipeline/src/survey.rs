@@ -1,0 +1,64 @@
+//! What the host itself learns about a question, before any agent runs.
+
+use inquest_question::Reading;
+use serde::{Deserialize, Serialize};
+
+use crate::types::{Keyword, Turn};
+
+/// How well the repositories match a question, by a search that the host makes.
+///
+/// Confidence rests on this and not on the scores of an agent's own searches, which the agent
+/// could raise by searching for a chunk's own text.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Survey {
+    pub keywords: Vec<Keyword>,
+    /// How many files the repositories have.
+    pub files: usize,
+    /// The files that best match the question, the best first.
+    pub ranking: Vec<RankedFile>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RankedFile {
+    pub repository: String,
+    pub path: String,
+    pub score: f64,
+}
+
+/// The text to survey. A follow-up that names no subject of its own, such as "who calls it?",
+/// takes that of the last question that did.
+pub fn search_text(question: &str, conversation: &[Turn]) -> String {
+    let reading = Reading::new(question);
+    match subject(conversation) {
+        Some(earlier) if reading.refers_back() => {
+            format!("{} {}", reading.subject(), Reading::new(earlier).subject())
+        }
+        _ => reading.subject(),
+    }
+}
+
+/// The earlier question that a follow-up would take its subject from.
+pub fn subject(conversation: &[Turn]) -> Option<&str> {
+    let questions = || conversation.iter().map(|turn| turn.question.as_str());
+    questions().rev().find(|earlier| !Reading::new(earlier).refers_back()).or(questions().next())
+}
+
+#[test]
+fn only_a_follow_up_without_a_subject_borrows_one() {
+    let turn = |question: &str| Turn { question: question.to_owned(), answer: String::new() };
+    let conversation = [turn("How is tax rounded?"), turn("Why?")];
+    for question in
+        ["Who calls it?", "Is that tested?", "Does it use floats?", "Where is the setting for that?"]
+    {
+        assert_eq!(search_text(question, &conversation), format!("{question} How is tax rounded?"));
+    }
+    for question in [
+        "How are orders shipped?",
+        "Is there a timeout?",
+        "What about refunds?",
+        "How does this library retry?",
+    ] {
+        assert_eq!(search_text(question, &conversation), question);
+    }
+    assert_eq!(search_text("Who calls it?", &[]), "Who calls it?");
+}

@@ -1,0 +1,87 @@
+//! Answers one stage's capability calls from the native host and the model's provider.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use async_trait::async_trait;
+use inquest_models::Endpoint;
+use inquest_pipeline::capability::provider::{self, Providers};
+use inquest_pipeline::capability::{Lookup, Services};
+use inquest_pipeline::edge::Pin;
+use inquest_pipeline::preset::Model;
+use inquest_pipeline::trace::ModelCall;
+use inquest_pipeline::types::{Prompt, TokenBudget};
+use inquest_spin::{Host, Http, Models, Refusal, clock};
+use serde_json::Value;
+
+/// What the stages of one question share.
+#[derive(Default)]
+pub struct Question {
+    pin: Pin,
+    providers: Providers,
+    host_reports: Mutex<HostReports>,
+}
+
+/// The failure and the warnings that came from the host, until they are passed on to the edge.
+#[derive(Default)]
+pub struct HostReports {
+    pub failure: Option<Refusal>,
+    pub warnings: Vec<String>,
+}
+
+impl Question {
+    pub fn new(pin: Pin) -> Self {
+        Self { pin, ..Self::default() }
+    }
+
+    pub fn host_reports(&self) -> MutexGuard<'_, HostReports> {
+        self.host_reports.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub struct Remote {
+    question: Arc<Question>,
+    endpoint: Result<Endpoint, String>,
+    http: Http,
+}
+
+impl Remote {
+    pub fn new(question: Arc<Question>, model: Option<&Model>, http: Http) -> Self {
+        let endpoint = model
+            .ok_or_else(|| "this stage has no model".to_owned())
+            .and_then(|model| Models::read().map_err(|refusal| refusal.message)?.endpoint(model));
+        Self { question, endpoint, http }
+    }
+
+    /// Ends the whole question, which could only be answered wrongly without its host. The exception is
+    /// a stage that asked for too much, or after its deadline: only that call fails.
+    fn fail(&self, refusal: Refusal) -> String {
+        if !matches!(refusal.status, 413 | 422) && clock::now() < self.http.deadline {
+            self.question.host_reports().failure = Some(refusal.clone());
+        }
+        refusal.message
+    }
+}
+
+#[async_trait]
+impl Services for Remote {
+    fn budget(&self) -> TokenBudget {
+        self.endpoint.as_ref().map_or(provider::DEFAULT_BUDGET, provider::budget)
+    }
+
+    async fn complete(&self, prompt: Prompt) -> ModelCall {
+        let started = clock::now();
+        let call = match &self.endpoint {
+            Ok(endpoint) => self.question.providers.call(&self.http, endpoint, prompt).await,
+            Err(reason) => ModelCall::new(String::new(), self.budget(), prompt).unavailable(reason.clone()),
+        };
+        ModelCall { latency_ms: clock::elapsed_ms(started), ..call }
+    }
+
+    async fn look_up(&self, mut lookup: Lookup) -> Result<Value, String> {
+        lookup.evidence_mut().iter_mut().for_each(|evidence| evidence.content = None);
+        let found = Host::read(self.http).and_then(|host| host.look_up(&self.question.pin, lookup));
+        let found = found.map_err(|refusal| self.fail(refusal))?;
+        self.question.host_reports().warnings.extend(found.warnings);
+        found.error.map_or(Ok(found.value), Err)
+    }
+}

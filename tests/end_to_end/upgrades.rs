@@ -76,7 +76,7 @@ fn a_server_answers_from_the_outdated_index_until_the_new_one_is_published() {
 }
 
 #[test]
-fn a_folder_that_is_gone_is_answered_from_its_index_and_cannot_be_indexed() {
+fn an_outdated_index_answers_although_its_folder_is_gone() {
     let mut user = shopkeeper();
     user.text(&["index", "--no-vectors"]);
     user.cwd = user.path("data");

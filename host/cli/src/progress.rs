@@ -34,7 +34,7 @@ impl Progress {
     /// Calls an operation, and shows its progress until it ends.
     pub async fn call<O: Operation>(context: &Context, request: O) -> Result<O::Output, Fault> {
         let progress = Self::new(false);
-        context.telling(progress.events()).call(request).await
+        context.with_listener(progress.events()).call(request).await
     }
 
     pub fn events(&self) -> Events {

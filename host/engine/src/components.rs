@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use inquest_pipeline::preset::Role;
 use inquest_runtime::{Agent, Chunker, Guests, PluginFile, Runtime};
 
@@ -19,7 +19,7 @@ pub struct Components {
     pub guests: &'static Guests,
     cache_dir: PathBuf,
     /// Made on first use, since a search of a current index runs no component.
-    runtime: OnceLock<Result<Runtime, String>>,
+    runtime: OnceLock<Runtime>,
     plugin_files: Mutex<HashMap<PathBuf, (FileVersion, Arc<PluginFile>)>>,
     /// By digest.
     agents: Mutex<HashMap<String, Agent>>,
@@ -37,8 +37,11 @@ impl Components {
     }
 
     pub fn runtime(&self) -> Result<&Runtime> {
-        let start = || Runtime::new(self.cache_dir.clone()).map_err(|error| error.to_string());
-        self.runtime.get_or_init(start).as_ref().map_err(|reason| anyhow!("{reason}"))
+        if let Some(runtime) = self.runtime.get() {
+            return Ok(runtime);
+        }
+        let started = Runtime::new(self.cache_dir.clone())?;
+        Ok(self.runtime.get_or_init(|| started))
     }
 
     pub(crate) fn built_in_chunker(&self) -> Result<Chunker> {
@@ -67,9 +70,19 @@ impl Components {
         }
         let file = Arc::new(PluginFile::read(path)?);
         if let Some(version) = version {
-            locked(&self.plugin_files).insert(path.to_owned(), (version, file.clone()));
+            let earlier = locked(&self.plugin_files).insert(path.to_owned(), (version, file.clone()));
+            if let Some((_, earlier)) = earlier.filter(|(_, earlier)| earlier.sha256() != file.sha256()) {
+                self.forget(&earlier);
+            }
         }
         Ok(file)
+    }
+
+    fn forget(&self, replaced: &PluginFile) {
+        locked(&self.agents).remove(replaced.sha256());
+        if let Some(runtime) = self.runtime.get() {
+            runtime.forget(replaced);
+        }
     }
 
     fn agent(

@@ -47,17 +47,24 @@ impl Lane {
         if let Ok(permit) = self.slots.free.clone().try_acquire_owned() {
             return Ok(Slot { _permit: permit });
         }
-        let busy = || {
-            Fault::new(
-                FaultKind::Busy,
-                format!("the server is busy with other {}; try again in a moment", self.name),
-            )
-        };
-        let _in_queue = self.queue.free.try_acquire().map_err(|_| busy())?;
+        let _in_queue = self.queue.free.try_acquire().map_err(|_| self.busy())?;
         match tokio::time::timeout(LONGEST_WAIT, self.slots.free.clone().acquire_owned()).await {
             Ok(Ok(permit)) => Ok(Slot { _permit: permit }),
-            _ => Err(busy()),
+            _ => Err(self.busy()),
         }
+    }
+
+    /// Refuses at once what [`Lane::enter`] would refuse at once, without taking a slot.
+    pub fn ensure_room(&self) -> Result<(), Fault> {
+        let is_full = self.slots.free.available_permits() == 0 && self.queue.free.available_permits() == 0;
+        if is_full { Err(self.busy()) } else { Ok(()) }
+    }
+
+    fn busy(&self) -> Fault {
+        Fault::new(
+            FaultKind::Busy,
+            format!("the server is busy with other {}; try again in a moment", self.name),
+        )
     }
 
     pub fn running(&self) -> usize {

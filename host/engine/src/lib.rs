@@ -38,7 +38,7 @@ pub use lanes::{Lane, Slot};
 pub use origin::Origin;
 pub use presets::{PresetSource, Presets, ReadyPreset};
 pub use queue::{JobQueue, Source};
-pub use repositories::{Leases, Lines, OpenRepository, Repositories, Status};
+pub use repositories::{Leases, Lines, OpenRepository, RefreshLoad, Repositories, Status};
 pub use settings::{Overrides, Settings, parsed, read_text, variable};
 pub use threads::stop_all_work;
 pub use traces::Traces;

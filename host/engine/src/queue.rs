@@ -61,7 +61,7 @@ impl JobQueue {
                 Fault::invalid(format!("give a URL or path of up to {LONGEST_LOCATION} bytes")).into()
             );
         }
-        // In this order, a job that ends between the two is seen in the second.
+        // Unfinished jobs are read first, so that one which finishes meanwhile appears in the register.
         let mut known = self.database.store.expected_repositories().await.map_err(store_error)?;
         known.extend(self.database.store.repositories().await.map_err(store_error)?);
         let target = target.among(&known);

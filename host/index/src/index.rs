@@ -54,13 +54,15 @@ impl Index {
         *self.last_walk() = None;
         let refresh = Refresh::new(&self.root, &self.published, options, self.secrets);
         match refresh.and_then(|refresh| refresh.run()) {
+            // The file may be readable next time, although its stamp is the same.
+            Ok((refreshed, _)) if refreshed.snapshot.manifest.has_unreadable_file() => Ok(refreshed),
             Ok((refreshed, mut stamps)) => {
                 // It may be a link, which can be pointed elsewhere.
                 stamps.add(self.root.clone());
                 *self.last_walk() = Some(Arc::new(LastWalk { snapshot: refreshed.snapshot.clone(), stamps }));
                 Ok(refreshed)
             }
-            Err(error) => self.settle_for_last(error),
+            Err(error) => self.settle_for_last(error, options.chunker_id),
         }
     }
 
@@ -75,11 +77,12 @@ impl Index {
             && last.stamps.are_unchanged()
     }
 
-    fn settle_for_last(&self, error: Error) -> Result<Refreshed, Error> {
+    fn settle_for_last(&self, error: Error, chunker_id: &str) -> Result<Refreshed, Error> {
+        let Some(snapshot) = self.usable() else { return Err(error) };
         let note = match &error {
-            Error::Root { path, reason } => format!(
-                "{} cannot be read ({reason}), so its index could not be brought up to date; put the folder \
-                 back, or remove the repository",
+            Error::Root { path, reason } if self.is_outdated(&snapshot, chunker_id) => format!(
+                "{} cannot be read ({reason}), so its index could not be rebuilt; put the folder back, or remove \
+                 the repository",
                 path.display()
             ),
             Error::Busy | Error::Io { .. } | Error::ChunkerCannotRun(_) => {
@@ -87,7 +90,6 @@ impl Index {
             }
             _ => return Err(error),
         };
-        let snapshot = self.usable().ok_or(error)?;
         Ok(Refreshed { snapshot, changed: 0, stale: true, notes: vec![note] })
     }
 }

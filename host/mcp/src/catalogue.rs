@@ -6,7 +6,7 @@ use inquest_graph::{Effect, TOOLS, signature};
 use inquest_operations::{Caller, Origin};
 use rmcp::model::{Tool, ToolAnnotations};
 
-use crate::tools::{OWN_TOOLS, OwnTool};
+use crate::tools::{Action, OWN_TOOLS, OwnTool};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Offer {
@@ -40,7 +40,7 @@ impl Offer {
             Self::Own(tool) => {
                 // A question may go to a provider, and a local caller's repository may be a URL.
                 let may_clone = caller.origin != Origin::Network && !tool.parameters.is_empty();
-                (tool.description, tool.parameters, Effect::Reads, tool.name == "ask" || may_clone)
+                (tool.description, tool.parameters, Effect::Reads, tool.action == Action::Ask || may_clone)
             }
         };
         let effect = if caller.may_change { effect } else { Effect::Reads };

@@ -85,7 +85,7 @@ impl ServerHandler for Server {
         let offer =
             Offer::named(&request.name).map_err(|unknown| ErrorData::invalid_params(unknown, None))?;
         let (events, reporting) = progress::channel(&context);
-        let caller = self.context.telling(events);
+        let caller = self.context.with_listener(events);
         let outcome = tokio::select! {
             outcome = run(&caller, offer, request.arguments.unwrap_or_default()) => outcome,
             () = context.ct.cancelled() => Err(anyhow::anyhow!("the call was cancelled")),

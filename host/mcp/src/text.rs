@@ -78,7 +78,7 @@ pub(crate) fn hits(query: &str, found: &SearchResults) -> String {
         let mut best: Vec<(u32, &str)> =
             (hit.start_line..).zip(hit.content.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
         best.sort_by_cached_key(|(_, line)| {
-            let terms = inquest_words::terms(line);
+            let terms = inquest_words::terms(&clip(line, LONGEST_LINE));
             std::cmp::Reverse(wanted.iter().filter(|term| terms.contains(*term)).count())
         });
         best.truncate(LINES_OF_HIT);

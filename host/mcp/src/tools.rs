@@ -11,14 +11,23 @@ use inquest_operations::read::Read;
 use inquest_operations::repositories::ListRepositories;
 use inquest_operations::search::Search;
 use inquest_operations::{Context, Origin, Scope};
-use serde::Deserialize;
 
 use crate::text;
 
 const HITS: usize = 8;
 const MOST_LINES: u32 = 400;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Action {
+    Ask,
+    Search,
+    Read,
+    History,
+    ListRepositories,
+}
+
 pub(crate) struct OwnTool {
+    pub action: Action,
     pub name: &'static str,
     pub description: &'static str,
     pub parameters: &'static [Parameter],
@@ -31,6 +40,7 @@ const LIMIT: Parameter = optional("limit", Count(1, 50));
 
 pub(crate) const OWN_TOOLS: &[OwnTool] = &[
     OwnTool {
+        action: Action::Ask,
         name: "ask",
         description: "Answer a question about a repository, with checked citations and a confidence.",
         parameters: &[
@@ -41,6 +51,7 @@ pub(crate) const OWN_TOOLS: &[OwnTool] = &[
         ],
     },
     OwnTool {
+        action: Action::Search,
         name: "search",
         description: "Find the code that best matches words, a symbol or an error message.",
         parameters: &[
@@ -51,24 +62,24 @@ pub(crate) const OWN_TOOLS: &[OwnTool] = &[
         ],
     },
     OwnTool {
+        action: Action::Read,
         name: "read",
         description: "Read a file's lines, 400 at most.",
         parameters: &[required("path", Text), REPO, START, END],
     },
     OwnTool {
+        action: Action::History,
         name: "history",
         description: "The commits that explain some lines (path) or a topic (query).",
         parameters: &[optional("path", Text), START, END, optional("query", Text), REPO, LIMIT],
     },
-    OwnTool { name: "list_repositories", description: "List the indexed repositories.", parameters: &[] },
+    OwnTool {
+        action: Action::ListRepositories,
+        name: "list_repositories",
+        description: "List the indexed repositories.",
+        parameters: &[],
+    },
 ];
-
-#[derive(Deserialize)]
-struct ReadArguments {
-    path: String,
-    start_line: Option<u32>,
-    end_line: Option<u32>,
-}
 
 impl OwnTool {
     pub async fn call(&self, context: &Context, arguments: Object) -> Result<String> {
@@ -78,32 +89,31 @@ impl OwnTool {
         // The other arguments are named, in snake_case, as the requests' fields are.
         let scope = Scope::of(arguments.remove("repo").and_then(|repo| repo.as_str().map(str::to_owned)));
         let arguments = serde_json::Value::from(arguments);
-        match name {
-            "ask" => {
+        match self.action {
+            Action::Ask => {
                 let request = Ask { scope, ..serde_json::from_value(arguments)? };
                 Ok(text::answer(&context.call(request).await?.answer))
             }
-            "search" => {
+            Action::Search => {
                 let search: Search = serde_json::from_value(arguments)?;
                 let query = search.query.clone();
                 let request = Search { scope, limit: search.limit.or(Some(HITS)), ..search };
                 Ok(text::hits(&query, &context.call(request).await?))
             }
-            "read" => {
-                let ReadArguments { path, start_line, end_line } = serde_json::from_value(arguments)?;
+            Action::Read => {
+                let Read { path, start_line, end_line, .. } = serde_json::from_value(arguments)?;
                 let last_allowed = start_line.unwrap_or(1).saturating_add(MOST_LINES - 1);
                 let end_line = Some(end_line.unwrap_or(u32::MAX).min(last_allowed));
                 Ok(text::lines(&context.call(Read { scope, path, start_line, end_line }).await?))
             }
-            "history" => {
+            Action::History => {
                 let request = History { scope, ..serde_json::from_value(arguments)? };
                 Ok(text::commits(&context.call(request).await?))
             }
-            "list_repositories" => {
+            Action::ListRepositories => {
                 let is_local = context.caller.origin != Origin::Network;
                 Ok(text::repositories(&context.call(ListRepositories).await?, is_local))
             }
-            _ => Err(anyhow!("the tool {name} is listed and cannot be called; please report this")),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use inquest_engine::{Corpus, Fault, FaultKind, OpenRepository, Question, check_question};
+use inquest_engine::{Corpus, Fault, FaultKind, OpenRepository, Origin, Question, check_question};
 use inquest_pipeline::reply::Answer;
 use inquest_pipeline::request::{check_name, given};
 use serde::Deserialize;
@@ -43,8 +43,7 @@ impl Operation for Ask {
     async fn run(self, context: &Context) -> Result<Answered> {
         let engine = &context.engine;
         check_question(&self.question)?;
-        let mut session_id = given(&self.session_id).map(str::to_owned);
-        check_name("a session's id", session_id.as_deref().unwrap_or_default()).map_err(Fault::invalid)?;
+        let mut session_id = self.checked_session_id(context.caller.origin)?;
         let source = choose_preset(context, given(&self.preset))?;
         let preset =
             engine.presets.load(&source).await.map_err(|error| Fault::invalid(format!("{error:#}")))?;
@@ -64,5 +63,16 @@ impl Operation for Ask {
         let question = Question { text: self.question, corpus, preset: Arc::new(preset), session_id };
         let trace = engine.asking.clone().ask(question, context.events.clone()).await?;
         Ok(Answered { answer: trace.reply, repositories })
+    }
+}
+
+impl Ask {
+    fn checked_session_id(&self, origin: Origin) -> Result<Option<String>, Fault> {
+        if origin == Origin::Terminal {
+            return Ok(self.session_id.clone());
+        }
+        let session_id = given(&self.session_id);
+        check_name("a session's id", session_id.unwrap_or_default()).map_err(Fault::invalid)?;
+        Ok(session_id.map(str::to_owned))
     }
 }

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use inquest_engine::{Engine, Events, Fault, FaultKind, Lane, Origin, PresetSource, Slot, silence};
 
+use crate::sources::Sources;
+
 pub trait Operation: Send {
     type Output;
     const NEEDS: Permission;
@@ -29,12 +31,13 @@ pub struct Caller {
     pub may_change: bool,
 }
 
-/// A server's bounds on the work that runs at once.
-pub struct Lanes {
+/// What a server lets its callers do at once, and index.
+pub struct ServerLimits {
     /// For work that waits on a model, on git or on the graph's program.
     pub questions: Lane,
     /// For work that only reads an index, so that slow models do not hold it up.
     pub lookups: Lane,
+    pub sources: Sources,
 }
 
 /// Cheap to clone.
@@ -45,16 +48,16 @@ pub struct Context {
     pub(crate) events: Events,
     /// In place of the usual default, and the source of the graph's settings.
     pub(crate) preset: Option<Arc<PresetSource>>,
-    lanes: Option<Arc<Lanes>>,
+    pub(crate) limits: Option<Arc<ServerLimits>>,
 }
 
 impl Context {
     pub fn new(engine: Engine, caller: Caller) -> Self {
-        Self { engine, caller, events: silence(), preset: None, lanes: None }
+        Self { engine, caller, events: silence(), preset: None, limits: None }
     }
 
-    pub fn within(self, lanes: Arc<Lanes>) -> Self {
-        Self { lanes: Some(lanes), ..self }
+    pub fn with_limits(self, limits: Arc<ServerLimits>) -> Self {
+        Self { limits: Some(limits), ..self }
     }
 
     pub fn with_default_preset(self, preset: PresetSource) -> Self {
@@ -62,7 +65,7 @@ impl Context {
     }
 
     /// Tells `listener` of progress, as well as those who listen already.
-    pub fn telling(&self, listener: Events) -> Self {
+    pub fn with_listener(&self, listener: Events) -> Self {
         let earlier = self.events.clone();
         let events: Events = Arc::new(move |event| {
             earlier(event);
@@ -91,13 +94,13 @@ impl Context {
 
     /// Take it once the repositories are open, so that waiting for a slow one takes no slot from the others.
     pub(crate) async fn question_slot(&self) -> Result<Option<Slot>, Fault> {
-        let Some(lanes) = &self.lanes else { return Ok(None) };
-        lanes.questions.enter().await.map(Some)
+        let Some(limits) = &self.limits else { return Ok(None) };
+        limits.questions.enter().await.map(Some)
     }
 
     /// The same, in the lane for short work.
     pub(crate) async fn lookup_slot(&self) -> Result<Option<Slot>, Fault> {
-        let Some(lanes) = &self.lanes else { return Ok(None) };
-        lanes.lookups.enter().await.map(Some)
+        let Some(limits) = &self.limits else { return Ok(None) };
+        limits.lookups.enter().await.map(Some)
     }
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use inquest_engine::{Corpus, Fault, FaultKind, Lookups, OpenRepository, SurveyedQuestion, check_question};
 use inquest_pipeline::Broker;
 use inquest_pipeline::capability::Lookup;
-use inquest_pipeline::edge::{Inquiry, LookedUp, Opened, Opening, Pin};
+use inquest_pipeline::edge::{LeasedSnapshots, LookedUp, LookupRequest, OpenQuestion, OpenedQuestion};
 use inquest_pipeline::types::Turn;
 use serde_json::Value;
 
@@ -12,11 +12,11 @@ use crate::context::{Context, Operation, Permission};
 use crate::scope::{Scope, check_count};
 
 /// Surveys a question, and takes a lease on the snapshots that it will read.
-impl Operation for Opening {
-    type Output = Opened;
+impl Operation for OpenQuestion {
+    type Output = OpenedQuestion;
     const NEEDS: Permission = Permission::Read;
 
-    async fn run(self, context: &Context) -> Result<Opened> {
+    async fn run(self, context: &Context) -> Result<OpenedQuestion> {
         let Self { question, repo_names, earlier } = self;
         check_question(&question)?;
         check_count(repo_names.len())?;
@@ -27,12 +27,12 @@ impl Operation for Opening {
             SurveyedQuestion::new(&corpus, question, turns, context.engine.settings.secrets).await?;
         let snapshots =
             corpus.repositories().iter().map(|opened| context.engine.leases.take(opened)).collect();
-        Ok(Opened { question: text, survey, pin: Pin { snapshots, search_text } })
+        Ok(OpenedQuestion { question: text, survey, pin: LeasedSnapshots { snapshots, search_text } })
     }
 }
 
 /// Answers one capability call from those snapshots.
-impl Operation for Inquiry {
+impl Operation for LookupRequest {
     type Output = LookedUp;
     const NEEDS: Permission = Permission::Read;
 
@@ -67,7 +67,7 @@ impl Operation for Inquiry {
 }
 
 /// A host that did not open the question, or has restarted, can go on if it has the same files.
-async fn leased(context: &Context, pin: &Pin) -> Result<Vec<OpenRepository>> {
+async fn leased(context: &Context, pin: &LeasedSnapshots) -> Result<Vec<OpenRepository>> {
     check_count(pin.snapshots.len())?;
     let leases = &context.engine.leases;
     let mut repositories = Vec::new();
@@ -88,7 +88,7 @@ async fn leased(context: &Context, pin: &Pin) -> Result<Vec<OpenRepository>> {
 
 /// Takes the text of a lookup's evidence from the snapshots, so that a caller can only point at what is indexed.
 fn with_content(corpus: &Corpus, mut lookup: Lookup) -> Result<Lookup> {
-    let most = Broker::results(u32::MAX);
+    let most = Broker::capped_limit(u32::MAX);
     let all = lookup.evidence_mut();
     if all.len() > most {
         return Err(Fault::invalid(format!("give up to {most} pieces of evidence")).into());

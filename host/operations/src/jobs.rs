@@ -1,15 +1,23 @@
 //! Indexing as a job, which a server runs in the background.
 
-use anyhow::Result;
-pub use inquest_engine::{Job, JobState, Source};
+use anyhow::{Context as _, Result};
+use inquest_engine::Fault;
+pub use inquest_engine::{Job, JobState};
+use inquest_pipeline::request::given;
+use serde::Deserialize;
+use utoipa::ToSchema;
 
 use crate::context::{Context, Operation, Permission};
 
-/// Indexes a folder or a URL. The server has checked that it is one that its settings allow.
+/// Give one of `repo_url` and `repo_path`.
+#[derive(Deserialize, ToSchema)]
+#[schema(as = Index)]
 pub struct SubmitJob {
-    pub source: Source,
-    /// Taken from the source if left out.
-    pub name: Option<String>,
+    /// Taken from the URL or the path if left out.
+    pub repo_name: Option<String>,
+    pub repo_url: Option<String>,
+    /// A folder on the server, under one of its roots.
+    pub repo_path: Option<String>,
 }
 
 impl Operation for SubmitJob {
@@ -17,7 +25,14 @@ impl Operation for SubmitJob {
     const NEEDS: Permission = Permission::Change;
 
     async fn run(self, context: &Context) -> Result<Job> {
-        context.engine.jobs.submit(self.source, self.name.as_deref()).await
+        let allowed =
+            &context.limits.as_ref().context("only a server runs jobs; use `inquest index`")?.sources;
+        let source = match (given(&self.repo_url), given(&self.repo_path)) {
+            (Some(url), None) => allowed.url(url)?,
+            (None, Some(path)) => allowed.path(path)?,
+            _ => return Err(Fault::invalid("give exactly one of repo_url and repo_path").into()),
+        };
+        context.engine.jobs.submit(source, given(&self.repo_name)).await
     }
 }
 

@@ -7,7 +7,9 @@ use inquest_engine::{Corpus, Fault, OpenRepository};
 use crate::context::{Context, Operation, Permission};
 use crate::scope::Scope;
 
+#[derive(serde::Deserialize)]
 pub struct Read {
+    #[serde(flatten)]
     pub scope: Scope,
     /// From the repository's root, or a whole path under it.
     pub path: String,

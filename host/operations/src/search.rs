@@ -10,7 +10,7 @@ use crate::context::{Context, Operation, Permission};
 use crate::scope::Scope;
 
 const RESULTS: usize = 10;
-/// Both for a caller from the network.
+/// These two limits apply only to callers from the network.
 const MOST_RESULTS: usize = 200;
 const MOST_FILTERS: usize = 100;
 

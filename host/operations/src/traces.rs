@@ -46,6 +46,7 @@ impl Operation for ShowTrace {
         }
         let id = Uuid::parse_str(&self.id)
             .map_err(|_| Fault::invalid("that is no UUID; give the trace_id of a reply"))?;
+        let _slot = context.lookup_slot().await?;
         context.engine.traces.by_id(&id.to_string()).await
     }
 }

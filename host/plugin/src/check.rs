@@ -54,7 +54,10 @@ pub async fn check(path: &Path, trial: Trial) -> Result<Report> {
     ensure!(path.is_file(), "there is no file {}; build the plugin, and name its .wasm file", path.display());
     let file = PluginFile::read(path)?;
     let runtime = Runtime::new(trial.cache.clone())?;
-    let interfaces = runtime.interfaces(&file)?;
+    // Compiling may take seconds, and a signal must be heard meanwhile.
+    let compiling = tokio::task::spawn_blocking(move || (runtime.interfaces(&file), runtime, file));
+    let (interfaces, runtime, file) = compiling.await?;
+    let interfaces = interfaces?;
     let is_chunker = interfaces.is_chunker();
     let capabilities = interfaces.capabilities();
     let Interfaces { imports, exports } = interfaces;

@@ -62,6 +62,11 @@ impl Runtime {
         Chunker::new(&file.name, &self.plugin(file)?)
     }
 
+    /// Frees a plugin's code, once the agents that were made from it have been dropped.
+    pub fn forget(&self, file: &PluginFile) {
+        self.compiled.lock().unwrap_or_else(PoisonError::into_inner).remove(file.sha256());
+    }
+
     fn plugin(&self, file: &PluginFile) -> Result<Component, Error> {
         self.compile(&file.name, file.sha256(), &|| file.bytes().to_vec())
     }

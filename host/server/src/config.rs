@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use inquest_engine::{Settings, parsed, variable};
+use inquest_operations::Sources;
 use serde::Deserialize;
 use url::Url;
 
-use crate::guard::sources::Sources;
 use crate::guard::tokens::Tokens;
 
 const LISTEN: &str = "127.0.0.1:8000";

@@ -88,17 +88,18 @@ impl FromRequestParts<Arc<Service>> for CallerContext {
 
     async fn from_request_parts(parts: &mut Parts, service: &Arc<Service>) -> Result<Self, Refusal> {
         let may_change = parts.extensions.get() == Some(&Access::Full);
-        let log = parts.extensions.get::<Arc<RequestLog>>().cloned();
+        // Weak, since a refresh that the request starts may keep the listener for long after the reply.
+        let log = parts.extensions.get::<Arc<RequestLog>>().map(Arc::downgrade).unwrap_or_default();
         let counting = service.clone();
         let listener: Events = Arc::new(move |event| {
             let Event::Answered(trace) = event else { return };
             counting.metrics.count_answer(trace);
-            if let Some(log) = &log {
+            if let Some(log) = log.upgrade() {
                 log.trace_id.get_or_init(|| trace.trace_id.clone());
             }
         });
         let context = Context::new(service.engine.clone(), Caller { origin: Origin::Network, may_change });
-        Ok(Self(context.within(service.lanes.clone()).telling(listener)))
+        Ok(Self(context.with_limits(service.limits.clone()).with_listener(listener)))
     }
 }
 

@@ -28,7 +28,7 @@ fn embed_question(question: &str) -> Result<(), Box<dyn Error>> {
 
 fn fill_store(texts: &Path, store: &Path) -> Result<(), Box<dyn Error>> {
     let texts: Vec<String> = serde_json::from_slice(&std::fs::read(texts)?)?;
-    let embedder = Embedder::fetch(&ModelSource::Hub, &|_, _| {})?;
+    let embedder = Embedder::fetch(&ModelSource::Hub, &|_, _| {}, &Default::default())?;
     let keys: Vec<u64> = (0..texts.len() as u64).collect();
     let stop = CancellationToken::new();
     let options = FillOptions {

@@ -89,7 +89,7 @@ impl Broker {
     }
 
     /// How many results a call that asks for `limit` gets.
-    pub fn results(limit: u32) -> usize {
+    pub fn capped_limit(limit: u32) -> usize {
         limit.min(MOST_RESULTS) as usize
     }
 
@@ -112,7 +112,7 @@ impl Broker {
     }
 
     /// The evidence that these ids stand for.
-    pub fn look_up(&self, ids: &[String]) -> Result<Vec<Evidence>, String> {
+    pub fn evidence_by_ids(&self, ids: &[String]) -> Result<Vec<Evidence>, String> {
         let find = |id: &String| {
             self.ledger.evidence(id).cloned().ok_or_else(|| format!("no evidence has the id `{id}`"))
         };

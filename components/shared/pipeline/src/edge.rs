@@ -15,7 +15,7 @@ pub const PLUGIN_SLOTS: usize = 8;
 
 /// The body of `POST /api/evidence/open`.
 #[derive(Serialize, Deserialize)]
-pub struct Opening {
+pub struct OpenQuestion {
     pub question: String,
     pub repo_names: Vec<String>,
     /// The earlier question that a follow-up would take its subject from.
@@ -23,16 +23,16 @@ pub struct Opening {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Opened {
+pub struct OpenedQuestion {
     /// With any secret masked.
     pub question: String,
     pub survey: Survey,
-    pub pin: Pin,
+    pub pin: LeasedSnapshots,
 }
 
 /// Names the snapshots that a question reads, so that it reads the same ones to its end.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Pin {
+pub struct LeasedSnapshots {
     /// Each repository's name, and the fingerprint of its snapshot.
     pub snapshots: Vec<(String, String)>,
     /// What the question is searched by.
@@ -41,8 +41,8 @@ pub struct Pin {
 
 /// The body of `POST /api/evidence/look-up`.
 #[derive(Serialize, Deserialize)]
-pub struct Inquiry {
-    pub pin: Pin,
+pub struct LookupRequest {
+    pub pin: LeasedSnapshots,
     /// Its evidence goes without its content, which the host has.
     pub lookup: Lookup,
 }

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use inquest_models::Endpoint;
 use inquest_pipeline::capability::provider::{self, Providers};
 use inquest_pipeline::capability::{Lookup, Services};
-use inquest_pipeline::edge::Pin;
+use inquest_pipeline::edge::LeasedSnapshots;
 use inquest_pipeline::preset::Model;
 use inquest_pipeline::trace::ModelCall;
 use inquest_pipeline::types::{Prompt, TokenBudget};
@@ -16,7 +16,7 @@ use serde_json::Value;
 /// What the stages of one question share.
 #[derive(Default)]
 pub struct Question {
-    pin: Pin,
+    pin: LeasedSnapshots,
     providers: Providers,
     host_reports: Mutex<HostReports>,
 }
@@ -29,7 +29,7 @@ pub struct HostReports {
 }
 
 impl Question {
-    pub fn new(pin: Pin) -> Self {
+    pub fn new(pin: LeasedSnapshots) -> Self {
         Self { pin, ..Self::default() }
     }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use inquest_pipeline::capability::Gate;
-use inquest_pipeline::edge::{Briefing, Debriefing, Pin};
+use inquest_pipeline::edge::{Briefing, Debriefing, LeasedSnapshots};
 use inquest_pipeline::types::LogLevel;
 use inquest_pipeline::{Broker, Ledger, Stop};
 use inquest_spin::{Http, clock};
@@ -76,7 +76,7 @@ impl Stage {
 
 impl control::Guest for Exported {
     fn begin(pin: String) {
-        let pin: Pin = serde_json::from_str(&pin).expect("the edge sends a pin");
+        let pin: LeasedSnapshots = serde_json::from_str(&pin).expect("the edge sends a pin");
         QUESTION.set((Arc::new(Question::new(pin)), Ledger::default()));
     }
 

@@ -1,7 +1,7 @@
 //! Drives a question through its preset, as the native engine does.
 
 use inquest_pipeline::capability::Lookup;
-use inquest_pipeline::edge::{Briefing, Debriefing, Opened, Opening};
+use inquest_pipeline::edge::{Briefing, Debriefing, OpenQuestion, OpenedQuestion};
 use inquest_pipeline::reply::{Answer, Draft};
 use inquest_pipeline::request::{check_name, given};
 use inquest_pipeline::trace::{Heading, Trace};
@@ -52,7 +52,7 @@ fn drive(query: &Query, ready: &Ready<'_>, conversation: Vec<Turn>) -> Result<Tr
     let started = clock::now();
     let timestamp = timestamp();
     let names = [&query.repo_name].into_iter().chain(&query.other_repo_names);
-    let Opened { question, survey, pin } = host.open(&Opening {
+    let OpenedQuestion { question, survey, pin } = host.open(&OpenQuestion {
         question: query.question.clone(),
         repo_names: names.map(|name| name.trim().to_owned()).collect(),
         earlier: subject(&conversation).map(str::to_owned),

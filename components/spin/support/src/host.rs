@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use inquest_models::{HttpRequest, Method, TransportError};
 use inquest_pipeline::capability::Lookup;
-use inquest_pipeline::edge::{Inquiry, LookedUp, Opened, Opening, Pin};
+use inquest_pipeline::edge::{LeasedSnapshots, LookedUp, LookupRequest, OpenQuestion, OpenedQuestion};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -30,12 +30,12 @@ impl Host {
         Ok(Self { url, token: needed("host_token")?, http })
     }
 
-    pub fn open(&self, opening: &Opening) -> Result<Opened, Refusal> {
+    pub fn open(&self, opening: &OpenQuestion) -> Result<OpenedQuestion, Refusal> {
         self.post("/api/evidence/open", json!(opening).to_string())
     }
 
-    pub fn look_up(&self, pin: &Pin, lookup: Lookup) -> Result<LookedUp, Refusal> {
-        self.post("/api/evidence/look-up", json!(Inquiry { pin: pin.clone(), lookup }).to_string())
+    pub fn look_up(&self, pin: &LeasedSnapshots, lookup: Lookup) -> Result<LookedUp, Refusal> {
+        self.post("/api/evidence/look-up", json!(LookupRequest { pin: pin.clone(), lookup }).to_string())
     }
 
     pub fn get(&self, route: &str) -> Result<Value, Refusal> {

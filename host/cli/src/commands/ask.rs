@@ -47,7 +47,7 @@ pub async fn run(arguments: Arguments) -> Result<()> {
     let request =
         Ask { question, scope: repositories.into(), preset, session_id: session, follows_last: follow_up };
     let progress = Progress::new(waits_for_model);
-    let Answered { answer, repositories } = context.telling(progress.events()).call(request).await?;
+    let Answered { answer, repositories } = context.with_listener(progress.events()).call(request).await?;
     drop(progress);
 
     if json {

@@ -95,14 +95,14 @@ impl Lookups {
 }
 
 fn bounded(limit: usize) -> usize {
-    Broker::results(limit.try_into().unwrap_or(u32::MAX))
+    Broker::capped_limit(limit.try_into().unwrap_or(u32::MAX))
 }
 
 fn index_query(Query { mut text, limit, paths, languages, per_file }: Query) -> inquest_index::Query {
     text.truncate(text.floor_char_boundary(LONGEST_SEARCH));
     inquest_index::Query {
         text,
-        limit: Broker::results(limit),
+        limit: Broker::capped_limit(limit),
         paths,
         languages,
         per_file: per_file.map(|most| most as usize),

@@ -43,7 +43,7 @@ impl JobRunner {
         tokio::time::timeout(RELEASE_WAIT, self.database.store.release_jobs(&self.queue.worker)).await.ok();
     }
 
-    /// Without its lock a worker counts as dead, so it drops its jobs along with that.
+    /// Other hosts put this worker's jobs back in the queue when its lock ends, so it stops them then.
     async fn run_while_present(&self) -> Result<()> {
         let store = &self.database.store;
         let Some(mut presence) = store.try_lock(&self.queue.worker).await? else { return Ok(()) };

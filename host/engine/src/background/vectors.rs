@@ -35,13 +35,16 @@ impl VectorFiller {
                 continue;
             };
             let Err(error) = self.fill(&name).await else { continue };
+            let failure = format!("the vectors of {name} were not computed");
             match Fault::kind_of(&error) {
                 FaultKind::NotFound => {}
+                // It tries once for each repository, and the next `inquest mcp` tries again.
+                _ if self.origin == Origin::Agent => log_failure(Err(error).context(failure)),
                 FaultKind::Busy => queue.add(&name, SOON),
                 _ if self.database.store.check().await.is_err() => queue.add(&name, SOON),
                 _ => {
                     queue.add(&name, AFTER_FAILURE);
-                    log_failure(Err(error).context(format!("the vectors of {name} were not computed")));
+                    log_failure(Err(error).context(failure));
                 }
             }
         }
@@ -53,12 +56,12 @@ impl VectorFiller {
         if self.origin == Origin::Agent {
             self.repositories.handles.get(&repository).index_history().await?;
         }
-        if !self.repositories.has_vectors_on() {
+        if !self.repositories.vectors_are_enabled() {
             return Ok(());
         }
         let opened = self.repositories.open(Some(name), self.origin, &silence()).await?;
         // Filling an earlier commit would delete the shared vectors of the recorded one.
-        if opened.repository.is_remote && opened.repository.commit.is_none() {
+        if opened.repository.is_remote && opened.is_stale {
             return Err(Fault::new(FaultKind::Busy, format!("{name} is still being fetched")).into());
         }
         self.repositories.fill_vectors_on(Threads::One, opened, &silence()).await.map(drop)

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail};
 use inquest_graph::Graph;
@@ -18,7 +18,7 @@ use crate::components::Components;
 use crate::fault::Fault;
 use crate::graph::CodeGraph;
 use crate::settings::Settings;
-use crate::threads::blocking;
+use crate::threads::{blocking, locked};
 
 /// A preset whose components have been compiled and whose models have been resolved.
 pub struct ReadyPreset {
@@ -41,11 +41,13 @@ pub struct Presets {
     settings: Arc<Settings>,
     components: Arc<Components>,
     graph: Arc<CodeGraph>,
+    /// One for each preset, so that those who wait for it to be compiled hold no thread.
+    loading: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
 }
 
 impl Presets {
     pub(crate) fn new(settings: Arc<Settings>, components: Arc<Components>, graph: Arc<CodeGraph>) -> Self {
-        Self { settings, components, graph }
+        Self { settings, components, graph, loading: Mutex::default() }
     }
 
     /// The names of the built-in presets, and then those of the user's own.
@@ -98,7 +100,13 @@ impl Presets {
     pub async fn load_without_models(self: &Arc<Self>, source: &PresetSource) -> Result<ReadyPreset> {
         let presets = self.clone();
         let source = source.clone();
-        blocking(move || presets.load_components(&source)).await
+        let lock = locked(&self.loading).entry(source.reference()).or_default().clone();
+        let guard = lock.lock_owned().await;
+        blocking(move || {
+            let _guard = guard;
+            presets.load_components(&source)
+        })
+        .await
     }
 
     fn load_components(&self, source: &PresetSource) -> Result<ReadyPreset> {

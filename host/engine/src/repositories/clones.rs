@@ -33,6 +33,7 @@ pub(crate) struct CloneCheck {
 /// An earlier snapshot, for when the one that is wanted cannot be had.
 pub(crate) fn as_stale(mut earlier: OpenRepository, why: &str) -> OpenRepository {
     earlier.repository.commit = None;
+    earlier.is_stale = true;
     earlier.notes.push(format!("the latest changes to {} may not be included: {why}", earlier.name()));
     earlier
 }

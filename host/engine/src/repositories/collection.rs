@@ -1,20 +1,19 @@
 //! Opens, indexes, lists and removes repositories.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use inquest_git::Limits;
 use inquest_store::Repository;
 use inquest_vectors::Filled;
 
-use super::clones::{CloneCheck, STILL_FETCHING, as_stale};
 use super::embedding::{Embedding, Threads};
 use super::files::Files;
-use super::handle::{Handle, QUESTION_WAIT};
 use super::handles::Handles;
 use super::leases::Leases;
 use super::open::OpenRepository;
+use super::opening::{Opening, was_removed};
 use super::register::Register;
 use super::status::Status;
 use super::target::Target;
@@ -22,17 +21,20 @@ use super::vector_queue::VectorQueue;
 use crate::components::Components;
 use crate::database::store_error;
 use crate::event::Events;
-use crate::fault::{Fault, FaultKind};
 use crate::origin::Origin;
 use crate::queue::JobQueue;
 use crate::settings::Settings;
 use crate::threads::blocking;
 
-/// Callers of a server share a check for changes that is no older than this. Anyone else may have just saved
-/// a file, and gets a check of their own.
-const SHARED_CHECK_AGE: Duration = Duration::from_secs(1);
 /// How long a removal waits for work on the repository to notice it.
 const REMOVAL_WAIT: Duration = Duration::from_secs(10);
+
+pub struct RefreshLoad {
+    /// The repositories that are being checked or refreshed for requests.
+    pub running: usize,
+    /// The requests that wait for those.
+    pub waiting: usize,
+}
 
 pub struct Repositories {
     settings: Arc<Settings>,
@@ -68,82 +70,17 @@ impl Repositories {
     pub async fn open(&self, spec: Option<&str>, origin: Origin, events: &Events) -> Result<OpenRepository> {
         let target = self.register.identify(spec, origin).await?;
         self.register.ensure_within_reach(&target.repository)?;
-        let handle = self.handles.get(&target.repository);
-        let (mut opened, _lock) = if target.remote.is_some() && !target.registered {
-            let lock = handle.files.lock().await?;
-            let (opened, lock) =
-                handle.fetch_and_index(target.clone(), None, None, lock, events.clone()).await?;
-            (opened, Some(lock))
-        } else {
-            (self.up_to_date(handle, &target, origin, events).await?, None)
+        let opening = Opening {
+            handle: self.handles.get(&target.repository),
+            register: self.register.clone(),
+            jobs: self.jobs.clone(),
+            vector_queue: self.vector_queue.clone(),
+            limits: (origin == Origin::Network).then(|| self.clone_limits()),
+            events: events.clone(),
+            target,
+            origin,
         };
-        if !target.registered {
-            match self.register.add(&target, &mut opened.repository, None).await {
-                Err(error) if Fault::kind_of(&error) == FaultKind::Unavailable => {
-                    opened.notes.push(format!("{} was not registered: {error}", target.repository.location));
-                }
-                outcome => outcome?,
-            }
-        }
-        if origin == Origin::Agent {
-            self.vector_queue.add_once(opened.name());
-        }
-        opened.notes.extend(target.note);
-        Ok(opened)
-    }
-
-    async fn up_to_date(
-        &self,
-        handle: Arc<Handle>,
-        target: &Target,
-        origin: Origin,
-        events: &Events,
-    ) -> Result<OpenRepository> {
-        let max_age = if origin == Origin::Network { SHARED_CHECK_AGE } else { Duration::ZERO };
-        let check = self.check(handle.clone(), target.clone(), origin, events.clone());
-        let waiting_since = handle.freshness.running_since().unwrap_or_else(Instant::now);
-        let mut result = std::pin::pin!(handle.freshness.result_within(max_age, &target.repository, check));
-        // A command's process ends with its answer, and would take the unfinished work along.
-        if origin == Origin::Terminal {
-            return result.await;
-        }
-        if let Ok(result) = tokio::time::timeout_at((waiting_since + QUESTION_WAIT).into(), &mut result).await
-        {
-            return result;
-        }
-        // A fetch or a whole rebuild may take minutes, and the earlier index answers meanwhile.
-        match handle.clone().stored(target.repository.clone()).await? {
-            Some(stored) if target.repository.is_remote => Ok(as_stale(stored.opened, STILL_FETCHING)),
-            Some(stored) if stored.is_outdated => Ok(as_stale(stored.opened, "its index is being rebuilt")),
-            _ => result.await,
-        }
-    }
-
-    /// One check of a repository for changes, which ends early if the repository is removed.
-    fn check(
-        &self,
-        handle: Arc<Handle>,
-        target: Target,
-        origin: Origin,
-        events: Events,
-    ) -> impl Future<Output = Result<OpenRepository>> + use<> {
-        let register = self.register.clone();
-        let jobs = self.jobs.clone();
-        let vector_queue = self.vector_queue.clone();
-        let limits = (origin == Origin::Network).then(|| self.clone_limits());
-        let removed = handle.removed.clone();
-        let check = async move {
-            let opened = if target.repository.is_remote {
-                CloneCheck { handle, target, register, jobs, limits, events }.run().await?
-            } else {
-                handle.refresh(target.repository, events).await.map_err(folder_error)?
-            };
-            if opened.changed > 0 {
-                vector_queue.add(opened.name(), Duration::ZERO);
-            }
-            Ok(opened)
-        };
-        async move { removed.run_until_cancelled(check).await.unwrap_or_else(|| Err(was_removed())) }
+        opening.run().await
     }
 
     /// Indexes a repository's text and commits, after fetching it if it is a clone, and registers it.
@@ -240,11 +177,10 @@ impl Repositories {
         Ok(true)
     }
 
-    /// How many repositories are being checked or refreshed for questions, and how many requests wait for that.
-    pub fn refreshes(&self) -> (usize, usize) {
+    pub fn refreshes(&self) -> RefreshLoad {
         let handles = self.handles.all();
         let running = handles.iter().filter(|handle| handle.freshness.running_since().is_some()).count();
-        (running, handles.iter().map(|handle| handle.freshness.waiting()).sum())
+        RefreshLoad { running, waiting: handles.iter().map(|handle| handle.freshness.waiting()).sum() }
     }
 
     /// Lets go of the repositories and snapshots that nobody has used for a while.
@@ -253,7 +189,7 @@ impl Repositories {
         self.handles.close_idle();
     }
 
-    pub(crate) fn has_vectors_on(&self) -> bool {
+    pub(crate) fn vectors_are_enabled(&self) -> bool {
         self.settings.embeddings.is_some()
     }
 
@@ -270,19 +206,5 @@ impl Repositories {
         let Target { repository, registered, .. } = self.register.identify(spec, origin).await?;
         ensure!(registered, "{} has not been indexed; run `inquest index` on it first", repository.location);
         Ok(repository)
-    }
-}
-
-fn was_removed() -> anyhow::Error {
-    Fault::not_found("the repository has just been removed; add it again").into()
-}
-
-/// A folder that is missing or empty may come back.
-fn folder_error(error: anyhow::Error) -> anyhow::Error {
-    match error.downcast_ref() {
-        Some(inquest_index::Error::Root { .. } | inquest_index::Error::NothingToIndex { .. }) => {
-            Fault::unavailable(format!("{error:#}")).into()
-        }
-        _ => error,
     }
 }

@@ -48,7 +48,7 @@ impl Embedding {
         let graph_threshold = self.settings.graph_threshold;
         let filling = cancellable(move |stop| {
             let embedder =
-                Embedder::fetch(&source, &|bytes, total| events(Event::Downloading { bytes, total }))?;
+                Embedder::fetch(&source, &|bytes, total| events(Event::Downloading { bytes, total }), stop)?;
             let embedder = if threads == Threads::One { embedder.on_one_thread() } else { embedder };
             let progress = |progress| match progress {
                 Progress::Embedding { done, total } => events(Event::Embedding { done, total }),

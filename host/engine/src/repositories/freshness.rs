@@ -17,7 +17,7 @@ const MOST_WAITING: usize = 1_000;
 
 pub(crate) struct Freshness {
     /// Held by the one check that is running.
-    turn: Arc<tokio::sync::Mutex<()>>,
+    check_lock: Arc<tokio::sync::Mutex<()>>,
     running_since: Mutex<Option<Instant>>,
     last_check: Mutex<Option<Check>>,
     waiting: Semaphore,
@@ -26,15 +26,25 @@ pub(crate) struct Freshness {
 struct Check {
     /// The result holds every change that was made before this.
     started: Instant,
+    finished: Instant,
     /// The register's entry that it was made for.
     entry: Repository,
     result: OpenRepository,
 }
 
+impl Check {
+    /// For a request that was made at `asked`. A check that had to settle for a stale snapshot also serves those
+    /// who waited for it, since one of their own would only wait as long again.
+    fn is_recent_enough(&self, asked: Instant, max_age: Duration) -> bool {
+        let counts_from = if self.result.is_stale { self.finished } else { self.started };
+        asked.saturating_duration_since(counts_from) <= max_age
+    }
+}
+
 impl Freshness {
     pub fn new() -> Self {
         Self {
-            turn: Arc::default(),
+            check_lock: Arc::default(),
             running_since: Mutex::default(),
             last_check: Mutex::default(),
             waiting: Semaphore::new(MOST_WAITING),
@@ -50,10 +60,11 @@ impl Freshness {
         check: impl Future<Output = Result<OpenRepository>> + Send + 'static,
     ) -> Result<OpenRepository> {
         let asked = Instant::now();
-        let will_do =
-            |last: &&Check| last.entry == *entry && asked.saturating_duration_since(last.started) <= max_age;
-        let recent_result =
-            || locked(&self.last_check).as_ref().filter(will_do).map(|last| last.result.clone());
+        let recent_result = || {
+            let last_check = locked(&self.last_check);
+            let last = last_check.as_ref()?;
+            (last.entry == *entry && last.is_recent_enough(asked, max_age)).then(|| last.result.clone())
+        };
         if let Some(result) = recent_result() {
             return Ok(result);
         }
@@ -63,20 +74,21 @@ impl Freshness {
                 format!("too many requests wait for {}; try again in a moment", entry.name),
             )
         })?;
-        let turn = self.turn.clone().lock_owned().await;
+        let guard = self.check_lock.clone().lock_owned().await;
         if let Some(result) = recent_result() {
             return Ok(result);
         }
         let freshness = self.clone();
         let entry = entry.clone();
         let running = async move {
-            let _turn = turn;
+            let _guard = guard;
             let started = Instant::now();
             *locked(&freshness.running_since) = Some(started);
             let outcome = check.await;
             *locked(&freshness.running_since) = None;
             let result = outcome.as_ref().ok().cloned();
-            *locked(&freshness.last_check) = result.map(|result| Check { started, entry, result });
+            *locked(&freshness.last_check) =
+                result.map(|result| Check { started, finished: Instant::now(), entry, result });
             outcome
         };
         tokio::spawn(running.in_current_span())

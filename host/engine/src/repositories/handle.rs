@@ -156,7 +156,7 @@ impl Handle {
         repository.chunks = snapshot.chunk_count() as u64;
         let opened = self.open(repository, snapshot);
         let notes = [notes, chunkers.notes(), opened.notes.clone()].concat();
-        Ok(OpenRepository { changed, notes, ..opened })
+        Ok(OpenRepository { changed, is_stale: stale, notes, ..opened })
     }
 
     fn open(&self, repository: Repository, snapshot: Arc<Snapshot>) -> OpenRepository {
@@ -165,6 +165,7 @@ impl Handle {
         OpenRepository {
             repository,
             changed: 0,
+            is_stale: false,
             notes: Vec::from_iter(vectors.as_ref().err().map(without_vectors)),
             root: self.files.root.clone(),
             snapshot,

@@ -13,13 +13,14 @@ mod handle;
 mod handles;
 mod leases;
 mod open;
+mod opening;
 pub(crate) mod register;
 mod status;
 pub(crate) mod target;
 mod vector_queue;
 mod vectors;
 
-pub use collection::Repositories;
+pub use collection::{RefreshLoad, Repositories};
 pub(crate) use embedding::Threads;
 pub use leases::Leases;
 pub use open::{Lines, OpenRepository};

@@ -19,6 +19,8 @@ pub struct OpenRepository {
     pub repository: Repository,
     /// How many files the refresh that opened it added, read again or took out.
     pub changed: usize,
+    /// Whether the snapshot may be behind the repository. A note then says why.
+    pub(crate) is_stale: bool,
     /// What the user should be told, such as that the snapshot is stale.
     pub notes: Vec<String>,
     pub(crate) root: PathBuf,

@@ -40,6 +40,17 @@ pub enum Skip {
     Chunker(String),
 }
 
+impl Skip {
+    /// The reason for a log. A parser's own message may quote the file, so that is left out.
+    pub fn without_quotation(&self) -> String {
+        match self {
+            Self::Notebook(_) => "not a valid notebook".to_owned(),
+            Self::Chunker(_) => "the chunker failed".to_owned(),
+            other => other.to_string(),
+        }
+    }
+}
+
 const BINARY_EXTENSIONS: &str = "png jpg jpeg gif webp avif ico icns bmp tif tiff psd svg pdf woff woff2 ttf \
     otf eot mp3 mp4 mov avi wav ogg webm flac zip gz tgz bz2 xz zst 7z rar tar jar war whl nupkg class pyc pyo \
     o a so dylib dll exe lib rlib wasm beam sqlite sqlite3 db parquet npy npz pkl onnx safetensors mo";

@@ -41,6 +41,9 @@ impl Stamps {
     /// Covers all that a walk depends on. A folder's stamp changes when it gains or loses an entry.
     pub fn of_walk(root: &Path, listing: &Listing, started: Duration) -> Self {
         let mut stamps = Self::of(listing.other_inputs.iter().cloned(), started);
+        if listing.git_failed {
+            stamps.states.push((root.to_owned(), State::Unsettled));
+        }
         for file in &listing.found {
             let path = root.join(&file.path);
             match file.stamp {

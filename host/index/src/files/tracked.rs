@@ -25,32 +25,46 @@ pub struct Tracked<'a> {
     pub now: Duration,
 }
 
+/// The tracked files that a walk did not come to.
+#[derive(Default)]
+pub struct Missed {
+    /// Those that exist. None of them is reached through a link.
+    pub found: Vec<Found>,
+    /// The whole paths of those that do not, but may come back.
+    pub absent: Vec<PathBuf>,
+}
+
 impl Tracked<'_> {
-    /// The tracked files that `found`, which is sorted, lacks. None of them is reached through a link.
-    pub fn missed(&self, found: &[Found]) -> Vec<Found> {
-        let Self { root, index_dir, now, .. } = *self;
-        let paths = self.missed_paths(found).unwrap_or_default();
-        let examine = |path: &str| {
-            let whole = root.join(path);
-            whole.canonicalize().ok().filter(|real| *real == whole && !real.starts_with(index_dir))?;
-            let about = whole.metadata().ok().filter(fs::Metadata::is_file)?;
-            Some(Found {
-                path: path.to_owned(),
-                stamp: settled_stamp(&about, now),
-                size: about.len(),
-                skip: None,
-            })
-        };
-        paths.split_terminator('\0').filter_map(examine).collect()
+    /// `found` is sorted. `None` if git could not say.
+    pub fn missed(&self, found: &[Found]) -> Option<Missed> {
+        let mut missed = Missed::default();
+        let git_index = git_folder(self.top).and_then(|git| git.join("index").metadata().ok());
+        let Some(git_index) = git_index.filter(fs::Metadata::is_file) else { return Some(missed) };
+        for path in self.missed_paths(found, &git_index)?.split_terminator('\0') {
+            match self.examine(path) {
+                Some(file) => missed.found.push(file),
+                None => missed.absent.push(self.root.join(path)),
+            }
+        }
+        Some(missed)
+    }
+
+    fn examine(&self, path: &str) -> Option<Found> {
+        let whole = self.root.join(path);
+        whole.canonicalize().ok().filter(|real| *real == whole && !real.starts_with(self.index_dir))?;
+        let about = whole.metadata().ok().filter(fs::Metadata::is_file)?;
+        Some(Found {
+            path: path.to_owned(),
+            stamp: settled_stamp(&about, self.now),
+            size: about.len(),
+            skip: None,
+        })
     }
 
     /// Each path ends with a NUL.
-    fn missed_paths(&self, found: &[Found]) -> Option<String> {
-        let Self { top, root, index_dir, list, now } = *self;
-        let stamp = settled_stamp(
-            &git_folder(top)?.join("index").metadata().ok().filter(fs::Metadata::is_file)?,
-            now,
-        );
+    fn missed_paths(&self, found: &[Found], git_index: &fs::Metadata) -> Option<String> {
+        let Self { root, index_dir, list, now, .. } = *self;
+        let stamp = settled_stamp(git_index, now);
         let mut inputs = Xxh3::new();
         inputs.update(&postcard::to_stdvec(&stamp).ok()?);
         found.iter().flat_map(|file| [file.path.as_bytes(), b"\0"]).for_each(|bytes| inputs.update(bytes));
@@ -82,8 +96,15 @@ fn is_in_reach(path: &str) -> bool {
     !path.split('/').any(|part| matches!(part, "" | "." | "..") || is_left_out(part))
 }
 
+/// Git's index and its own list of what to ignore. Linked worktrees share the second.
+pub(super) fn files_of_git(top: &Path) -> Vec<PathBuf> {
+    let Some(git) = git_folder(top) else { return Vec::new() };
+    let shared = super::read(&git, "commondir").unwrap_or_default();
+    vec![git.join("index"), git.join(String::from_utf8_lossy(&shared).trim()).join("info/exclude")]
+}
+
 /// In a submodule or a linked worktree, `.git` is a file that names the real folder.
-pub(super) fn git_folder(top: &Path) -> Option<PathBuf> {
+fn git_folder(top: &Path) -> Option<PathBuf> {
     let git = top.join(".git");
     if !git.is_file() {
         return Some(git);

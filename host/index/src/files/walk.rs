@@ -8,7 +8,7 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::found::{Found, settled_stamp};
 use super::skip::{self, Skip, is_version_control};
-use super::tracked::{ListTracked, Tracked, git_folder};
+use super::tracked::{ListTracked, Tracked, files_of_git};
 use crate::Error;
 
 const MOST_FILES: usize = 500_000;
@@ -21,6 +21,8 @@ pub struct Listing {
     /// What else the result depends on: the folders that were entered, the ignore files and git's index.
     /// They need not exist.
     pub other_inputs: Vec<PathBuf>,
+    /// Whether git failed to list its files, so that the next walk may find more.
+    pub git_failed: bool,
 }
 
 /// Everything under `root` that is not ignored. Both folders must be canonical.
@@ -36,12 +38,13 @@ pub fn walk(root: &Path, index_dir: &Path, list: ListTracked) -> Result<Listing,
     }
     let above = root.ancestors().skip(1).take_while(|folder| folder.starts_with(top));
     listing.other_inputs.extend(above.map(|folder| folder.join(".gitignore")));
-    if let Some(git) = git_folder(top) {
-        listing.other_inputs.extend([git.join("index"), git.join("info/exclude")]);
-    }
+    listing.other_inputs.extend(files_of_git(top));
     let missed = Tracked { top, root, index_dir, list, now: started }.missed(&listing.found);
-    if !missed.is_empty() {
-        listing.found.extend(missed);
+    listing.git_failed = missed.is_none();
+    let missed = missed.unwrap_or_default();
+    listing.other_inputs.extend(missed.absent);
+    if !missed.found.is_empty() {
+        listing.found.extend(missed.found);
         listing.found = in_order(root, listing.found)?;
     }
     Ok(listing)
@@ -72,9 +75,9 @@ fn walk_with(root: &Path, index_dir: &Path, in_git: bool, started: Duration) -> 
             if listing.found.len() > MOST_FILES { WalkState::Quit } else { WalkState::Skip }
         })
     });
-    let Listing { found, mut other_inputs } = std::mem::take(&mut *locked());
+    let Listing { found, mut other_inputs, .. } = std::mem::take(&mut *locked());
     other_inputs.extend(ignore::gitignore::gitconfig_excludes_path());
-    Ok(Listing { found: in_order(root, found)?, other_inputs })
+    Ok(Listing { found: in_order(root, found)?, other_inputs, git_failed: false })
 }
 
 fn in_order(root: &Path, mut all: Vec<Found>) -> Result<Vec<Found>, Error> {
@@ -95,7 +98,8 @@ fn is_bookkeeping(entry: &DirEntry, index_dir: &Path) -> bool {
 fn examine(root: &Path, entry: &DirEntry, started: Duration) -> Option<Found> {
     let kind = entry.file_type().filter(|_| entry.depth() > 0)?;
     let path = relative(root, entry.path());
-    let (mut stamp, mut size) = (None, 0);
+    let mut stamp = None;
+    let mut size = 0;
     let skip = match entry.file_name().to_str() {
         None => Some(Skip::Name),
         Some(name) if kind.is_dir() => Some(skip::folder(name)?),
@@ -103,7 +107,8 @@ fn examine(root: &Path, entry: &DirEntry, started: Duration) -> Option<Found> {
         Some(_) if !kind.is_file() => Some(Skip::Special),
         Some(_) => match entry.metadata() {
             Ok(metadata) => {
-                (stamp, size) = (settled_stamp(&metadata, started), metadata.len());
+                stamp = settled_stamp(&metadata, started);
+                size = metadata.len();
                 None
             }
             Err(error) => return unreadable(root, &error),

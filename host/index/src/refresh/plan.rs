@@ -20,6 +20,14 @@ pub struct Plan {
     differs: bool,
 }
 
+/// How a file compares with what the manifest has of it.
+enum Verdict {
+    /// Its content is the same. The version has its stamp as it is now.
+    Unchanged(Version),
+    MustRead,
+    Skipped(Skip),
+}
+
 impl Plan {
     pub fn new(
         root: &Path,
@@ -35,7 +43,8 @@ impl Plan {
         plan.kept.secrets = secrets;
         plan.kept.segments.clone_from(&earlier.segments);
         // All three lists are sorted by path.
-        let (mut files, mut skipped) = (earlier.files.iter().peekable(), earlier.skipped.iter().peekable());
+        let mut files = earlier.files.iter().peekable();
+        let mut skipped = earlier.skipped.iter().peekable();
         for found in all {
             while files.next_if(|file| file.path < found.path).is_some() {}
             while skipped.next_if(|file| file.path < found.path).is_some() {}
@@ -62,43 +71,43 @@ impl Plan {
         skipped: Option<&SkippedFile>,
     ) {
         let known = indexed.map(|file| file.version).or(skipped.and_then(|file| file.version));
-        let version = if found.stamp.is_some() && known.is_some_and(|known| known.stamp == found.stamp) {
-            Ok(known)
-        } else if let Some(reason) =
-            found.skip.clone().or_else(|| skip::file(&found.path, found.size, self.kept.secrets))
-        {
-            Err(reason)
-        } else if indexed.is_none() && skipped.is_none() {
-            Ok(None)
-        } else {
-            self.reread(root, &found, known)
-        };
-        match (version, indexed, skipped) {
-            (Err(reason), ..) => {
+        let is_new = indexed.is_none() && skipped.is_none();
+        match self.judge(root, &found, known, is_new) {
+            Verdict::Unchanged(version) => {
+                self.kept.files.extend(indexed.map(|file| IndexedFile { version, ..file.clone() }));
+                self.kept
+                    .skipped
+                    .extend(skipped.map(|file| SkippedFile { version: Some(version), ..file.clone() }));
+            }
+            Verdict::MustRead => self.to_read.push(found),
+            Verdict::Skipped(reason) => {
                 self.differs |= skipped.is_none_or(|file| file.reason != reason);
                 self.kept.skipped.push(SkippedFile { path: found.path, version: None, reason });
             }
-            (Ok(Some(version)), Some(file), _) => {
-                self.kept.files.push(IndexedFile { version, ..file.clone() })
-            }
-            (Ok(version @ Some(_)), _, Some(file)) => {
-                self.kept.skipped.push(SkippedFile { version, ..file.clone() })
-            }
-            (Ok(_), ..) => self.to_read.push(found),
         }
     }
 
-    /// The file's version now, if its content is what it was.
-    fn reread(
-        &mut self,
-        root: &Path,
-        found: &Found,
-        known: Option<Version>,
-    ) -> Result<Option<Version>, Skip> {
-        let hash = xxh3_64(&files::read(root, &found.path)?);
-        let same = known.is_some_and(|known| known.hash == hash);
-        self.restamped |= same && found.stamp.is_some();
-        Ok(same.then_some(Version { stamp: found.stamp, hash }))
+    fn judge(&mut self, root: &Path, found: &Found, known: Option<Version>, is_new: bool) -> Verdict {
+        if let Some(known) = known.filter(|known| found.stamp.is_some() && known.stamp == found.stamp) {
+            return Verdict::Unchanged(known);
+        }
+        if let Some(reason) =
+            found.skip.clone().or_else(|| skip::file(&found.path, found.size, self.kept.secrets))
+        {
+            return Verdict::Skipped(reason);
+        }
+        if is_new {
+            return Verdict::MustRead;
+        }
+        let hash = match files::read(root, &found.path) {
+            Ok(bytes) => xxh3_64(&bytes),
+            Err(reason) => return Verdict::Skipped(reason),
+        };
+        if known.is_none_or(|known| known.hash != hash) {
+            return Verdict::MustRead;
+        }
+        self.restamped |= found.stamp.is_some();
+        Verdict::Unchanged(Version { stamp: found.stamp, hash })
     }
 }
 

@@ -93,7 +93,7 @@ impl<'a> Refresh<'a> {
             None => self.update_under_lock(comparison)?,
         };
         for SkippedFile { path, reason, .. } in &refreshed.snapshot.manifest.skipped {
-            tracing::debug!(path, reason = reason.to_string(), "skipped");
+            tracing::debug!(path, reason = reason.without_quotation(), "skipped");
         }
         Ok((refreshed, stamps))
     }

@@ -78,6 +78,10 @@ impl Manifest {
         }
     }
 
+    pub fn has_unreadable_file(&self) -> bool {
+        self.skipped.iter().any(|file| matches!(file.reason, Skip::Unreadable(_)))
+    }
+
     /// Its own file, and those of its segments.
     pub fn paths(&self, index_dir: &Path) -> Vec<PathBuf> {
         let segments = self.segments.iter().map(|info| index_dir.join(segment::file_name(info.id)));

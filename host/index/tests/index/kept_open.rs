@@ -4,7 +4,7 @@ use std::fs;
 use std::sync::Arc;
 use std::time::Duration;
 
-use inquest_index::{Index, Secrets, Snapshot};
+use inquest_index::{Index, RefreshOptions, Secrets, Snapshot};
 
 use crate::repository::{Repository, options, shop};
 
@@ -58,4 +58,24 @@ fn an_index_that_is_deleted_or_damaged_while_it_is_open_is_made_again() {
     settled(&index);
     fs::write(&repository.segments()[0], "damaged").unwrap();
     assert_eq!(index.refresh(&options()).unwrap().notes, ["the index was damaged and has been rebuilt"]);
+}
+
+#[test]
+fn a_tracked_file_in_an_ignored_folder_is_seen_when_it_comes_back_or_git_recovers() {
+    let repository = shop();
+    repository.write(".git/index", "git's own");
+    repository.write(".gitignore", "dist/\n");
+    repository.write("dist/app.py", "novelty\n");
+    let index = Index::new(repository.root.clone(), repository.index.clone(), Secrets::Hide);
+    let tracking = RefreshOptions { tracked: &|_| Some(vec!["dist/app.py".to_owned()]), ..options() };
+    let is_indexed = || {
+        std::thread::sleep(Duration::from_millis(50));
+        index.refresh(&tracking).unwrap().snapshot.has_file("dist/app.py")
+    };
+    assert!(!settled(&index).has_file("dist/app.py"), "git does not answer these options");
+    assert!(is_indexed());
+    fs::remove_dir_all(repository.root.join("dist")).unwrap();
+    assert!(!is_indexed() && !is_indexed());
+    repository.write("dist/app.py", "novelty\n");
+    assert!(is_indexed());
 }

@@ -166,6 +166,7 @@ fn an_outdated_index_answers_while_another_process_derives_it_again_and_when_its
     drop(lock);
     fs::remove_dir_all(&repository.root).unwrap();
     assert_answers("cannot be read");
+    assert!(matches!(repository.refresh_as(&options()), Err(Error::Root { .. })), "it is not outdated");
 }
 
 #[test]

@@ -1,6 +1,5 @@
-//! Who may call, from where, and what they may have indexed.
+//! Who may call, and from where.
 
 pub(crate) mod bearer;
 pub(crate) mod browser;
-pub(crate) mod sources;
 pub(crate) mod tokens;

@@ -80,10 +80,10 @@ impl From<ListedPreset> for Preset {
 #[utoipa::path(get, path = "/metrics", responses((status = OK, body = String, content_type = "application/openmetrics-text")))]
 pub(super) async fn metrics(service: Shared) -> Result<impl IntoResponse, Refusal> {
     let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    for lane in [&service.lanes.questions, &service.lanes.lookups] {
+    for lane in [&service.limits.questions, &service.limits.lookups] {
         service.metrics.set_lane(lane.name, lane.running(), lane.waiting());
     }
-    let (running, waiting) = service.engine.repositories.refreshes();
+    let inquest_engine::RefreshLoad { running, waiting } = service.engine.repositories.refreshes();
     service.metrics.set_lane("refreshes", running, waiting);
     Ok(([(header::CONTENT_TYPE, kind)], service.metrics.text().map_err(Fault::from)?))
 }

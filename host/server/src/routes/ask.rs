@@ -4,9 +4,9 @@
 use std::sync::Arc;
 use std::task::{Poll, ready};
 
-use axum::Json;
 use axum::response::sse::{self, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use futures_util::{StreamExt, stream};
 use inquest_operations::ask::Ask;
 use inquest_operations::{Event, Events};
@@ -19,6 +19,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use crate::error::{JsonReply, Refusal};
 use crate::extract::{Body, Permitted};
+use crate::request_log::RequestLog;
 
 /// Answers a question. "Not found here" is an answer too, with `found` false.
 #[utoipa::path(post, path = "/api/query", request_body = Ask, responses((status = OK, body = Answer)))]
@@ -38,7 +39,11 @@ enum Message {
     post, path = "/api/query/stream", request_body = Ask,
     responses((status = OK, body = String, content_type = "text/event-stream"))
 )]
-pub(super) async fn stream(caller: Permitted<Ask>, Body(ask): Body<Ask>) -> Result<Response, Refusal> {
+pub(super) async fn stream(
+    caller: Permitted<Ask>,
+    Extension(log): Extension<Arc<RequestLog>>,
+    Body(ask): Body<Ask>,
+) -> Result<Response, Refusal> {
     let (sender, mut receiver) = mpsc::unbounded_channel();
     let progress = sender.clone();
     let events: Events = Arc::new(move |event| {
@@ -46,7 +51,8 @@ pub(super) async fn stream(caller: Permitted<Ask>, Body(ask): Body<Ask>) -> Resu
         server_sent(event).map(|event| progress.send(Message::Progress(event)));
     });
     let work = AbortOnDropHandle::new(tokio::spawn(async move {
-        let outcome = caller.context.telling(events).call(ask).await;
+        let _log = log;
+        let outcome = caller.context.with_listener(events).call(ask).await;
         sender
             .send(Message::End(outcome.map(|answered| Box::new(answered.answer)).map_err(Refusal::from)))
             .ok();

@@ -1,19 +1,25 @@
 //! Search, history and the graph, for a Spin edge that runs the stages itself.
 
 use axum::Json;
-use inquest_pipeline::edge::{Inquiry, LookedUp, Opened, Opening};
+use inquest_pipeline::edge::{LookedUp, LookupRequest, OpenQuestion, OpenedQuestion};
 
 use crate::error::JsonReply;
 use crate::extract::{Body, Permitted};
 
 /// For the Spin edge: surveys a question and pins its snapshots.
 #[utoipa::path(post, path = "/api/evidence/open", request_body = Object, responses((status = OK, body = Object)))]
-pub(super) async fn open(caller: Permitted<Opening>, Body(opening): Body<Opening>) -> JsonReply<Opened> {
+pub(super) async fn open(
+    caller: Permitted<OpenQuestion>,
+    Body(opening): Body<OpenQuestion>,
+) -> JsonReply<OpenedQuestion> {
     Ok(Json(caller.call(opening).await?))
 }
 
 /// For the Spin edge: answers one capability call from pinned snapshots.
 #[utoipa::path(post, path = "/api/evidence/look-up", request_body = Object, responses((status = OK, body = Object)))]
-pub(super) async fn look_up(caller: Permitted<Inquiry>, Body(inquiry): Body<Inquiry>) -> JsonReply<LookedUp> {
+pub(super) async fn look_up(
+    caller: Permitted<LookupRequest>,
+    Body(inquiry): Body<LookupRequest>,
+) -> JsonReply<LookedUp> {
     Ok(Json(caller.call(inquiry).await?))
 }

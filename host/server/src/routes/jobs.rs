@@ -5,25 +5,14 @@ use std::time::Duration;
 use axum::Json;
 use axum::http::StatusCode;
 use inquest_operations::jobs::{self, JobState, ListJobs, RefreshRepository, ShowJob, SubmitJob};
-use inquest_pipeline::request::given;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::error::{JsonReply, Refusal};
 use crate::extract::{Body, Permitted, Segment};
-use crate::service::{Service, Shared};
+use crate::service::Shared;
 
 const POLL: Duration = Duration::from_millis(100);
-
-/// Give one of `repo_url` and `repo_path`.
-#[derive(Deserialize, ToSchema)]
-pub(super) struct Index {
-    /// Taken from the URL or the path if left out.
-    repo_name: Option<String>,
-    repo_url: Option<String>,
-    /// A folder on the server, under one of its roots.
-    repo_path: Option<String>,
-}
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct Job {
@@ -52,16 +41,6 @@ impl From<jobs::Job> for Job {
     }
 }
 
-/// Refuses a folder or a URL that the server's settings do not allow.
-fn checked(service: &Service, index: &Index) -> Result<SubmitJob, Refusal> {
-    let source = match (given(&index.repo_url), given(&index.repo_path)) {
-        (Some(url), None) => service.config.sources.url(url)?,
-        (None, Some(path)) => service.config.sources.path(path)?,
-        _ => return Err(Refusal::invalid("give exactly one of repo_url and repo_path")),
-    };
-    Ok(SubmitJob { source, name: given(&index.repo_name).map(str::to_owned) })
-}
-
 #[derive(Serialize, ToSchema)]
 pub(super) struct Indexed {
     status: &'static str,
@@ -71,13 +50,13 @@ pub(super) struct Indexed {
 }
 
 /// Indexes a repository, and replies when it can be asked.
-#[utoipa::path(post, path = "/api/index", request_body = Index, responses((status = OK, body = Indexed)))]
+#[utoipa::path(post, path = "/api/index", request_body = SubmitJob, responses((status = OK, body = Indexed)))]
 pub(super) async fn index(
     service: Shared,
     caller: Permitted<SubmitJob>,
-    Body(index): Body<Index>,
+    Body(request): Body<SubmitJob>,
 ) -> JsonReply<Indexed> {
-    let mut job = caller.call(checked(&service, &index)?).await?;
+    let mut job = caller.call(request).await?;
     loop {
         let jobs::Job { id, repo_name, state, error, files, chunks, .. } = job;
         match state {
@@ -96,13 +75,9 @@ pub(super) async fn index(
 type Accepted = Result<(StatusCode, Json<Job>), Refusal>;
 
 /// Starts indexing a repository.
-#[utoipa::path(post, path = "/api/jobs", request_body = Index, responses((status = ACCEPTED, body = Job)))]
-pub(super) async fn submit(
-    service: Shared,
-    caller: Permitted<SubmitJob>,
-    Body(index): Body<Index>,
-) -> Accepted {
-    Ok((StatusCode::ACCEPTED, Json(caller.call(checked(&service, &index)?).await?.into())))
+#[utoipa::path(post, path = "/api/jobs", request_body = SubmitJob, responses((status = ACCEPTED, body = Job)))]
+pub(super) async fn submit(caller: Permitted<SubmitJob>, Body(request): Body<SubmitJob>) -> Accepted {
+    Ok((StatusCode::ACCEPTED, Json(caller.call(request).await?.into())))
 }
 
 /// Starts fetching a repository's new commits and indexing what changed.

@@ -11,13 +11,17 @@ use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, Stream
 
 use crate::error::Refusal;
 use crate::extract::{self, CallerContext};
+use crate::service::Shared;
 
 pub(super) async fn call(
+    service: Shared,
     CallerContext(context): CallerContext,
     request: Request,
 ) -> Result<Response, Refusal> {
     let (parts, body) = request.into_parts();
     let body = extract::bytes(Request::from_parts(parts.clone(), body)).await?;
+    // Once the transport has begun its reply, a refusal can only be a tool's error, and not a 429.
+    service.limits.questions.ensure_room()?;
     // The server's own guard has checked Host and Origin.
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)

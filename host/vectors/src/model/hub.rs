@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 use reqwest::redirect::Policy;
 use reqwest::{Method, Response, StatusCode};
 use tempfile::NamedTempFile;
+use tokio_util::sync::CancellationToken;
 
 use super::folder::{TOKENIZER, WEIGHTS};
 use super::http::{self, BlockingRuntime};
@@ -78,7 +79,11 @@ impl Hub {
     }
 
     /// The folder of the model. A cached model is used as it is, with no request.
-    pub fn download(&self, progress: &dyn Fn(u64, Option<u64>)) -> Result<PathBuf, Error> {
+    pub fn download(
+        &self,
+        progress: &dyn Fn(u64, Option<u64>),
+        stop: &CancellationToken,
+    ) -> Result<PathBuf, Error> {
         if let Some(folder) = self.cached() {
             return Ok(folder);
         }
@@ -87,7 +92,7 @@ impl Hub {
         }
         let repository = self.repository().ok_or_else(|| self.failure("neither HF_HOME nor HOME is set"))?;
         fs::create_dir_all(&repository).map_err(Error::io("create", &repository))?;
-        BlockingRuntime::new().map_err(|reason| self.failure(reason))?.wait(async {
+        let downloading = async {
             let commit = self.current_commit().await?;
             let revision = commit.as_deref().unwrap_or(BRANCH);
             let folder = repository.join("snapshots").join(revision);
@@ -100,7 +105,11 @@ impl Hub {
                 publish(file, &path)?;
             }
             Ok(folder)
-        })
+        };
+        let runtime = BlockingRuntime::new().map_err(|reason| self.failure(reason))?;
+        runtime
+            .wait(stop.run_until_cancelled(downloading))
+            .unwrap_or_else(|| Err(self.failure("it was stopped")))
     }
 
     /// Where the hashes of model files are cached. The hub's layout keeps `assets` for other programs' files.

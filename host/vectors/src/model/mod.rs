@@ -60,9 +60,13 @@ enum Backend {
 
 impl Embedder {
     /// Downloads the model if need be, reporting bytes done and bytes in all, and loads it for bulk work.
-    pub fn fetch(source: &ModelSource, progress: &dyn Fn(u64, Option<u64>)) -> Result<Embedder, Error> {
+    pub fn fetch(
+        source: &ModelSource,
+        progress: &dyn Fn(u64, Option<u64>),
+        stop: &CancellationToken,
+    ) -> Result<Embedder, Error> {
         let embedder = match source {
-            ModelSource::Hub => Self::in_process(&Hub::from_environment().download(progress)?),
+            ModelSource::Hub => Self::in_process(&Hub::from_environment().download(progress, stop)?),
             ModelSource::Folder(folder) => Self::in_process(folder),
             ModelSource::Endpoint { base_url, model, api_key } => Self::remote(base_url, model, api_key),
         }?;

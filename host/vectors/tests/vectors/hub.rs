@@ -33,14 +33,14 @@ fn the_model_lands_in_the_standard_cache_and_is_downloaded_once() {
     let hub = hub(&server, home.path(), &[("HF_TOKEN", "hf_secret")]);
     assert_eq!(hub.cached(), None);
     let last = Cell::new((0, None));
-    let folder = hub.download(&|done, size| last.set((done, size))).unwrap();
+    let folder = hub.download(&|done, size| last.set((done, size)), &Default::default()).unwrap();
 
     let repository = home.path().join(".cache/huggingface/hub").join(REPOSITORY);
     assert_eq!(folder, repository.join("snapshots").join(COMMIT));
     assert_eq!(fs::read_to_string(repository.join("refs/main")).unwrap(), COMMIT);
     assert_eq!(fs::read_to_string(folder.join("onnx/model.onnx")).unwrap(), "model.onnx");
     assert_eq!(last.get(), (10, Some(10)));
-    assert_eq!(hub.download(&|_, _| {}).unwrap(), folder);
+    assert_eq!(hub.download(&|_, _| {}, &Default::default()).unwrap(), folder);
 
     let requests = server.received();
     assert_eq!(requests.len(), 3);
@@ -54,7 +54,8 @@ fn the_most_specific_variable_places_the_cache() {
     let (home, server) = (TempDir::new().unwrap(), Server::start(mirror));
     let variables = [("HF_HUB_CACHE", "~/a"), ("HF_HOME", "~/b"), ("XDG_CACHE_HOME", "~/c")];
     for (first, cache) in ["a", "b/hub", "c/huggingface/hub"].into_iter().enumerate() {
-        let folder = hub(&server, home.path(), &variables[first..]).download(&|_, _| {}).unwrap();
+        let folder =
+            hub(&server, home.path(), &variables[first..]).download(&|_, _| {}, &Default::default()).unwrap();
         assert_eq!(folder, home.path().join(cache).join(REPOSITORY).join("snapshots/main"));
     }
 }
@@ -67,7 +68,7 @@ fn the_draft_of_a_killed_download_is_deleted_and_that_of_a_running_one_is_kept()
     fs::create_dir_all(&folder).unwrap();
     fs::File::create(&killed).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
     fs::File::create(&running).unwrap();
-    hub(&server, home.path(), &[("HF_HUB_CACHE", "~")]).download(&|_, _| {}).unwrap();
+    hub(&server, home.path(), &[("HF_HUB_CACHE", "~")]).download(&|_, _| {}, &Default::default()).unwrap();
     assert_eq!([killed.exists(), running.exists()], [false, true]);
 }
 
@@ -75,10 +76,14 @@ fn the_draft_of_a_killed_download_is_deleted_and_that_of_a_running_one_is_kept()
 fn offline_mode_sends_nothing_and_uses_the_cache() {
     let (home, server) = (TempDir::new().unwrap(), Server::start(mirror));
     let offline = hub(&server, home.path(), &[("HF_HUB_OFFLINE", "True")]);
-    assert!(offline.download(&|_, _| {}).unwrap_err().to_string().contains("HF_HUB_OFFLINE"));
+    assert!(
+        offline.download(&|_, _| {}, &Default::default()).unwrap_err().to_string().contains("HF_HUB_OFFLINE")
+    );
     assert!(server.received().is_empty());
-    let folder = hub(&server, home.path(), &[("HF_HUB_OFFLINE", "0")]).download(&|_, _| {}).unwrap();
-    assert_eq!(offline.download(&|_, _| {}).unwrap(), folder);
+    let folder = hub(&server, home.path(), &[("HF_HUB_OFFLINE", "0")])
+        .download(&|_, _| {}, &Default::default())
+        .unwrap();
+    assert_eq!(offline.download(&|_, _| {}, &Default::default()).unwrap(), folder);
 }
 
 #[test]
@@ -94,7 +99,7 @@ fn a_failed_download_caches_nothing_and_says_what_to_do() {
         let server =
             Server::start(move |r| if r.path.ends_with(".onnx") { reply.clone() } else { mirror(r) });
         let hub = hub(&server, home.path(), &[("HF_HUB_DOWNLOAD_TIMEOUT", "2")]);
-        let message = hub.download(&|_, _| {}).unwrap_err().to_string();
+        let message = hub.download(&|_, _| {}, &Default::default()).unwrap_err().to_string();
         assert!(message.contains(complaint) && message.contains("--no-vectors"), "{message}");
         assert_eq!(hub.cached(), None);
     }

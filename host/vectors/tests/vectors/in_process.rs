@@ -42,7 +42,7 @@ fn folder_with(table: [[f32; 3]; 6]) -> TempDir {
 }
 
 fn load(folder: &TempDir) -> Result<Embedder, Error> {
-    Embedder::fetch(&ModelSource::Folder(folder.path().to_owned()), &|_, _| {})
+    Embedder::fetch(&ModelSource::Folder(folder.path().to_owned()), &|_, _| {}, &Default::default())
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn a_model_that_gives_no_direction_is_an_error() {
 #[test]
 #[ignore = "downloads the embedding model"]
 fn the_default_model_agrees_with_onnx_runtime_and_ranks_by_meaning() {
-    let embedder = Embedder::fetch(&ModelSource::Hub, &|_, _| {}).unwrap();
+    let embedder = Embedder::fetch(&ModelSource::Hub, &|_, _| {}, &Default::default()).unwrap();
     assert_eq!(Embedder::existing(&ModelSource::Hub).unwrap().unwrap().id(), embedder.id());
     let texts = [
         "how are users signed in?",

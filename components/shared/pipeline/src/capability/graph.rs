@@ -63,10 +63,10 @@ impl Gate {
         limit: u32,
     ) -> CallResult<Relations> {
         self.broker.admit(Capability::Graph)?;
-        let found = match self.broker.look_up(&[id]) {
+        let found = match self.broker.evidence_by_ids(&[id]) {
             Ok(mut evidence) => {
                 let definition = evidence.pop().unwrap_or_default();
-                let walk = Walk { definition, symbol, towards, depth, limit: Broker::results(limit) };
+                let walk = Walk { definition, symbol, towards, depth, limit: Broker::capped_limit(limit) };
                 self.look_up(Lookup::Walk(walk)).await
             }
             Err(forged) => Err(forged),

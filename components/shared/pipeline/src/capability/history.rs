@@ -13,9 +13,9 @@ impl Gate {
         limit: u32,
     ) -> CallResult<Provenance> {
         self.broker.admit(Capability::History)?;
-        let found = match self.broker.look_up(&ids) {
+        let found = match self.broker.evidence_by_ids(&ids) {
             Ok(evidence) => {
-                self.look_up(Lookup::Explain { text, evidence, limit: Broker::results(limit) }).await
+                self.look_up(Lookup::Explain { text, evidence, limit: Broker::capped_limit(limit) }).await
             }
             Err(forged) => Err(forged),
         };

@@ -7,16 +7,16 @@ use crate::types::{Evidence, Query};
 
 impl Gate {
     pub async fn search_find(&mut self, query: Query) -> CallResult<Vec<Evidence>> {
-        let limit = Broker::results(query.limit) as u32;
+        let limit = Broker::capped_limit(query.limit) as u32;
         self.search_for_evidence(Lookup::Find(Query { limit, ..query })).await
     }
 
     pub async fn search_definitions(&mut self, symbol: String, limit: u32) -> CallResult<Vec<Evidence>> {
-        self.search_for_evidence(Lookup::Definitions { symbol, limit: Broker::results(limit) }).await
+        self.search_for_evidence(Lookup::Definitions { symbol, limit: Broker::capped_limit(limit) }).await
     }
 
     pub async fn search_references(&mut self, symbol: String, limit: u32) -> CallResult<Vec<Evidence>> {
-        self.search_for_evidence(Lookup::References { symbol, limit: Broker::results(limit) }).await
+        self.search_for_evidence(Lookup::References { symbol, limit: Broker::capped_limit(limit) }).await
     }
 
     pub async fn search_read(&mut self, path: String, line: u32) -> CallResult<Option<Evidence>> {
@@ -28,7 +28,7 @@ impl Gate {
 
     pub async fn search_outline(&mut self, limit: u32) -> CallResult<Vec<String>> {
         self.broker.admit(Capability::Search)?;
-        let found = self.look_up(Lookup::Outline { limit: Broker::results(limit) }).await;
+        let found = self.look_up(Lookup::Outline { limit: Broker::capped_limit(limit) }).await;
         Ok(found.map(|paths| self.broker.show_paths(paths)))
     }
 

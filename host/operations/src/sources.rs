@@ -2,11 +2,10 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use inquest_engine::{Remote, Source};
+use inquest_engine::{Fault, FaultKind, Remote, Source};
 
-use crate::error::Refusal;
-
-pub(crate) struct Sources {
+#[derive(Clone)]
+pub struct Sources {
     /// With their links resolved.
     pub roots: Vec<PathBuf>,
     /// Each with its port, unless that is the usual one.
@@ -15,8 +14,8 @@ pub(crate) struct Sources {
 }
 
 impl Sources {
-    pub fn url(&self, text: &str) -> Result<Source, Refusal> {
-        let remote = Remote::parse(text).map_err(|error| Refusal::invalid(error.to_string()))?;
+    pub(crate) fn url(&self, text: &str) -> Result<Source, Fault> {
+        let remote = Remote::parse(text).map_err(|error| Fault::invalid(error.to_string()))?;
         let lists = |allowed: &[String], value: &str| allowed.iter().any(|each| each == value);
         if lists(&self.schemes, remote.scheme()) && lists(&self.hosts, remote.host()) {
             return Ok(Source::Url(text.to_owned()));
@@ -25,12 +24,15 @@ impl Sources {
             "file" => "Give a folder as repo_path.",
             _ => "The settings git_hosts and git_schemes allow others.",
         };
-        Err(Refusal::forbidden(format!("{remote} may not be cloned. {} {advice}", self.allowed_urls())))
+        Err(Fault::new(
+            FaultKind::Forbidden,
+            format!("{remote} may not be cloned. {} {advice}", self.allowed_urls()),
+        ))
     }
 
     /// A relative path starts at the first root. A path outside the roots gets the same reply
     /// whether it exists or not.
-    pub fn path(&self, text: &str) -> Result<Source, Refusal> {
+    pub(crate) fn path(&self, text: &str) -> Result<Source, Fault> {
         let path = self.roots.first().map_or_else(|| PathBuf::from(text), |root| root.join(text));
         let is_inside = |path: &Path| self.roots.iter().any(|root| path.starts_with(root));
         let nearest = path.ancestors().find_map(|folder| Some((folder, folder.canonicalize().ok()?)));
@@ -38,12 +40,15 @@ impl Sources {
         match nearest.filter(|(_, real)| is_inside(real)) {
             Some((folder, real)) if folder == path && real.is_dir() => Ok(Source::Path(real)),
             Some(_) if !climbs => {
-                Err(Refusal::invalid(format!("there is no folder `{text}` on the server; check the path")))
+                Err(Fault::invalid(format!("there is no folder `{text}` on the server; check the path")))
             }
-            _ => Err(Refusal::forbidden(format!(
-                "`{text}` may not be indexed. {} Start the server with --root to allow others.",
-                self.allowed_paths()
-            ))),
+            _ => Err(Fault::new(
+                FaultKind::Forbidden,
+                format!(
+                    "`{text}` may not be indexed. {} Start the server with --root to allow others.",
+                    self.allowed_paths()
+                ),
+            )),
         }
     }
 

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::Chunk;
+use inquest_contract::chunking::Chunk;
+
 use crate::lines::{Lines, line_number};
 
 /// The most that one chunk holds, unless it is a single line.

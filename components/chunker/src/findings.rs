@@ -1,11 +1,13 @@
 //! What the walk over a file collects, and its bounded form in the contract's types.
 
+use inquest_contract::chunking::{Chunk, Definition, Dependency, Outline, Reference};
+use tree_sitter::Tree;
+
 use crate::cut::Seams;
 use crate::item::Item;
 use crate::leads::Leads;
 use crate::lines::line_number;
 use crate::prose::Heading;
-use crate::{Chunk, Definition, Dependency, Outline, Reference};
 
 /// Only minified or generated code has more definitions, references or imports on one line.
 const MAX_PER_LINE: usize = 64;
@@ -28,6 +30,8 @@ pub struct Findings<'a> {
     pub docstring: Option<&'a str>,
     pub leads: Leads,
     pub seams: Seams,
+    /// The inputs of macros that were parsed again, each with the offset of its closing bracket.
+    pub reparsed: Vec<(usize, Tree)>,
 }
 
 impl Findings<'_> {
@@ -41,6 +45,7 @@ impl Findings<'_> {
             docstring: None,
             leads: Leads::default(),
             seams: Seams::unmarked(rows),
+            reparsed: Vec::new(),
         }
     }
 

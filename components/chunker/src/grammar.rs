@@ -1,27 +1,26 @@
 //! The vocabulary of the language tables, and their resolution to a grammar's numeric ids.
 
-use std::cell::RefCell;
-
-use tree_sitter::{Language, Node, Parser};
+use tree_sitter::{Language, Node};
 
 use crate::findings::Use;
 use crate::item::Kind;
-use crate::walk::{Place, Walk};
 
 /// Pairs of node kinds, separated by spaces, and what holds for them. A later pair overrides an earlier one.
 pub type ByKind<T> = &'static [(&'static str, T)];
 
 /// All that the chunker knows of one language.
-pub struct Syntax {
+pub struct Syntax<Hook: 'static> {
     pub language: fn() -> Language,
-    pub rules: &'static [ByKind<Rule>],
+    pub rules: &'static [ByKind<Rule<Hook>>],
     /// The way from an expression or a type to its last name: from `a.b<C>` to `b`.
     pub names: &'static [ByKind<Step>],
+    /// The text of its file in `rules/`, which says what the map is told. Empty if it has none.
+    pub facts: &'static str,
 }
 
 /// What the walk does on meeting a node.
 #[derive(Clone, Copy)]
-pub enum Rule {
+pub enum Rule<Hook> {
     Descend,
     /// Nothing inside is of interest.
     Skip,
@@ -38,8 +37,8 @@ pub enum Rule {
     Refer(Use, Step),
     /// Each child uses a name.
     ReferEach(Use),
-    /// Needs code. The result only lets that code give up with `?`.
-    Hook(fn(&mut Walk, Place) -> Option<()>),
+    /// Needs code.
+    Hook(Hook),
 }
 
 /// A move from a node towards a name.
@@ -74,14 +73,14 @@ fields! {
 const MAX_STEPS: usize = 16;
 
 /// A `Syntax` indexed by the ids of its grammar.
-pub struct Table {
-    rules: Vec<Rule>,
+pub struct Table<Hook> {
+    rules: Vec<Rule<Hook>>,
     names: Vec<Step>,
     fields: Vec<Option<u16>>,
 }
 
-impl Table {
-    fn new(syntax: &Syntax, language: &Language) -> Result<Self, String> {
+impl<Hook: Copy> Table<Hook> {
+    pub fn new(syntax: &Syntax<Hook>, language: &Language) -> Result<Self, String> {
         let mut rules = by_id(language, syntax.rules, Rule::Descend)?;
         let names = by_id(language, syntax.names, Step::Nowhere)?;
         // Most nodes are punctuation, keywords and names, and asking those for their children is not free.
@@ -99,7 +98,7 @@ impl Table {
         })
     }
 
-    pub fn rule(&self, node: Node) -> Rule {
+    pub fn rule(&self, node: Node) -> Rule<Hook> {
         self.rules.get(usize::from(node.kind_id())).copied().unwrap_or(Rule::Descend)
     }
 
@@ -145,29 +144,6 @@ fn by_id<T: Copy>(language: &Language, lists: &[ByKind<T>], default: T) -> Resul
         }
     }
     Ok(table)
-}
-
-thread_local! {
-    static LOADED: RefCell<Vec<(&'static Syntax, Table, Parser)>> = const { RefCell::new(Vec::new()) };
-}
-
-/// Lends a language's table and parser, which are made once for the life of the instance.
-pub fn with<T>(
-    syntax: &'static Syntax,
-    work: impl FnOnce(&Table, &mut Parser) -> Result<T, String>,
-) -> Result<T, String> {
-    LOADED.with_borrow_mut(|loaded| {
-        let place = loaded.iter().position(|(known, ..)| std::ptr::eq(*known, syntax));
-        let place = place.unwrap_or(loaded.len());
-        if place == loaded.len() {
-            let language = (syntax.language)();
-            let mut parser = Parser::new();
-            parser.set_language(&language).map_err(|error| error.to_string())?;
-            loaded.push((syntax, Table::new(syntax, &language)?, parser));
-        }
-        let (_, table, parser) = &mut loaded[place];
-        work(table, parser)
-    })
 }
 
 /// A node's named children.

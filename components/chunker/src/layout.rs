@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::Chunk;
+use inquest_contract::chunking::Chunk;
+
 use crate::cut::{self, Span};
 use crate::doc;
 use crate::findings::Findings;

@@ -1,6 +1,7 @@
 //! Cuts documents at their headings, and any other text into windows.
 
-use crate::Chunk;
+use inquest_contract::chunking::Chunk;
+
 use crate::cut::{self, Seams, Span};
 use crate::lines::{Lines, clip};
 

@@ -3,7 +3,8 @@
 //! Most languages start a definition with a keyword and a name. That is enough for a symbol in Lua,
 //! Elixir, Haskell or Zig to find its definition first.
 
-use crate::{Definition, Dependency, Outline, Reference};
+use inquest_contract::chunking::{Definition, Dependency, Outline, Reference};
+
 
 /// The host's names for prose, settings and data, whose words would pass for keywords.
 const NOT_CODE: &str = "text rst asciidoc org latex man toml yaml json xml ini csv gettext make cmake gradle \

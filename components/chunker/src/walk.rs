@@ -1,8 +1,8 @@
 //! The one pass over a syntax tree, and the operations that the language tables record findings with.
 
+use inquest_contract::chunking::Dependency;
 use tree_sitter::{Node, Parser, Range, Tree};
 
-use crate::Dependency;
 use crate::findings::{Findings, Use};
 use crate::grammar::{Field, Rule, Step, Table, children};
 use crate::item::{Item, Kind};
@@ -15,6 +15,9 @@ const MAX_QUALIFIER_BYTES: usize = 300;
 const MAX_NESTING: usize = 24;
 /// Each level of macros is parsed again, so their depth multiplies the cost.
 const MAX_REPARSES: usize = 3;
+
+/// The code of a rule. Its result only lets it give up with `?`.
+pub type Hook = fn(&mut Walk, Place) -> Option<()>;
 
 /// A node and the nodes above it, which tree-sitter itself can only find by searching from the root.
 #[derive(Clone, Copy)]
@@ -40,7 +43,7 @@ struct Scope {
 const FILE_SCOPE: Scope = Scope { end_byte: usize::MAX, owner: None, nesting: 0, is_local: false };
 
 pub struct Walk<'w, 'a> {
-    pub table: &'w Table,
+    pub table: &'w Table<Hook>,
     pub lines: &'w Lines<'a>,
     pub found: Findings<'a>,
     parser: &'w mut Parser,
@@ -53,20 +56,21 @@ pub struct Walk<'w, 'a> {
 
 impl<'w, 'a> Walk<'w, 'a> {
     pub fn file(
-        table: &'w Table,
+        table: &'w Table<Hook>,
         parser: &'w mut Parser,
         lines: &'w Lines<'a>,
-    ) -> Result<Findings<'a>, String> {
-        let tree = parser.parse(lines.text, None).ok_or("the parser gave up")?;
-        let (found, claimed) = (Findings::new(lines.count()), vec![0; lines.text.len() / 64 + 1]);
+        tree: &Tree,
+    ) -> Findings<'a> {
+        let found = Findings::new(lines.count());
+        let claimed = vec![0; lines.text.len() / 64 + 1];
         let mut walk =
             Self { table, lines, found, parser, scopes: Vec::new(), claimed, descends: true, reparses: 0 };
-        walk.tree(&tree);
+        walk.tree(tree);
         let mut found = walk.found;
         for item in found.items.iter_mut().filter(|item| item.rows.len() > 1) {
             item.rows.end = found.leads.trim(item.rows.clone(), lines).end.max(item.name_row + 1);
         }
-        Ok(found)
+        found
     }
 
     fn tree(&mut self, tree: &Tree) {
@@ -116,7 +120,7 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     /// Returns whether to go on to the node's children.
-    fn apply(&mut self, rule: Rule, place: Place) -> bool {
+    fn apply(&mut self, rule: Rule<Hook>, place: Place) -> bool {
         let node = place.node;
         let start = node.start_byte();
         while self.scopes.pop_if(|scope| scope.end_byte <= start).is_some() {}
@@ -158,6 +162,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         self.reparses += 1;
         self.tree(&tree);
         self.reparses -= 1;
+        self.found.reparsed.push((range.end_byte, tree));
         self.skip_children();
         Some(())
     }

@@ -4,6 +4,7 @@ use super::prelude::*;
 
 pub static BASH: Syntax = Syntax {
     language: || tree_sitter_bash::LANGUAGE.into(),
+    facts: include_str!("../../rules/bash.rules"),
     rules: &[&[
         ("comment", Comment),
         ("function_definition", Define(Kind::Function)),

@@ -1,15 +1,18 @@
 //! Rules for C and C++.
 
+use inquest_contract::chunking::SourceFile;
+
 use super::prelude::*;
-use crate::SourceFile;
 use crate::leads::LeadKind;
 use crate::lines::clip;
 
 pub static C: Syntax =
-    Syntax { language: || tree_sitter_c::LANGUAGE.into(), rules: &[RULES], names: &[NAMES] };
+    Syntax { language: || tree_sitter_c::LANGUAGE.into(),
+    facts: include_str!("../../rules/c.rules"), rules: &[RULES], names: &[NAMES] };
 
 pub static CPP: Syntax = Syntax {
     language: || tree_sitter_cpp::LANGUAGE.into(),
+    facts: include_str!("../../rules/c.rules"),
     rules: &[RULES, CPP_RULES],
     names: &[NAMES, CPP_NAMES],
 };

@@ -4,6 +4,7 @@ use super::prelude::*;
 
 pub static CSHARP: Syntax = Syntax {
     language: || tree_sitter_c_sharp::LANGUAGE.into(),
+    facts: include_str!("../../rules/csharp.rules"),
     rules: &[&[
         ("comment documentation_comment", Comment),
         ("string_literal verbatim_string_literal raw_string_literal", Skip),

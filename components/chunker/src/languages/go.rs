@@ -4,6 +4,7 @@ use super::prelude::*;
 
 pub static GO: Syntax = Syntax {
     language: || tree_sitter_go::LANGUAGE.into(),
+    facts: include_str!("../../rules/go.rules"),
     rules: &[&[
         ("comment", Comment),
         ("interpreted_string_literal raw_string_literal", Skip),

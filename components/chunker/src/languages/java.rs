@@ -4,6 +4,7 @@ use super::prelude::*;
 
 pub static JAVA: Syntax = Syntax {
     language: || tree_sitter_java::LANGUAGE.into(),
+    facts: include_str!("../../rules/java.rules"),
     rules: &[&[
         ("line_comment block_comment", Comment),
         ("string_literal package_declaration", Skip),

@@ -4,18 +4,21 @@ use super::prelude::*;
 
 pub static JAVASCRIPT: Syntax = Syntax {
     language: || tree_sitter_javascript::LANGUAGE.into(),
+    facts: include_str!("../../rules/javascript.rules"),
     rules: &[RULES, JSX_RULES, UNTYPED_RULES],
     names: &[NAMES],
 };
 
 pub static TYPESCRIPT: Syntax = Syntax {
     language: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+    facts: include_str!("../../rules/javascript.rules"),
     rules: &[RULES, TYPED_RULES],
     names: &[NAMES, TYPED_NAMES],
 };
 
 pub static TSX: Syntax = Syntax {
     language: || tree_sitter_typescript::LANGUAGE_TSX.into(),
+    facts: include_str!("../../rules/javascript.rules"),
     rules: &[RULES, JSX_RULES, TYPED_RULES],
     names: &[NAMES, TYPED_NAMES],
 };

@@ -4,6 +4,7 @@ use super::prelude::*;
 
 pub static KOTLIN: Syntax = Syntax {
     language: || tree_sitter_kotlin_ng::LANGUAGE.into(),
+    facts: include_str!("../../rules/kotlin.rules"),
     rules: &[&[
         ("line_comment block_comment", Comment),
         ("annotation", Decorator(Last)),

@@ -5,6 +5,7 @@ use crate::prose::Heading;
 
 pub static MARKDOWN: Syntax = Syntax {
     language: || tree_sitter_md::LANGUAGE.into(),
+    facts: "",
     rules: &[&[
         ("atx_heading setext_heading", Hook(heading)),
         ("paragraph fenced_code_block indented_code_block html_block block_quote list_item pipe_table", Skip),

@@ -9,14 +9,16 @@ mod javascript;
 mod kotlin;
 mod markdown;
 mod php;
+mod prelude;
 mod python;
 mod ruby;
 mod rust;
 mod scala;
 mod swift;
 
-use crate::SourceFile;
-use crate::grammar::Syntax;
+use inquest_contract::chunking::SourceFile;
+
+use prelude::Syntax;
 
 /// None for a file that is cut without a grammar.
 pub fn syntax_of(file: &SourceFile) -> Option<&'static Syntax> {
@@ -42,16 +44,4 @@ pub fn syntax_of(file: &SourceFile) -> Option<&'static Syntax> {
         "typescript" => &javascript::TYPESCRIPT,
         _ => return None,
     })
-}
-
-/// What a table of rules is written with.
-mod prelude {
-    pub use tree_sitter::Node;
-
-    pub use crate::findings::Use;
-    pub use crate::grammar::Rule::*;
-    pub use crate::grammar::Step::*;
-    pub use crate::grammar::{ByKind, Field, Rule, Step, Syntax, child_of_kind, children};
-    pub use crate::item::Kind;
-    pub use crate::walk::{Place, Walk};
 }

@@ -4,6 +4,7 @@ use super::prelude::*;
 
 pub static PHP: Syntax = Syntax {
     language: || tree_sitter_php::LANGUAGE_PHP.into(),
+    facts: include_str!("../../rules/php.rules"),
     rules: &[&[
         ("comment", Comment),
         ("string nowdoc variable_name", Skip),

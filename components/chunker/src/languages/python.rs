@@ -4,6 +4,7 @@ use super::prelude::*;
 
 pub static PYTHON: Syntax = Syntax {
     language: || tree_sitter_python::LANGUAGE.into(),
+    facts: include_str!("../../rules/python.rules"),
     rules: &[&[
         ("module", Hook(module)),
         ("comment", Comment),

@@ -4,6 +4,7 @@ use super::prelude::*;
 
 pub static RUBY: Syntax = Syntax {
     language: || tree_sitter_ruby::LANGUAGE.into(),
+    facts: include_str!("../../rules/ruby.rules"),
     rules: &[&[
         ("comment", Comment),
         ("class", Hook(|walk, place| scoped(walk, Kind::Class, place.node))),

@@ -7,6 +7,7 @@ use crate::leads::LeadKind;
 
 pub static RUST: Syntax = Syntax {
     language: || tree_sitter_rust::LANGUAGE.into(),
+    facts: include_str!("../../rules/rust.rules"),
     rules: &[&[
         ("line_comment block_comment", Comment),
         ("string_literal raw_string_literal inner_attribute_item token_tree_pattern lifetime", Skip),

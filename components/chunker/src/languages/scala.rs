@@ -4,6 +4,7 @@ use super::prelude::*;
 
 pub static SCALA: Syntax = Syntax {
     language: || tree_sitter_scala::LANGUAGE.into(),
+    facts: include_str!("../../rules/scala.rules"),
     rules: &[&[
         ("comment block_comment", Comment),
         ("string", Skip),

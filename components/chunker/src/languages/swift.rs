@@ -4,6 +4,7 @@ use super::prelude::*;
 
 pub static SWIFT: Syntax = Syntax {
     language: || tree_sitter_swift::LANGUAGE.into(),
+    facts: include_str!("../../rules/swift.rules"),
     rules: &[&[
         ("comment multiline_comment", Comment),
         ("attribute", Decorator(First)),

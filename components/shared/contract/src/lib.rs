@@ -12,6 +12,7 @@ mod bindings {
             world records {
                 include inquest:plugin/capabilities@1.0.0;
                 import inquest:plugin/chunking@1.0.0;
+                import inquest:plugin/mapping@1.0.0;
             }
         ",
         world: "inquest:contract/records",
@@ -37,6 +38,7 @@ mod bindings {
             "inquest:plugin/types@1.0.0/provenance": [#[derive(Default)]],
             "inquest:plugin/types@1.0.0/relations": [#[derive(Default)]],
             "inquest:plugin/chunking@1.0.0/outline": [#[derive(Default)]],
+            "inquest:plugin/mapping@1.0.0/facts": [#[derive(Default)]],
         },
     });
 }
@@ -67,4 +69,9 @@ pub mod chunking {
             formatter.write_str(reason)
         }
     }
+}
+
+/// What a chunker reports for the map.
+pub mod mapping {
+    pub use crate::bindings::inquest::plugin::mapping::{Facts, Label, Symbol, SymbolId, Term, TermId, Word};
 }

@@ -1,14 +1,14 @@
-//! The exports of the component.
+//! The exports of a pack's component.
 #![allow(unsafe_code, reason = "the generated bindings implement the canonical ABI")]
 
-use inquest_contract::chunking::{Outline, SourceFile};
-use inquest_contract::mapping::Facts;
-
-use crate::file;
+pub use inquest_contract::chunking::{Outline, SourceFile};
+pub use inquest_contract::mapping::Facts;
 
 wit_bindgen::generate!({
     path: "../../wit",
     world: "mapping-chunker",
+    pub_export_macro: true,
+    default_bindings_module: "inquest_chunker::bindings",
     with: {
         "inquest:plugin/chunking@1.0.0/source-file": inquest_contract::chunking::SourceFile,
         "inquest:plugin/chunking@1.0.0/chunk": inquest_contract::chunking::Chunk,
@@ -23,18 +23,27 @@ wit_bindgen::generate!({
     },
 });
 
-struct Chunker;
+/// Makes a crate the component of one of the [`packs`](crate::packs).
+#[macro_export]
+macro_rules! export_pack {
+    ($pack:ident) => {
+        use $crate::bindings::exports::inquest::plugin::{chunking, mapping};
+        use $crate::bindings::{Facts, Outline, SourceFile};
 
-impl exports::inquest::plugin::chunking::Guest for Chunker {
-    fn split(source: SourceFile) -> Result<Outline, String> {
-        file::split(&source)
-    }
+        struct Chunker;
+
+        impl chunking::Guest for Chunker {
+            fn split(file: SourceFile) -> Result<Outline, String> {
+                $crate::describe(&$crate::packs::$pack, &file).map(|(outline, _)| outline)
+            }
+        }
+
+        impl mapping::Guest for Chunker {
+            fn describe(file: SourceFile) -> Result<(Outline, Facts), String> {
+                $crate::describe(&$crate::packs::$pack, &file)
+            }
+        }
+
+        $crate::bindings::export!(Chunker);
+    };
 }
-
-impl exports::inquest::plugin::mapping::Guest for Chunker {
-    fn describe(source: SourceFile) -> Result<(Outline, Facts), String> {
-        file::describe(&source)
-    }
-}
-
-export!(Chunker);

@@ -13,6 +13,7 @@ pub struct Syntax<Hook: 'static> {
     pub language: fn() -> Language,
     pub rules: &'static [ByKind<Rule<Hook>>],
     /// The way from an expression or a type to its last name: from `a.b<C>` to `b`.
+    /// With none, the outline's names are taken from the facts.
     pub names: &'static [ByKind<Step>],
     /// The text of its file in `rules/`, which says what the map is told. Empty if it has none.
     pub facts: &'static str,

@@ -4,14 +4,19 @@
 //! - `walk` follows the tables in `languages` and leaves `findings`. `layout` turns those into chunks,
 //!   and `cut` divides the ones that are too long.
 //! - `facts` follows the files in `rules/`.
+//!
+//! The components are the crates in `packs/`, each of which holds a few of the grammars.
 
 #[cfg(target_family = "wasm")]
-mod bindings;
+#[doc(hidden)]
+pub mod bindings;
+mod component;
 mod cut;
 mod doc;
 mod facts;
 mod file;
 mod findings;
+mod from_facts;
 mod grammar;
 mod item;
 mod languages;
@@ -23,4 +28,5 @@ mod prose;
 mod sketch;
 mod walk;
 
-pub use file::{describe, split};
+pub use file::describe;
+pub use languages::packs;

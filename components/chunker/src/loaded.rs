@@ -9,7 +9,7 @@ use crate::grammar::{Syntax, Table};
 use crate::walk::Hook;
 
 pub struct Loaded {
-    syntax: &'static Syntax<Hook>,
+    pub syntax: &'static Syntax<Hook>,
     pub parser: Parser,
     pub table: Table<Hook>,
     pub rules: Rules,
@@ -44,16 +44,16 @@ mod tests {
     use inquest_contract::chunking::SourceFile;
 
     use super::*;
-    use crate::languages::syntax_of;
+    use crate::languages::packs::Pack;
 
     /// Grammars that share a file of rules each lack some of its names, but a name that all lack is a mistake.
     #[test]
     fn every_name_in_the_rules_is_in_a_grammar() {
-        let families =
-            "bash, c cpp, csharp, go, java, javascript typescript tsx, kotlin, php, python, ruby, rust, scala, swift";
+        let families = "bash, c cpp, objc cpp, csharp, dart, elixir, go, haskell, java, javascript typescript tsx, json, \
+            kotlin, lua, php, protobuf, python, r, ruby, rust, scala, swift, terraform, toml, yaml, zig";
         let lacked_by = |language: &str| {
-            let file = SourceFile { path: "a".into(), language: language.into(), text: "a".into() };
-            Loaded::new(syntax_of(&file).unwrap()).unwrap().rules.unknown_names
+            let file = SourceFile { path: "a".into(), language: language.into(), text: "#".into() };
+            Loaded::new(Pack::for_language(language).syntax_of(&file).unwrap()).unwrap().rules.unknown_names
         };
         let mut mistakes = Vec::new();
         for family in families.split(", ") {

@@ -1,10 +1,9 @@
 //! Guesses the definitions, references and imports of code that there is no grammar for.
 //!
-//! Most languages start a definition with a keyword and a name. That is enough for a symbol in Lua,
-//! Elixir, Haskell or Zig to find its definition first.
+//! Most languages start a definition with a keyword and a name. That is enough for a symbol in Perl,
+//! Julia, Nim or SQL to find its definition first.
 
 use inquest_contract::chunking::{Definition, Dependency, Outline, Reference};
-
 
 /// The host's names for prose, settings and data, whose words would pass for keywords.
 const NOT_CODE: &str = "text rst asciidoc org latex man toml yaml json xml ini csv gettext make cmake gradle \
@@ -71,6 +70,9 @@ fn name_and_rest(text: &str) -> (&str, &str) {
 
 fn defined(code: &str, at_top: bool) -> Option<(&str, &'static str)> {
     let (mut word, mut rest) = name_and_rest(code.trim_start_matches('('));
+    if word.eq_ignore_ascii_case("create") {
+        return created(rest);
+    }
     while listed(MODIFIERS, word) {
         (word, rest) = name_and_rest(rest);
     }
@@ -85,6 +87,19 @@ fn defined(code: &str, at_top: bool) -> Option<(&str, &'static str)> {
         _ => return None,
     };
     found.0.starts_with(|c: char| c.is_alphabetic() || c == '_').then_some(found)
+}
+
+/// What follows SQL's `CREATE`.
+fn created(rest: &str) -> Option<(&str, &'static str)> {
+    let mut words = rest.split_whitespace();
+    let kind = words.by_ref().take(5).find_map(|word| match word.to_ascii_lowercase().as_str() {
+        "function" | "procedure" | "trigger" => Some("function"),
+        "table" | "view" | "type" => Some("type"),
+        _ => None,
+    })?;
+    let name = words.find(|word| !listed("if not exists", &word.to_ascii_lowercase()))?;
+    Some((name_and_rest(name.trim_start_matches(['"', '`', '['])).0, kind))
+        .filter(|(name, _)| !name.is_empty())
 }
 
 fn imported(code: &str) -> Option<&str> {

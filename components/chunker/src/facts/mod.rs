@@ -3,6 +3,7 @@
 //! Tree-sitter's own queries are not used: compiling them for a large grammar takes longer than indexing
 //! a small repository. `rules/README.md` describes what is used instead.
 
+mod labels;
 mod names;
 mod path;
 mod reader;

@@ -125,20 +125,31 @@ fn follow(steps: &[Step], tree: &Tree, from: NodeId, stops_at: &mut dyn FnMut(No
         Step::Children => tree.children(from).any(go_on),
         Step::Nth(place) => tree.children(from).nth(*place).is_some_and(go_on),
         Step::Last => tree.children(from).last().is_some_and(go_on),
-        Step::Field(field) => tree.children(from).filter(|&child| tree.nodes[child].field == *field).any(go_on),
-        Step::ChildrenOfKind(kinds) => tree.children(from).filter(|&child| is_one_of(kinds, child)).any(go_on),
+        Step::Field(field) => {
+            tree.children(from).filter(|&child| tree.nodes[child].field == *field).any(go_on)
+        }
+        Step::ChildrenOfKind(kinds) => {
+            tree.children(from).filter(|&child| is_one_of(kinds, child)).any(go_on)
+        }
         Step::Preceding(kinds) => {
             let earlier = std::iter::successors(tree.previous_sibling(from), |&n| tree.previous_sibling(n));
-            earlier.filter(|&sibling| tree.nodes[sibling].is_named).take_while(|&sibling| is_one_of(kinds, sibling)).take(MAX_REACH).any(go_on)
+            earlier
+                .filter(|&sibling| tree.nodes[sibling].is_named)
+                .take_while(|&sibling| is_one_of(kinds, sibling))
+                .take(MAX_REACH)
+                .any(go_on)
         }
         Step::Following => {
             let end = tree.nodes[tree.nodes[from].parent].after;
             let next = |&node: &NodeId| Some(tree.nodes[node].after).filter(|&next| next < end);
-            std::iter::successors(next(&from), next).filter(|&sibling| tree.nodes[sibling].is_named).any(go_on)
+            std::iter::successors(next(&from), next)
+                .filter(|&sibling| tree.nodes[sibling].is_named)
+                .any(go_on)
         }
-        Step::Within(kinds) => {
-            (from..tree.nodes[from].after).take(MAX_REACH).find(|&node| is_one_of(kinds, node)).is_some_and(go_on)
-        }
+        Step::Within(kinds) => (from..tree.nodes[from].after)
+            .take(MAX_REACH)
+            .find(|&node| is_one_of(kinds, node))
+            .is_some_and(go_on),
         Step::Around(kinds) => {
             let outwards = std::iter::successors(Some(from), |&node| Some(tree.nodes[node].parent)).skip(1);
             outwards.take(MAX_REACH).find(|&node| is_one_of(kinds, node)).is_some_and(go_on)

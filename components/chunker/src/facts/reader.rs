@@ -2,12 +2,13 @@
 
 use inquest_contract::mapping::{Facts, SymbolId, TermId};
 
+use super::labels::{self, Decorations, Site};
 use super::names;
 use super::rules::{Expression, Operation, Rule, Rules, Section};
-use super::tokens::{Chain, calls_in_text};
+use super::tokens::{Chain, calls_in_text, uses_in_markup};
 use super::tree::{NodeId, Tree};
 use super::writer::Writer;
-use crate::lines::Lines;
+use crate::lines::{Lines, line_number};
 
 /// Below this depth, every name is recorded as a call on something unknown.
 const MAX_DEPTH: usize = 200;
@@ -19,6 +20,7 @@ pub fn read(
     tree: &tree_sitter::Tree,
     reparsed: &[(usize, tree_sitter::Tree)],
     lines: &Lines,
+    rows_of_markup: &[usize],
 ) -> Facts {
     let tree = Tree::copy(tree, reparsed, lines);
     let mut reader = Reader {
@@ -27,11 +29,16 @@ pub fn read(
         writer: Writer::new(lines.count() as u32),
         seen: vec![None; tree.nodes.len()],
         functions: Vec::new(),
+        decorations: Decorations::default(),
         depth: 0,
     };
     if !tree.nodes.is_empty() {
         reader.visit(0, Context::PLAIN);
     }
+    for &row in rows_of_markup {
+        uses_in_markup(lines.row(row), line_number(row), &mut reader.writer);
+    }
+    reader.decorations.attach(&mut reader.writer);
     reader.writer.facts
 }
 
@@ -43,6 +50,7 @@ struct Reader<'r, 'a> {
     seen: Vec<Option<Option<TermId>>>,
     /// The definitions that are being read, the innermost last.
     functions: Vec<OpenDefinition>,
+    decorations: Decorations,
     depth: usize,
 }
 
@@ -73,8 +81,14 @@ struct Context {
 }
 
 impl Context {
-    const PLAIN: Self =
-        Self { node: 0, role: "value", expected: Expected::Nothing, kind: "variable", it: None, declaration: 0 };
+    const PLAIN: Self = Self {
+        node: 0,
+        role: "value",
+        expected: Expected::Nothing,
+        kind: "variable",
+        it: None,
+        declaration: 0,
+    };
 
     fn in_role(self, role: &'static str) -> Self {
         Self { role, ..self }
@@ -184,7 +198,9 @@ impl<'r, 'a> Reader<'r, 'a> {
     fn text(&self, expression: Option<&Expression>, context: Context) -> Option<(&'a str, NodeId)> {
         match expression? {
             Expression::Word(word) => Some((word, context.node)),
-            Expression::Path(path) => path.first(self.tree, context.node).map(|node| (self.tree.text(node), node)),
+            Expression::Path(path) => {
+                path.first(self.tree, context.node).map(|node| (self.tree.text(node), node))
+            }
             Expression::Apply(..) => None,
         }
     }
@@ -215,6 +231,9 @@ impl<'r, 'a> Reader<'r, 'a> {
             Operation::Term(form) => {
                 let subject = self.evaluate(first, context);
                 let arguments = self.evaluate_all(others, context);
+                if let Some((key, node)) = self.text(second, context) {
+                    labels::of_item(subject?, key, self.tree.line(node), &mut self.writer);
+                }
                 Some(self.writer.add_term(form, Some(subject?), arguments))
             }
             Operation::Group(form) => self.group(form, all, context),
@@ -238,7 +257,9 @@ impl<'r, 'a> Reader<'r, 'a> {
             Operation::Qualifier => {
                 let (path, node) = self.text(first, context)?;
                 let parts = names::parts(path.rsplit_once("::")?.0);
-                parts.fold(None, |term, part| Some(self.writer.add_use(term, part, "type", self.tree.line(node))))
+                parts.fold(None, |term, part| {
+                    Some(self.writer.add_use(term, part, "type", self.tree.line(node)))
+                })
             }
             Operation::Module => {
                 let (module, _) = self.take_text(first, context)?;
@@ -246,10 +267,13 @@ impl<'r, 'a> Reader<'r, 'a> {
             }
             Operation::BuiltIn => self.built_in(first, others, context),
             Operation::Typed => {
-                let declared = self.evaluate(first, Context { expected: Expected::Nothing, ..context.in_role("type") });
+                let declared =
+                    self.evaluate(first, Context { expected: Expected::Nothing, ..context.in_role("type") });
                 let expected = declared.map_or(context.expected, Expected::Type);
                 let value = self.evaluate(second, Context { expected, ..context.in_role("value") });
-                declared.map(|declared| self.writer.add_term("typed", Some(declared), Vec::from_iter(value))).or(value)
+                declared
+                    .map(|declared| self.writer.add_term("typed", Some(declared), Vec::from_iter(value)))
+                    .or(value)
             }
             Operation::Define => self.define(first, second, context),
             _ => {
@@ -264,7 +288,9 @@ impl<'r, 'a> Reader<'r, 'a> {
         let (first, second) = (all.first(), all.get(1));
         let scope = self.writer.scope;
         match operation {
-            Operation::Skip => self.nodes(first, context).into_iter().for_each(|node| self.skip(node, context)),
+            Operation::Skip => {
+                self.nodes(first, context).into_iter().for_each(|node| self.skip(node, context))
+            }
             Operation::Rest => self.read_rest(context),
             Operation::Tokens => self.tokens(context.node),
             Operation::CallsInText => {
@@ -282,13 +308,16 @@ impl<'r, 'a> Reader<'r, 'a> {
                 self.writer.symbol(0).name = self.writer.word(name);
             }
             Operation::Returns => {
-                let declared = self.evaluate(first, Context { expected: Expected::Nothing, ..context.in_role("type") })?;
-                self.writer.symbol(scope).values = vec![self.writer.add_term("typed", Some(declared), Vec::new())];
+                let declared =
+                    self.evaluate(first, Context { expected: Expected::Nothing, ..context.in_role("type") })?;
+                self.writer.symbol(scope).values =
+                    vec![self.writer.add_term("typed", Some(declared), Vec::new())];
                 self.functions.last_mut()?.declares_result = true;
             }
             Operation::Give => self.give(first, context)?,
             Operation::Inherits => {
-                let bases = self.evaluate_all(all, Context { expected: Expected::Nothing, ..context.in_role("type") });
+                let bases = self
+                    .evaluate_all(all, Context { expected: Expected::Nothing, ..context.in_role("type") });
                 if self.writer.kind(scope) != "type-parameter" {
                     bases.iter().for_each(|&base| self.writer.set_role(base, "inherit"));
                 }
@@ -326,15 +355,12 @@ impl<'r, 'a> Reader<'r, 'a> {
                 let variable = self.writer.find(self.text(first, context)?.0)?;
                 let is_typed = |&earlier: &TermId| self.writer.form(earlier) == "typed";
                 let values = &self.writer.facts.symbols[variable as usize].values;
-                if self.writer.kind(variable) == "variable" && values.len() < MAX_VALUES && !values.iter().any(is_typed) {
+                if self.writer.kind(variable) == "variable"
+                    && values.len() < MAX_VALUES
+                    && !values.iter().any(is_typed)
+                {
                     self.writer.symbol(variable).values.push(value);
                 }
-            }
-            Operation::Label => {
-                let [kind, role, text] = [0, 1, 2].map(|place| self.text(all.get(place), context));
-                let ((kind, _), (role, _), (text, node)) = (kind?, role?, text?);
-                let terms = self.evaluate_all(&all[3..], context);
-                self.writer.add_label([kind, role, names::unquoted(text)], self.tree.line(node), terms);
             }
             _ => {}
         }
@@ -351,25 +377,49 @@ impl<'r, 'a> Reader<'r, 'a> {
         if terms.len() > 1 { Some(self.writer.add_term(form, None, terms)) } else { terms.pop() }
     }
 
-    fn call(&mut self, form: &'static str, callee: Option<&'r Expression>, arguments: &'r [Expression], context: Context) -> TermId {
+    fn call(
+        &mut self,
+        form: &'static str,
+        callee: Option<&'r Expression>,
+        arguments: &'r [Expression],
+        context: Context,
+    ) -> TermId {
         let plain = Context { expected: Expected::Nothing, ..context.in_role("value") };
         let callee = self.evaluate(callee, plain).unwrap_or_else(|| self.writer.unknown());
         self.writer.set_role(callee, "call");
         let expected = Expected::Argument { callee, place: 0 };
-        let arguments = self.evaluate_all(arguments, Context { expected, ..plain });
-        self.writer.add_term(form, Some(callee), arguments)
+        let values = self.evaluate_all(arguments, Context { expected, ..plain });
+        let term = self.writer.add_term(form, Some(callee), values);
+        let nodes = self.nodes(arguments.first(), context);
+        let texts: Vec<_> = nodes.iter().map(|&node| self.tree.text(node)).collect();
+        let line = self.tree.line(nodes.first().copied().unwrap_or(context.node));
+        let site =
+            Site { term, arguments: &texts, line, is_decorator: self.tree.is_in_decorator(context.node) };
+        labels::of_call(&site, &mut self.writer, &mut self.decorations);
+        term
     }
 
-    fn member(&mut self, subject: Option<&'r Expression>, name: Option<&Expression>, context: Context) -> Option<TermId> {
+    fn member(
+        &mut self,
+        subject: Option<&'r Expression>,
+        name: Option<&Expression>,
+        context: Context,
+    ) -> Option<TermId> {
         let subject = self.evaluate(subject, Context { expected: Expected::Nothing, ..context });
         let subject = subject.unwrap_or_else(|| self.writer.unknown());
         // A member that the language calls by itself is not written in the source, so it is no use to list.
         let role = if matches!(name, Some(Expression::Word(_))) { "" } else { context.role };
         let (name, line) = self.take_text(name, context)?;
+        labels::of_item(subject, name, line, &mut self.writer);
         Some(self.writer.add_use(Some(subject), names::unquoted(name), role, line))
     }
 
-    fn built_in(&mut self, name: Option<&Expression>, contents: &'r [Expression], context: Context) -> Option<TermId> {
+    fn built_in(
+        &mut self,
+        name: Option<&Expression>,
+        contents: &'r [Expression],
+        context: Context,
+    ) -> Option<TermId> {
         let (name, _) = self.text(name, context).unwrap_or_default();
         let contents = self.evaluate_all(contents, context);
         if contents.is_empty() {
@@ -396,10 +446,20 @@ impl<'r, 'a> Reader<'r, 'a> {
         self.writer.scope
     }
 
-    fn define(&mut self, kind: Option<&Expression>, name: Option<&Expression>, context: Context) -> Option<TermId> {
+    fn define(
+        &mut self,
+        kind: Option<&Expression>,
+        name: Option<&Expression>,
+        context: Context,
+    ) -> Option<TermId> {
         let (kind, _) = self.text(kind, context)?;
         let (name, line) = self.take_text(name, context).unwrap_or(("", self.tree.line(context.node)));
-        let is_whole = matches!(kind, "namespace" | "test");
+        // A key such as `server.port` is one inside another.
+        let (outer_keys, name) = name.rsplit_once('.').filter(|_| kind == "key").unwrap_or(("", name));
+        for key in outer_keys.split('.').filter(|key| !key.is_empty()).take(MAX_VALUES) {
+            self.open(kind, names::unquoted(key), line, context);
+        }
+        let is_whole = matches!(kind, "namespace" | "test" | "key");
         let name = name.rsplit_once("::").filter(|_| !is_whole).map_or(name, |(_, last)| last.trim());
         let symbol = self.open(kind, names::unquoted(name), line, context);
         let expected = context.expected;
@@ -412,13 +472,18 @@ impl<'r, 'a> Reader<'r, 'a> {
         let function = self.writer.enclosing_function()?;
         let open = self.functions.iter().rfind(|open| open.symbol == function)?;
         let values = &mut self.writer.symbol(function).values;
-        (!open.declares_result && values.len() < MAX_VALUES && !values.contains(&value)).then(|| values.push(value))
+        (!open.declares_result && values.len() < MAX_VALUES && !values.contains(&value))
+            .then(|| values.push(value))
     }
 
     fn mark(&mut self, symbol: SymbolId, marks: Option<&Expression>, context: Context) {
         let marks = match marks {
             Some(Expression::Word(word)) => vec![*word],
-            _ => self.nodes(marks, context).iter().map(|&node| names::of_decorator(self.tree.text(node))).collect(),
+            _ => self
+                .nodes(marks, context)
+                .iter()
+                .map(|&node| names::of_decorator(self.tree.text(node)))
+                .collect(),
         };
         for mark in marks.into_iter().take(MAX_VALUES) {
             let mark = self.writer.word(mark);
@@ -465,10 +530,13 @@ impl<'r, 'a> Reader<'r, 'a> {
         };
         let is_import = kind.starts_with("import") || kind.starts_with("export");
         let role = if is_import { "import" } else { "value" };
-        let value = self.evaluate(rest.get(1), Context { expected: Expected::Nothing, ..context.in_role(role) });
+        let value =
+            self.evaluate(rest.get(1), Context { expected: Expected::Nothing, ..context.in_role(role) });
         let (text, line) = self.take_text(rest.first(), context)?;
         let name = if kind == "import" { names::of_import(text) } else { names::unquoted(text) };
-        if kind != "parameter" && value.and_then(|value| self.writer.name_anonymous(value, name, line)).is_some() {
+        if kind != "parameter"
+            && value.and_then(|value| self.writer.name_anonymous(value, name, line)).is_some()
+        {
             return Some(());
         }
         let end_line = if is_import { line } else { self.tree.end_line(context.declaration_or_node()) };

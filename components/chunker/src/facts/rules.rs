@@ -67,7 +67,6 @@ pub enum Operation {
     Declare,
     DeclareMember,
     Reassign,
-    Label,
 }
 
 impl Operation {
@@ -104,7 +103,6 @@ impl Operation {
             "declare" => Self::Declare,
             "declare-member" => Self::DeclareMember,
             "reassign" => Self::Reassign,
-            "label" => Self::Label,
             _ => return None,
         })
     }
@@ -117,8 +115,8 @@ impl Rules {
         let mut by_kind = vec![[Vec::new(), Vec::new()]; language.node_kind_count()];
         let mut section = Section::Expressions;
         for entry in entries(text) {
-            if entry == "[patterns]" {
-                section = Section::Patterns;
+            if entry.starts_with('[') {
+                section = if entry == "[patterns]" { Section::Patterns } else { Section::Expressions };
                 continue;
             }
             let malformed = || format!("this rule is malformed: {entry}");
@@ -166,7 +164,11 @@ fn parse_rule(entry: &'static str, vocabulary: &mut Vocabulary) -> Option<(&'sta
     body.is_empty().then_some((kinds, Rule { conditions, steps }))
 }
 
-fn parse_list(text: &mut &'static str, separator: char, vocabulary: &mut Vocabulary) -> Option<Vec<Expression>> {
+fn parse_list(
+    text: &mut &'static str,
+    separator: char,
+    vocabulary: &mut Vocabulary,
+) -> Option<Vec<Expression>> {
     let mut list = Vec::new();
     while !text.starts_with(')') {
         list.push(parse_expression(text, vocabulary)?);

@@ -1,4 +1,4 @@
-//! Finds the uses of names in macros, which grammars leave as a row of tokens or as plain text.
+//! Finds the uses of names in macros and markup, which grammars leave as a row of tokens or as plain text.
 
 use inquest_contract::mapping::TermId;
 
@@ -43,13 +43,18 @@ impl<'a> Chain<'a> {
             ("self" | "Self", _) => Some(writer.add_term("self", None, Vec::new())),
             ("crate" | "$crate", _) => Some(writer.add_named("module", None, "crate")),
             ("super", _) => Some(writer.add_named("module", None, "super")),
-            (_, Some(callee)) if is_named && (text.starts_with('(') || previous == "!" && text.starts_with(['[', '{'])) => {
+            (_, Some(callee))
+                if is_named && (text.starts_with('(') || previous == "!" && text.starts_with(['[', '{'])) =>
+            {
                 writer.set_role(callee, "call");
                 let arguments = (text != "()").then(|| writer.unknown());
                 Some(writer.add_term("call", Some(callee), arguments.into_iter().collect()))
             }
-            (_, value) if is_name(text) && (is_named || matches!(previous, "." | "::")) && previous != "fn" => {
-                let subject = matches!(previous, "." | "::").then(|| value.unwrap_or_else(|| writer.unknown()));
+            (_, value)
+                if is_name(text) && (is_named || matches!(previous, "." | "::")) && previous != "fn" =>
+            {
+                let subject =
+                    matches!(previous, "." | "::").then(|| value.unwrap_or_else(|| writer.unknown()));
                 Some(writer.add_use(subject, text, "value", tree.line(token)))
             }
             _ => None,
@@ -65,12 +70,33 @@ fn is_name(text: &str) -> bool {
 pub fn calls_in_text<'a>(text: &'a str, first_line: u32, writer: &mut Writer<'a>) {
     for (line, row) in (first_line..).zip(text.lines()) {
         let unquoted = row.split('"').step_by(2);
-        for before in unquoted.flat_map(|code| code.split_inclusive('(')).filter_map(|it| it.strip_suffix('(')) {
+        for before in
+            unquoted.flat_map(|code| code.split_inclusive('(')).filter_map(|it| it.strip_suffix('('))
+        {
             let (rest, name) = before.split_at(before.trim_end_matches(is_in_name).len());
             if is_name(name) {
                 let subject = (rest.ends_with('.') || rest.ends_with("->")).then(|| writer.unknown());
                 writer.add_use(subject, name, "call", line);
             }
         }
+    }
+}
+
+/// Records the names in a line of a component's markup that its script declares, and whatever else is called.
+pub fn uses_in_markup<'a>(row: &'a str, line: u32, writer: &mut Writer<'a>) {
+    let mut previous = "";
+    for piece in row.split_inclusive(|character| !is_in_name(character)) {
+        let name = piece.trim_end_matches(|character| !is_in_name(character));
+        let is_called = piece.ends_with('(') || previous == "<" && name.starts_with(char::is_uppercase);
+        let is_in_expression =
+            previous.ends_with(['"', '{', '(', '!']) || previous == " " && row.contains('{');
+        if is_name(name) && (is_called || is_in_expression) {
+            let is_declared = !previous.ends_with('.') && writer.find(name).is_some();
+            if is_declared || is_called {
+                let subject = (!is_declared).then(|| writer.unknown());
+                writer.add_use(subject, name, if is_called { "call" } else { "value" }, line);
+            }
+        }
+        previous = piece;
     }
 }

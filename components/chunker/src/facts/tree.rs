@@ -51,7 +51,8 @@ impl<'a> Tree<'a> {
                 let kind = node.kind_id();
                 self.nodes.push(Node { kind, field, is_named, parent, after: id + 1, start_byte, end_byte });
                 let input = reparsed.binary_search_by_key(&end_byte, |(bracket, _)| bracket + 1).ok();
-                if let Some(input) = input.filter(|_| is_named && self.text(id).starts_with(['{', '(', '['])) {
+                if let Some(input) = input.filter(|_| is_named && self.text(id).starts_with(['{', '(', '[']))
+                {
                     self.append(&reparsed[input].1, id, &reparsed[..input]);
                     self.nodes[id].after = self.nodes.len();
                 } else if is_named && node.child_count() > 0 && cursor.goto_first_child() {
@@ -94,6 +95,16 @@ impl<'a> Tree<'a> {
 
     pub fn text(&self, node: NodeId) -> &'a str {
         self.lines.slice(self.nodes[node].start_byte..self.nodes[node].end_byte)
+    }
+
+    /// Whether it comes just after the mark that opens a decorator or an attribute, or starts with that.
+    pub fn is_in_decorator(&self, node: NodeId) -> bool {
+        let start = self.nodes[node].start_byte;
+        let before = self.lines.slice(0..start);
+        let mark = ["#[", "[", "@"].into_iter().find(|mark| before.ends_with(mark));
+        let text = self.text(node);
+        mark.is_some_and(|mark| self.lines.opens_row(start - mark.len()))
+            || text.starts_with('@') && self.lines.opens_row(start)
     }
 
     pub fn line(&self, node: NodeId) -> u32 {

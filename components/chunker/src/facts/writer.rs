@@ -62,7 +62,13 @@ impl<'a> Writer<'a> {
         self.text(self.facts.symbols[id as usize].kind)
     }
 
-    pub fn add_symbol(&mut self, kind: &'a str, name: &'a str, parent: SymbolId, lines: (u32, u32)) -> SymbolId {
+    pub fn add_symbol(
+        &mut self,
+        kind: &'a str,
+        name: &'a str,
+        parent: SymbolId,
+        lines: (u32, u32),
+    ) -> SymbolId {
         let symbol = Symbol {
             name: self.word(name),
             kind: self.word(kind),
@@ -82,7 +88,15 @@ impl<'a> Writer<'a> {
 
     pub fn add_term(&mut self, form: &'a str, subject: Option<TermId>, arguments: Vec<TermId>) -> TermId {
         let form = self.word(form);
-        self.facts.terms.push(Term { form, name: 0, role: 0, line: 0, scope: self.scope, subject, arguments });
+        self.facts.terms.push(Term {
+            form,
+            name: 0,
+            role: 0,
+            line: 0,
+            scope: self.scope,
+            subject,
+            arguments,
+        });
         self.facts.terms.len() as TermId - 1
     }
 
@@ -132,7 +146,9 @@ impl<'a> Writer<'a> {
         if let ("index", Some(subject)) = (self.form(id), self.term(id).subject) {
             // In `handlers[0]()` it is not `handlers` that is called.
             let is_type = |&argument: &TermId| self.text(self.term(argument).role) != "value";
-            if role == "call" && (self.term(id).arguments.is_empty() || !self.term(id).arguments.iter().all(is_type)) {
+            if role == "call"
+                && (self.term(id).arguments.is_empty() || !self.term(id).arguments.iter().all(is_type))
+            {
                 return;
             }
             id = subject;
@@ -143,7 +159,9 @@ impl<'a> Writer<'a> {
     }
 
     fn scopes(&self) -> impl Iterator<Item = SymbolId> {
-        std::iter::successors(Some(self.scope), |&id| (id != 0).then(|| self.facts.symbols[id as usize].parent))
+        std::iter::successors(Some(self.scope), |&id| {
+            (id != 0).then(|| self.facts.symbols[id as usize].parent)
+        })
     }
 
     pub fn enclosing_type(&self) -> Option<SymbolId> {

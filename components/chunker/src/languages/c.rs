@@ -6,9 +6,12 @@ use super::prelude::*;
 use crate::leads::LeadKind;
 use crate::lines::clip;
 
-pub static C: Syntax =
-    Syntax { language: || tree_sitter_c::LANGUAGE.into(),
-    facts: include_str!("../../rules/c.rules"), rules: &[RULES], names: &[NAMES] };
+pub static C: Syntax = Syntax {
+    language: || tree_sitter_c::LANGUAGE.into(),
+    facts: include_str!("../../rules/c.rules"),
+    rules: &[RULES],
+    names: &[NAMES],
+};
 
 pub static CPP: Syntax = Syntax {
     language: || tree_sitter_cpp::LANGUAGE.into(),

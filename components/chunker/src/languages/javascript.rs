@@ -105,6 +105,15 @@ fn claim_code(walk: &mut Walk, value: Node) -> Option<Kind> {
     Some(kind)
 }
 
+/// The function in `const save = useCallback(() => …)` or `debounce(() => …)` goes by the constant's name.
+fn claim_hook(walk: &mut Walk, value: Node) -> Option<Kind> {
+    let wrapper = walk.text(walk.table.name_in(walk.field(value, Field::Function)?)?);
+    let wrapped = walk.field(value, Field::Arguments)?.named_child(0)?;
+    let gives_function =
+        matches!(wrapper, "useCallback" | "useEffectEvent" | "debounce" | "throttle" | "memoize" | "once");
+    gives_function.then(|| claim_code(walk, wrapped))?
+}
+
 /// A function that a wrapper has claimed is the module's own top level, not a local scope.
 fn function_expression(walk: &mut Walk, place: Place) -> Option<()> {
     if walk.claim(place.node) {
@@ -156,7 +165,7 @@ fn enum_members(walk: &mut Walk, place: Place) -> Option<()> {
 
 fn declarator(walk: &mut Walk, place: Place) -> Option<()> {
     let value = walk.field(place.node, Field::Value);
-    let code = value.and_then(|value| claim_code(walk, value));
+    let code = value.and_then(|value| claim_code(walk, value).or_else(|| claim_hook(walk, value)));
     if code.is_none()
         && (walk.is_local() || value.is_some_and(|value| walk.text(value).starts_with("require(")))
     {

@@ -1,6 +1,7 @@
-//! Chooses the table of rules for a file.
+//! The tables of rules, and the packs that they are built into.
 
 mod bash;
+mod by_facts;
 mod c;
 mod csharp;
 mod go;
@@ -8,6 +9,7 @@ mod java;
 mod javascript;
 mod kotlin;
 mod markdown;
+pub mod packs;
 mod php;
 mod prelude;
 mod python;
@@ -15,33 +17,3 @@ mod ruby;
 mod rust;
 mod scala;
 mod swift;
-
-use inquest_contract::chunking::SourceFile;
-
-use prelude::Syntax;
-
-/// None for a file that is cut without a grammar.
-pub fn syntax_of(file: &SourceFile) -> Option<&'static Syntax> {
-    Some(match file.language.as_str() {
-        _ if file.text.is_empty() => return None,
-        "bash" => &bash::BASH,
-        "c" if c::is_cpp_header(file) => &c::CPP,
-        "c" => &c::C,
-        "cpp" => &c::CPP,
-        "csharp" => &csharp::CSHARP,
-        "go" => &go::GO,
-        "java" => &java::JAVA,
-        "javascript" => &javascript::JAVASCRIPT,
-        "kotlin" => &kotlin::KOTLIN,
-        "markdown" => &markdown::MARKDOWN,
-        "php" => &php::PHP,
-        "python" => &python::PYTHON,
-        "ruby" => &ruby::RUBY,
-        "rust" => &rust::RUST,
-        "scala" => &scala::SCALA,
-        "swift" => &swift::SWIFT,
-        "tsx" => &javascript::TSX,
-        "typescript" => &javascript::TYPESCRIPT,
-        _ => return None,
-    })
-}

@@ -2,7 +2,9 @@ use crate::fixture::assert_callers;
 
 #[test]
 fn java() {
-    assert_callers("Cart.java:3", r#"
+    assert_callers(
+        "Cart.java:3",
+        r#"
 --- shop/Cart.java
 package shop;
 public class Cart implements Store {
@@ -32,7 +34,8 @@ class Till {
         carts.forEach(each -> each.add(item)); // yes
     }
 }
-"#);
+"#,
+    );
 }
 
 #[test]
@@ -70,7 +73,9 @@ namespace Shop {
 
 #[test]
 fn kotlin() {
-    assert_callers("Cart.total", r#"
+    assert_callers(
+        "Cart.total",
+        r#"
 --- Cart.kt
 package shop
 class Cart {
@@ -101,12 +106,15 @@ class Till(private val basket: Basket, val order: Order) {
         for (cart in all) cart.total() // yes
     }
 }
-"#);
+"#,
+    );
 }
 
 #[test]
 fn c() {
-    assert_callers("cart.c:total", r#"
+    assert_callers(
+        "cart.c:total",
+        r#"
 --- cart.h
 int total(struct cart *cart);
 #define TWICE(cart) (2 * total(cart)) // yes
@@ -121,12 +129,15 @@ static char *run(struct hooks *hooks) {
 --- stock.c
 static int total(void) { return 2; }
 int count(void) { return total(); }
-"#);
+"#,
+    );
 }
 
 #[test]
 fn cpp() {
-    assert_callers("Cart::total", r#"
+    assert_callers(
+        "Cart::total",
+        r#"
 --- cart.h
 namespace shop {
 class Cart {
@@ -150,5 +161,6 @@ void run(std::unique_ptr<shop::Cart> owned, const std::vector<Cart*>& all, Order
   local.total(); // yes
   for (auto* cart : all) cart->total(); // yes
 }
-"#);
+"#,
+    );
 }

@@ -1,15 +1,22 @@
 //! Small repositories, written inline. `--- path` starts a file. A line that a query must list ends in a
 //! comment: `yes` if it is resolved, and `maybe` if it is possible.
 
+use inquest_chunker::describe;
+use inquest_chunker::packs::Pack;
 use inquest_contract::chunking::SourceFile;
 use inquest_map::{Edge, Edges, Facts, Map, MemorySource, Target, check, from_outline};
 
 pub fn files(fixture: &str) -> Vec<(SourceFile, Facts)> {
-    let describe = |part: &str| {
+    let read = |part: &str| {
         let (path, text) = part.split_once('\n').unwrap_or((part, ""));
         let language = match path.rsplit('.').next().unwrap() {
             "cs" => "csharp",
+            "ex" => "elixir",
             "h" => "c",
+            "hs" => "haskell",
+            "m" => "objc",
+            "proto" => "protobuf",
+            "tf" => "terraform",
             "js" => "javascript",
             "kt" => "kotlin",
             "py" => "python",
@@ -20,12 +27,12 @@ pub fn files(fixture: &str) -> Vec<(SourceFile, Facts)> {
             other => other,
         };
         let file = SourceFile { path: path.into(), language: language.into(), text: format!("{text}\n") };
-        let (outline, facts) = inquest_chunker::describe(&file).unwrap();
+        let (outline, facts) = describe(Pack::for_language(&file.language), &file).unwrap();
         let facts = if facts.symbols.is_empty() { from_outline(&outline) } else { facts };
         check(&facts).unwrap();
         (file, facts)
     };
-    fixture.split("\n--- ").skip(1).map(describe).collect()
+    fixture.split("\n--- ").skip(1).map(read).collect()
 }
 
 #[track_caller]
@@ -38,7 +45,8 @@ pub fn target(map: &Map, name: &str) -> Target {
 #[track_caller]
 pub fn assert_lists(query: fn(&Map, &Target) -> Result<Edges, String>, name: &str, fixture: &str) {
     let files = files(fixture);
-    let lines = files.iter().flat_map(|(file, _)| (1..).zip(file.text.lines()).map(move |line| (&file.path, line)));
+    let lines =
+        files.iter().flat_map(|(file, _)| (1..).zip(file.text.lines()).map(move |line| (&file.path, line)));
     let source = MemorySource::new(files.clone());
     let map = Map::new(&source);
     let edges = query(&map, &target(&map, name)).unwrap();

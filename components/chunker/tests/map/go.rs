@@ -40,5 +40,9 @@ fn a_method_is_told_from_its_namesakes() {
 
 #[test]
 fn a_type_implements_an_interface_by_its_methods() {
-    assert_lists(|map, target| map.implementers(target), "Flusher", &BOOKS.replace("// implements", "// yes"));
+    assert_lists(
+        |map, target| map.implementers(target),
+        "Flusher",
+        &BOOKS.replace("// implements", "// yes"),
+    );
 }

@@ -2,7 +2,9 @@ use crate::fixture::assert_callers;
 
 #[test]
 fn namesakes_in_two_packages_are_kept_apart() {
-    assert_callers("packages/web/src/settings.ts:load", r#"
+    assert_callers(
+        "packages/web/src/settings.ts:load",
+        r#"
 --- packages/web/package.json
 { "name": "@studio/web", "main": "dist/index.js" }
 --- packages/web/tsconfig.json
@@ -26,12 +28,15 @@ load();
 loadWeb(); // yes
 restore(); // yes
 yaml.load();
-"#);
+"#,
+    );
 }
 
 #[test]
 fn types_lead_through_promises_generics_and_callbacks() {
-    assert_callers("Cart.total", r#"
+    assert_callers(
+        "Cart.total",
+        r#"
 --- cart.ts
 export interface Priced { total(): number }
 export class Cart implements Priced {
@@ -61,12 +66,15 @@ class Till {
     new Date().total();
   }
 }
-"#);
+"#,
+    );
 }
 
 #[test]
 fn a_default_export_is_called_under_any_name() {
-    assert_callers("settle", r#"
+    assert_callers(
+        "settle",
+        r#"
 --- lib/settle.js
 function settle() {}
 module.exports = settle;
@@ -76,12 +84,15 @@ finish(); // yes
 --- lib/b.js
 import done from "./settle.js";
 done(); // yes
-"#);
+"#,
+    );
 }
 
 #[test]
 fn prototypes_and_objects_have_members() {
-    assert_callers("Queue.drain", r#"
+    assert_callers(
+        "Queue.drain",
+        r#"
 --- queue.js
 function Queue() {}
 Queue.prototype.drain = function () {};
@@ -94,17 +105,21 @@ module.exports = { Queue, tank };
 const { Queue, tank } = require("./queue");
 new Queue().drain(); // yes
 tank.drain();
-"#);
+"#,
+    );
 }
 
 #[test]
 fn a_wrapped_component_is_called_by_its_element() {
-    assert_callers("Price", r#"
+    assert_callers(
+        "Price",
+        r#"
 --- price.tsx
 import { memo } from "react";
 export const Price = memo(() => <b />);
 --- row.tsx
 import { Price } from "./price";
 export const Row = () => <Price />; // yes
-"#);
+"#,
+    );
 }

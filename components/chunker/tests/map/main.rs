@@ -4,6 +4,7 @@ mod class_based;
 mod fixture;
 mod go;
 mod javascript;
+mod labels;
 mod malformed;
 mod other_languages;
 mod python;

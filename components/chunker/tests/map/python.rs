@@ -2,7 +2,9 @@ use crate::fixture::assert_callers;
 
 #[test]
 fn a_receiver_is_followed_through_fields_results_and_collections() {
-    assert_callers("Orders.save", r#"
+    assert_callers(
+        "Orders.save",
+        r#"
 --- src/shop/__init__.py
 --- src/shop/orders.py
 class Orders:
@@ -34,12 +36,15 @@ class Checkout:
         with Orders() as opened:
             opened.save()  # yes
         # self.orders.save() in a comment
-"#);
+"#,
+    );
 }
 
 #[test]
 fn imports_are_followed_through_aliases_and_packages() {
-    assert_callers("post/codes.py:normalise", r#"
+    assert_callers(
+        "post/codes.py:normalise",
+        r#"
 --- post/__init__.py
 from .codes import normalise as tidy
 __all__ = ["normalise"]
@@ -62,12 +67,15 @@ def label(normalise_all):
     normalise_all(codes.normalise)  # maybe
 def shadow(normalise):
     normalise("a")
-"#);
+"#,
+    );
 }
 
 #[test]
 fn a_method_is_reached_by_inheritance_and_through_its_base() {
-    assert_callers("Card.charge", r#"
+    assert_callers(
+        "Card.charge",
+        r#"
 --- pay.py
 class Gateway:
     def charge(self): ...
@@ -83,7 +91,8 @@ def pay(gateway: Gateway, invoice: Invoice, thing):
     invoice.charge()
     Debit().charge()  # yes
     Gateway.charge(thing)
-"#);
+"#,
+    );
 }
 
 #[test]

@@ -70,5 +70,8 @@ fn a_shared_name_has_candidates_and_a_file_has_an_outline() {
     assert!(!candidates.is_clear);
     assert_eq!(target(&map, "shop.py:6").definition().symbol, "Card.charge");
     let outline: Vec<_> = map.outline("shop.py").unwrap().unwrap().into_iter().map(|it| it.symbol).collect();
-    assert_eq!(outline, ["LIMIT", "Gateway", "Gateway.charge", "Card", "Card.charge", "Debit", "check", "place"]);
+    assert_eq!(
+        outline,
+        ["LIMIT", "Gateway", "Gateway.charge", "Card", "Card.charge", "Debit", "check", "place"]
+    );
 }

@@ -2,7 +2,9 @@ use crate::fixture::assert_callers;
 
 #[test]
 fn methods_are_found_through_modules_wrappers_and_macros() {
-    assert_callers("Cart::total", r#"
+    assert_callers(
+        "Cart::total",
+        r#"
 --- Cargo.toml
 [package]
 name = "small-shop"
@@ -39,12 +41,15 @@ fn run(shared: Arc<Mutex<Cart>>, all: &[Cart], order: Order, held: Held, text: S
 }
 --- tests/outside.rs
 fn check(basket: small_shop::Basket) { basket.total() } // yes
-"#);
+"#,
+    );
 }
 
 #[test]
 fn a_trait_leads_to_its_implementations() {
-    assert_callers("Card::charge", r#"
+    assert_callers(
+        "Card::charge",
+        r#"
 --- src/main.rs
 trait Gateway { fn charge(&self); }
 struct Card;
@@ -57,5 +62,6 @@ fn pay<G>(generic: G, boxed: Box<dyn Gateway>, card: Card, cash: Cash) where G: 
     card.charge(); // yes
     cash.charge();
 }
-"#);
+"#,
+    );
 }

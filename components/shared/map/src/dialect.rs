@@ -9,6 +9,8 @@ pub enum Modules {
     Rust,
     /// The files of a folder share a scope.
     Go,
+    /// An import gives a file's path, or the end of it.
+    Paths,
     /// Files declare the namespace that they add to.
     Namespaces,
 }
@@ -71,7 +73,16 @@ static PYTHON: Dialect = Dialect {
     modules: Modules::Python,
     is_dynamic: true,
     maps_give_pairs: false,
-    transparent_types: &["Optional", "Annotated", "Final", "ClassVar", "type", "Type", "Required", "NotRequired"],
+    transparent_types: &[
+        "Optional",
+        "Annotated",
+        "Final",
+        "ClassVar",
+        "type",
+        "Type",
+        "Required",
+        "NotRequired",
+    ],
     fixture_file: Some("conftest.py"),
     ..PLAIN
 };
@@ -93,8 +104,19 @@ static RUST: Dialect = Dialect {
     has_hidden_declarations: true,
     wraps_items: true,
     transparent_types: &[
-        "Box", "Arc", "Rc", "Pin", "Cow", "Ref", "RefMut", "MutexGuard", "RwLockReadGuard", "RwLockWriteGuard",
-        "Lazy", "LazyLock", "ManuallyDrop",
+        "Box",
+        "Arc",
+        "Rc",
+        "Pin",
+        "Cow",
+        "Ref",
+        "RefMut",
+        "MutexGuard",
+        "RwLockReadGuard",
+        "RwLockWriteGuard",
+        "Lazy",
+        "LazyLock",
+        "ManuallyDrop",
     ],
     ..PLAIN
 };
@@ -116,7 +138,15 @@ static SWIFT: Dialect = Dialect { family: "swift", ..CLASS_BASED };
 
 static C: Dialect = Dialect {
     family: "c",
-    transparent_types: &["unique_ptr", "shared_ptr", "optional", "make_unique", "make_shared", "reference_wrapper"],
+    has_hidden_declarations: true,
+    transparent_types: &[
+        "unique_ptr",
+        "shared_ptr",
+        "optional",
+        "make_unique",
+        "make_shared",
+        "reference_wrapper",
+    ],
     ..CLASS_BASED
 };
 
@@ -132,25 +162,57 @@ static RUBY: Dialect = Dialect {
 static PHP: Dialect = Dialect { family: "php", is_dynamic: true, ..PLAIN };
 static BASH: Dialect = Dialect { family: "bash", ..PLAIN };
 
+static DART: Dialect =
+    Dialect { family: "dart", modules: Modules::Paths, has_implicit_receiver: true, ..PLAIN };
+static ZIG: Dialect =
+    Dialect { family: "zig", modules: Modules::Paths, has_implicit_receiver: true, ..PLAIN };
+static LUA: Dialect = Dialect {
+    family: "lua",
+    modules: Modules::Paths,
+    is_dynamic: true,
+    has_hidden_declarations: true,
+    ..PLAIN
+};
+static ELIXIR: Dialect = Dialect { family: "elixir", calls_without_brackets: true, ..PLAIN };
+static HASKELL: Dialect = Dialect { family: "haskell", calls_without_brackets: true, ..PLAIN };
+static R: Dialect = Dialect { family: "r", is_dynamic: true, ..PLAIN };
+static PROTOBUF: Dialect = Dialect { family: "protobuf", ..CLASS_BASED };
+static TERRAFORM: Dialect = Dialect { family: "terraform", modules: Modules::Go, ..PLAIN };
+
 /// For a language that only a plugin reports facts of, or that is mapped by names.
 static OTHER: Dialect = Dialect { is_dynamic: true, has_hidden_declarations: true, ..PLAIN };
+
+impl Modules {
+    /// Whether a file passes on only what it exports, and may export one value in place of its names.
+    pub fn has_exports(self) -> bool {
+        matches!(self, Self::JavaScript | Self::Paths)
+    }
+}
 
 impl Dialect {
     pub fn of(language: &str) -> &'static Self {
         match language {
             "bash" => &BASH,
-            "c" | "cpp" => &C,
+            "c" | "cpp" | "objc" => &C,
             "csharp" => &CSHARP,
+            "dart" => &DART,
+            "elixir" => &ELIXIR,
             "go" => &GO,
+            "haskell" => &HASKELL,
             "java" => &JAVA,
             "javascript" | "typescript" | "tsx" | "vue" | "svelte" => &JAVASCRIPT,
             "kotlin" => &KOTLIN,
+            "lua" => &LUA,
             "php" => &PHP,
+            "protobuf" => &PROTOBUF,
             "python" => &PYTHON,
+            "r" => &R,
             "ruby" => &RUBY,
             "rust" => &RUST,
             "scala" => &SCALA,
             "swift" => &SWIFT,
+            "terraform" => &TERRAFORM,
+            "zig" => &ZIG,
             _ => &OTHER,
         }
     }

@@ -42,7 +42,10 @@ impl<'s> Files<'s> {
 
     pub fn ids_with(&self, key: String) -> Rc<[FileId]> {
         let mut by_key = self.by_key.borrow_mut();
-        by_key.entry(key).or_insert_with_key(|key| self.or_nothing(self.source.files_with(key)).into()).clone()
+        by_key
+            .entry(key)
+            .or_insert_with_key(|key| self.or_nothing(self.source.files_with(key)).into())
+            .clone()
     }
 
     pub fn with(&self, key: String) -> Vec<Rc<File>> {
@@ -63,7 +66,10 @@ impl<'s> Files<'s> {
         let by_name = self.by_file_name.get_or_init(|| {
             let mut by_name = FxHashMap::<_, Vec<_>>::default();
             for id in 0..self.source.file_count() {
-                by_name.entry(self.source.path(id).rsplit('/').next().unwrap_or_default()).or_default().push(id);
+                by_name
+                    .entry(self.source.path(id).rsplit('/').next().unwrap_or_default())
+                    .or_default()
+                    .push(id);
             }
             by_name
         });
@@ -100,5 +106,7 @@ pub fn closeness(a: &str, b: &str) -> usize {
 
 /// A folder, and each one above it up to the root, which is empty.
 pub fn folders_upwards(folder: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| crate::facts::folder_of(folder)))
+    std::iter::successors(Some(folder), |folder| {
+        (!folder.is_empty()).then(|| crate::facts::folder_of(folder))
+    })
 }

@@ -18,7 +18,7 @@ pub struct Definition {
 pub struct Edge {
     pub file_path: String,
     pub line: u32,
-    /// `call`, `value`, `type`, `inherit`, `import`, or `override`.
+    /// `call`, `value`, `type`, `inherit`, `import` or `override`; and for what is named by a string, `define` or `read`.
     pub role: String,
     /// The definition that holds the line, if any does.
     pub from: Option<Definition>,

@@ -37,7 +37,12 @@ pub fn from_outline(outline: &Outline) -> Facts {
         let parent = owner.map_or(0, |owner| {
             // The type of a method that is written outside it.
             *by_qualified_name.entry(owner).or_insert_with(|| {
-                symbols.push(Symbol { name: word(owner), kind: word("extension"), end_line: 0, ..file.clone() });
+                symbols.push(Symbol {
+                    name: word(owner),
+                    kind: word("extension"),
+                    end_line: 0,
+                    ..file.clone()
+                });
                 symbols.len() as u32 - 1
             })
         });

@@ -20,7 +20,9 @@ pub fn check(facts: &Facts) -> Result<(), String> {
     for (id, symbol) in facts.symbols.iter().enumerate() {
         let depth = if id == 0 { Some(0) } else { depths.get(symbol.parent as usize).map(|depth| depth + 1) };
         let depth = depth.filter(|&depth| depth <= DEEPEST_SCOPE && is_symbol(symbol.parent));
-        depths.push(depth.ok_or_else(|| format!("symbol {id} comes before its parent, or is nested too deeply"))?);
+        depths.push(
+            depth.ok_or_else(|| format!("symbol {id} comes before its parent, or is nested too deeply"))?,
+        );
         if ![symbol.name, symbol.kind].iter().chain(&symbol.marks).all(is_word)
             || !symbol.values.iter().chain(&symbol.bases).all(is_term)
         {

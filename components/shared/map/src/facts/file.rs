@@ -42,7 +42,8 @@ impl File {
     /// Facts that break the contract count as none.
     pub fn new(id: FileId, path: &str, language: &str, facts: Facts) -> Rc<Self> {
         let facts = if check(&facts).is_ok() { facts } else { from_outline(&Outline::default()) };
-        let mut kinds: Vec<_> = facts.symbols.iter().map(|it| Kind::of(&facts.words[it.kind as usize])).collect();
+        let mut kinds: Vec<_> =
+            facts.symbols.iter().map(|it| Kind::of(&facts.words[it.kind as usize])).collect();
         kinds[0] = Kind::File;
         Rc::new(Self {
             id,
@@ -196,7 +197,8 @@ impl Symbol {
     /// Within its file and namespace, such as `Cart.total`.
     pub fn qualified_name(&self) -> String {
         let around = self.outwards().filter(|scope| !matches!(scope.kind(), Kind::File | Kind::Namespace));
-        let mut names: Vec<_> = around.map(|scope| scope.shown_name()).filter(|name| !name.is_empty()).collect();
+        let mut names: Vec<_> =
+            around.map(|scope| scope.shown_name()).filter(|name| !name.is_empty()).collect();
         names.reverse();
         names.join(".")
     }
@@ -207,10 +209,25 @@ impl Symbol {
             let is_apart = self.file.root().name().ends_with("_test");
             return format!("/{}{}", folder_of(&self.file.path), if is_apart { "/_test" } else { "" });
         }
-        let mut scopes: Vec<_> = self.outwards().filter(|it| matches!(it.kind(), Kind::File | Kind::Namespace)).collect();
+        let mut scopes: Vec<_> =
+            self.outwards().filter(|it| matches!(it.kind(), Kind::File | Kind::Namespace)).collect();
         scopes.reverse();
         let parts = scopes.iter().flat_map(|scope| scope.name().split(['.', ':', '\\', ' ']));
         parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(".")
+    }
+
+    /// Whether both are one type, which may be declared in parts, or once for each platform.
+    pub fn is_same_type(&self, other: &Symbol) -> bool {
+        let shares_names = self.dialect().modules == Modules::Namespaces && self.name() == other.name();
+        self == other
+            || shares_names
+                && self.qualified_name() == other.qualified_name()
+                && self.namespace() == other.namespace()
+    }
+
+    /// Whether it is a key in a file of settings.
+    pub fn is_setting(&self) -> bool {
+        self.file.word(self.facts().kind) == "key"
     }
 
     /// Whether only the function that declares it can see it.
@@ -222,7 +239,8 @@ impl Symbol {
         match self.kind() {
             Kind::Constructor => true,
             Kind::Function => self.owner().is_some_and(|owner| {
-                self.name() == "__init__" || self.dialect().has_implicit_receiver && self.name() == owner.shown_name()
+                self.name() == "__init__"
+                    || self.dialect().has_implicit_receiver && self.name() == owner.shown_name()
             }),
             _ => false,
         }
@@ -240,9 +258,13 @@ impl Symbol {
             Kind::Class | Kind::Interface | Kind::Alias | Kind::Module | Kind::Variant => true,
             Kind::Function | Kind::Constructor | Kind::Macro | Kind::Test => true,
             Kind::Object => !self.is_local(),
-            Kind::Export => self.values().any(|value| !value.form().is_use() && value.form() != Form::Definition),
+            Kind::Export => {
+                self.values().any(|value| !value.form().is_use() && value.form() != Form::Definition)
+            }
             Kind::Variable if self.is_local() => self.values().any(|value| value.wraps_function()),
-            Kind::Variable => self.owner().is_none_or(|owner| !owner.shown_name().is_empty() && !owner.is_local()),
+            Kind::Variable => {
+                self.owner().is_none_or(|owner| !owner.shown_name().is_empty() && !owner.is_local())
+            }
             _ => false,
         };
         is_listed && !matches!(self.name(), "" | "_" | "positional-fields" | "call-signature")
@@ -301,9 +323,12 @@ impl Term {
 
     /// Whether it is like `memo(() => …)`: a plain function that is given another.
     fn wraps_function(&self) -> bool {
-        let is_function = |term: Term| term.form() == Form::Definition && term.scope().kind() == Kind::Function;
+        let is_function =
+            |term: Term| term.form() == Form::Definition && term.scope().kind() == Kind::Function;
         let is_plain = |callee: Term| callee.form() != Form::Member || callee.name().starts_with("use");
-        self.form() == Form::Call && self.subject().is_some_and(is_plain) && self.arguments().take(1).any(is_function)
+        self.form() == Form::Call
+            && self.subject().is_some_and(is_plain)
+            && self.arguments().take(1).any(is_function)
     }
 }
 

@@ -47,6 +47,10 @@ pub fn label(kind: &str) -> String {
     key("l", &[kind])
 }
 
+pub fn label_text(text: &str) -> String {
+    key("t", &[text])
+}
+
 /// `cart` for `../cart.js`, and for `shop/cart/index.ts`.
 pub fn stem(module: &str) -> &str {
     let mut stems = module.rsplit('/').map(|part| part.split('.').next().unwrap_or_default());
@@ -76,12 +80,14 @@ pub fn keys(path: &str, language: &str, facts: &Facts) -> Vec<String> {
             keys.push(imports(stem(file.word(term.name))));
         }
     }
-    keys.extend(facts.labels.iter().map(|it| label(file.word(it.kind))));
+    keys.extend(
+        facts.labels.iter().flat_map(|it| [label(file.word(it.kind)), label_text(file.word(it.text))]),
+    );
 
     let shares_names = match file.dialect.modules {
         Modules::Namespaces | Modules::Go => true,
         Modules::JavaScript => file.is_script(),
-        Modules::Python | Modules::Rust => false,
+        Modules::Python | Modules::Rust | Modules::Paths => false,
     };
     for symbol in file.symbols() {
         keys.extend(symbol.is_listed().then(|| defines(symbol.name())));

@@ -11,7 +11,8 @@ impl GoModules {
     pub fn read(files: &Files) -> Self {
         let declared = |&manifest: &usize| {
             let text = files.text(manifest);
-            let path = text.lines().find_map(|line| line.strip_prefix("module"))?.split_whitespace().next()?;
+            let path =
+                text.lines().find_map(|line| line.strip_prefix("module"))?.split_whitespace().next()?;
             Some((path.trim_matches('"').to_owned(), folder_of(files.source.path(manifest)).to_owned()))
         };
         let mut modules: Vec<_> = files.named("go.mod").iter().filter_map(declared).collect();

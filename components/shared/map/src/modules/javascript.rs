@@ -46,19 +46,26 @@ impl Packages {
 
     fn manifest(&self, files: &Files, file: FileId) -> Rc<Value> {
         let parse = || jsonc_parser::parse_to_serde_value(&files.text(file), &Default::default());
-        self.manifests.borrow_mut().entry(file).or_insert_with(|| Rc::new(parse().unwrap_or_default())).clone()
+        self.manifests
+            .borrow_mut()
+            .entry(file)
+            .or_insert_with(|| Rc::new(parse().unwrap_or_default()))
+            .clone()
     }
 
     fn by_alias(&self, files: &Files, folder: &str, module: &str) -> Option<FileId> {
         let names = ["tsconfig.json", "tsconfig.app.json", "jsconfig.json"];
-        let settings = folders_upwards(folder).flat_map(|folder| names.map(|name| files.at(&join(folder, name))));
+        let settings =
+            folders_upwards(folder).flat_map(|folder| names.map(|name| files.at(&join(folder, name))));
         let extended = |&file: &FileId| {
-            let path = join(folder_of(files.source.path(file)), self.manifest(files, file)["extends"].as_str()?);
+            let path =
+                join(folder_of(files.source.path(file)), self.manifest(files, file)["extends"].as_str()?);
             files.at(&path).or_else(|| files.at(&format!("{path}.json")))
         };
         settings.flat_map(|file| std::iter::successors(file, extended).take(MAX_EXTENDS)).find_map(|file| {
             let options = &self.manifest(files, file)["compilerOptions"];
-            let base = join(folder_of(files.source.path(file)), options["baseUrl"].as_str().unwrap_or_default());
+            let base =
+                join(folder_of(files.source.path(file)), options["baseUrl"].as_str().unwrap_or_default());
             let mut paths = mapped(&options["paths"], module);
             paths.extend(options["baseUrl"].is_string().then(|| module.to_owned()));
             paths.iter().find_map(|path| at(files, &join(&base, path)))
@@ -84,7 +91,9 @@ impl Packages {
             [format!("src/{}", parts.collect::<Vec<_>>().join("/")), path.clone()]
         });
         let folder = folder_of(files.source.path(manifest));
-        sources.chain([format!("src{rest}"), rest.to_owned()]).find_map(|path| at(files, &join(folder, &path)))
+        sources
+            .chain([format!("src{rest}"), rest.to_owned()])
+            .find_map(|path| at(files, &join(folder, &path)))
     }
 }
 
@@ -115,5 +124,7 @@ fn at(files: &Files, path: &str) -> Option<FileId> {
     let without_ending = ENDINGS.iter().rev().find_map(|ending| path.strip_suffix(ending)?.strip_suffix('.'));
     let stems = [without_ending.unwrap_or(path).to_owned(), join(path, "index")];
     let guesses = stems.iter().flat_map(|stem| ENDINGS.iter().map(move |ending| format!("{stem}.{ending}")));
-    without_ending.and_then(|_| files.at(path)).or_else(|| guesses.into_iter().find_map(|path| files.at(&path)))
+    without_ending
+        .and_then(|_| files.at(path))
+        .or_else(|| guesses.into_iter().find_map(|path| files.at(&path)))
 }

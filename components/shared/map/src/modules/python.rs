@@ -25,7 +25,8 @@ pub fn submodule(files: &Files, package: &str, name: &str) -> Option<Found> {
 }
 
 fn at(files: &Files, path: &str) -> Option<Found> {
-    let paths = [join(path, "__init__.py"), format!("{path}.py"), join(path, "__init__.pyi"), format!("{path}.pyi")];
+    let paths =
+        [join(path, "__init__.py"), format!("{path}.py"), join(path, "__init__.pyi"), format!("{path}.pyi")];
     match paths.iter().find_map(|path| files.at(path)) {
         Some(file) => Some(Found::Module(files.get(file).root())),
         None => files.has_folder(path).then(|| Found::Folder(path.to_owned())),
@@ -36,9 +37,11 @@ fn at(files: &Files, path: &str) -> Option<Found> {
 fn roots_of(files: &Files, importer: &str, name: &str) -> Vec<String> {
     let is_package = |folder: &str| files.at(&join(folder, "__init__.py")).is_some();
     let is_on_path = |root: &str| {
-        matches!(root.rsplit('/').next(), Some("" | "src" | "lib")) || importer.starts_with(&format!("{root}/"))
+        matches!(root.rsplit('/').next(), Some("" | "src" | "lib"))
+            || importer.starts_with(&format!("{root}/"))
     };
-    let folders_with = |file_name: &str| files.named(file_name).iter().map(|&id| folder_of(files.source.path(id)));
+    let folders_with =
+        |file_name: &str| files.named(file_name).iter().map(|&id| folder_of(files.source.path(id)));
     let packages = folders_with("__init__.py").filter(|folder| folder.rsplit('/').next() == Some(name));
     let modules = folders_with(&format!("{name}.py")).filter(|root| is_on_path(root));
     let roots = packages.map(folder_of).chain(modules).filter(|root| root.is_empty() || !is_package(root));

@@ -34,7 +34,9 @@ impl Crates {
         let module = match name {
             "self" => Some(current),
             "super" => parent(files, &current),
-            "crate" => std::iter::successors(Some(current), |it| parent(files, it)).take(MAX_MODULE_DEPTH).last(),
+            "crate" => {
+                std::iter::successors(Some(current), |it| parent(files, it)).take(MAX_MODULE_DEPTH).last()
+            }
             _ => child(files, &current, name).map(|file| files.get(file).root()),
         };
         module.map_or(Found::Missing, Found::Module)
@@ -50,7 +52,8 @@ fn child(files: &Files, module: &Symbol, name: &str) -> Option<FileId> {
     let inline = module.qualified_name().replace('.', "/");
     // Whether a file's modules are beside it or in a folder of its name depends on whether it is a root.
     let folders = [path.trim_end_matches(".rs"), folder_of(path)].map(|folder| join(folder, &inline));
-    let paths = folders.iter().flat_map(|it| [join(it, &format!("{name}.rs")), join(it, &format!("{name}/mod.rs"))]);
+    let paths =
+        folders.iter().flat_map(|it| [join(it, &format!("{name}.rs")), join(it, &format!("{name}/mod.rs"))]);
     paths.filter_map(|path| files.at(&path)).find(|&file| file != module.file.id)
 }
 
@@ -60,16 +63,19 @@ fn parent(files: &Files, module: &Symbol) -> Option<Symbol> {
     }
     let path = module.file.path.trim_end_matches(".rs").trim_end_matches("/mod");
     let (folder, name) = (folder_of(path), path.rsplit('/').next()?);
-    let usual = [format!("{folder}.rs"), join(folder, "mod.rs"), join(folder, "lib.rs"), join(folder, "main.rs")];
+    let usual =
+        [format!("{folder}.rs"), join(folder, "mod.rs"), join(folder, "lib.rs"), join(folder, "main.rs")];
     let declares = |file: Rc<File>| {
-        let is_item = |it: &Symbol| it.kind() == Kind::Import && it.values().any(|value| value.form() == Form::Module);
+        let is_item =
+            |it: &Symbol| it.kind() == Kind::Import && it.values().any(|value| value.form() == Form::Module);
         file.symbols_named(name).find(is_item)?.parent()
     };
     let mut others = usual.iter().filter_map(|path| files.at(path)).filter(|&file| file != module.file.id);
     others.find_map(|file| declares(files.get(file))).or_else(|| {
         // A test, an example or a binary with a root of another name.
         let importers = files.ids_with(crate::facts::key::imports(name));
-        let is_beside = |&&file: &&FileId| file != module.file.id && folder_of(files.source.path(file)) == folder;
+        let is_beside =
+            |&&file: &&FileId| file != module.file.id && folder_of(files.source.path(file)) == folder;
         importers.iter().filter(is_beside).find_map(|&file| declares(files.get(file)))
     })
 }

@@ -23,7 +23,8 @@ fn subtypes(resolver: &Resolver, target: &Target) -> Vec<Link> {
         for link in uses_of(resolver, &base).into_iter().filter(|link| link.role == "inherit") {
             let extended = (link.from.kind() == Kind::Extension).then(|| resolver.extended(&link.from));
             let subtype = extended.as_ref().and_then(|it| it.symbol()).unwrap_or(&link.from);
-            let can_be_extended = link.from.kind().has_members() && subtype.dialect().family != "rust" || subtype.kind() == Kind::Interface;
+            let can_be_extended = link.from.kind().has_members() && subtype.dialect().family != "rust"
+                || subtype.kind() == Kind::Interface;
             if link.is_resolved && can_be_extended && subtype.is_listed() && !seen.contains(subtype) {
                 seen.push(subtype.clone());
                 pending.push_back((Target::of(&resolver.files, subtype), distance + 1));
@@ -35,7 +36,8 @@ fn subtypes(resolver: &Resolver, target: &Target) -> Vec<Link> {
 }
 
 fn implicit_subtypes(resolver: &Resolver, interface: &Symbol) -> Vec<Link> {
-    let required = if interface.is_implicit_interface() { resolver.required_methods(interface) } else { Vec::new() };
+    let required =
+        if interface.is_implicit_interface() { resolver.required_methods(interface) } else { Vec::new() };
     let mut types: Vec<Symbol> = Vec::new();
     for method in required.iter().flat_map(|method| namesakes(resolver, method)) {
         let owner = method.owner().map(|owner| resolver.concrete(&crate::resolve::Value::Parameter(owner)));
@@ -47,11 +49,20 @@ fn implicit_subtypes(resolver: &Resolver, interface: &Symbol) -> Vec<Link> {
 
 fn overrides(resolver: &Resolver, method: &Symbol, owner: &Symbol) -> Vec<Link> {
     let overrides = |other: &Symbol| {
-        let has_same_shape = !method.dialect().has_overloads || other.parameters().len() == method.parameters().len();
-        has_same_shape && other.owner().is_some_and(|it| it.shown_name() != owner.shown_name() || it.file.id != owner.file.id && it.kind() != Kind::Extension)
+        let has_same_shape =
+            !method.dialect().has_overloads || other.parameters().len() == method.parameters().len();
+        has_same_shape
+            && other.owner().is_some_and(|it| {
+                it.shown_name() != owner.shown_name()
+                    || it.file.id != owner.file.id && it.kind() != Kind::Extension
+            })
             && other.owner().is_some_and(|it| resolver.is_subtype(&it, owner))
     };
-    namesakes(resolver, method).into_iter().filter(overrides).map(|it| declared_at(it, "override", method)).collect()
+    namesakes(resolver, method)
+        .into_iter()
+        .filter(overrides)
+        .map(|it| declared_at(it, "override", method))
+        .collect()
 }
 
 fn namesakes(resolver: &Resolver, method: &Symbol) -> Vec<Symbol> {
@@ -62,5 +73,13 @@ fn namesakes(resolver: &Resolver, method: &Symbol) -> Vec<Symbol> {
 
 fn declared_at(symbol: Symbol, role: &str, to: &Symbol) -> Link {
     let line = symbol.facts().line;
-    Link { from: symbol, line, role: role.to_owned(), to: to.clone(), through: None, is_resolved: true, distance: 1 }
+    Link {
+        from: symbol,
+        line,
+        role: role.to_owned(),
+        to: to.clone(),
+        through: None,
+        is_resolved: true,
+        distance: 1,
+    }
 }

@@ -18,7 +18,8 @@ pub struct Link {
 impl Link {
     pub fn at(site: &Term, to: &Symbol, is_resolved: bool) -> Self {
         let role = site.file.word(site.facts().role);
-        let is_run = to.is_property() || site.file.dialect.calls_without_brackets && to.kind() == Kind::Function;
+        let is_run =
+            to.is_property() || site.file.dialect.calls_without_brackets && to.kind() == Kind::Function;
         Self {
             from: holder_of(site),
             line: site.facts().line,
@@ -32,7 +33,7 @@ impl Link {
 }
 
 /// The innermost definition around a term, which may be a constant whose value the term is part of.
-pub fn holder_of(term: &Term) -> Symbol {
+fn holder_of(term: &Term) -> Symbol {
     let line = term.facts().line;
     let mut is_in_lambda = false;
     for scope in term.scope().outwards() {
@@ -42,7 +43,9 @@ pub fn holder_of(term: &Term) -> Symbol {
                 let is_around = (it.facts().line..=it.facts().end_line).contains(&line);
                 is_around && it.facts().visible_from > term.id && it.is_listed()
             };
-            if let Some(variable) = scope.children(|it| matches!(it, Kind::Variable | Kind::Export)).into_iter().find(holds) {
+            if let Some(variable) =
+                scope.children(|it| matches!(it, Kind::Variable | Kind::Export)).into_iter().find(holds)
+            {
                 return variable;
             }
         }
@@ -86,7 +89,9 @@ pub fn edge(link: &Link) -> Edge {
 /// One edge for each line and what it leads to: the nearest first, then those outside tests, then by place.
 pub fn edges(mut links: Vec<Link>, is_test: impl Fn(&Symbol) -> bool) -> Edges {
     let place = |link: &Link| (link.from.file.id, link.line, link.to.file.id, link.to.qualified_name());
-    links.sort_by_cached_key(|link| (place(link), !link.is_resolved, link.role != "call", link.through.is_some()));
+    links.sort_by_cached_key(|link| {
+        (place(link), !link.is_resolved, link.role != "call", link.through.is_some())
+    });
     links.dedup_by(|a, b| place(a) == place(b));
     links.sort_by_cached_key(|link| (link.distance, is_test(&link.from)));
     let (resolved, possible): (Vec<_>, Vec<_>) = links.iter().partition(|link| link.is_resolved);

@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::link::{self, Link, definition};
 use super::target::{self, Candidates, Target};
-use super::{implementers, reach, sites};
+use super::{implementers, labels, reach, routes, sites};
 use crate::facts::{Kind, Symbol};
-use crate::reply::{Definition, Edges};
+use crate::reply::{Definition, Edge, Edges};
 use crate::resolve::Resolver;
 use crate::source::Source;
 
@@ -46,7 +46,33 @@ impl<'s> Map<'s> {
 
     /// Every line that names a target: calls, values, types, bases and imports.
     pub fn uses(&self, target: &Target) -> Result<Edges, String> {
+        if target.first().is_setting() {
+            return self.uses_of_text(&target.first().qualified_name());
+        }
         self.edges(sites::uses_of(&self.resolver, target), false)
+    }
+
+    /// Where a route such as `GET /teams/7` is served, a command is defined, a template is rendered, or an
+    /// environment variable or a setting is read.
+    pub fn uses_of_text(&self, text: &str) -> Result<Edges, String> {
+        let mut resolved: Vec<_> =
+            labels::named(&self.resolver.files, text).iter().map(|it| it.plain_edge()).collect();
+        if text.starts_with('/') || text.contains(" /") {
+            let serving =
+                routes::all(&self.resolver).into_iter().filter(|it| routes::serves(&it.to.symbol, text));
+            resolved.extend(serving);
+        }
+        self.resolver.files.unless_failed(Edges { resolved, ..Edges::default() })
+    }
+
+    /// Every `route`, `command`, `environment` variable, `setting` or `template` that the code names.
+    pub fn all_of_kind(&self, kind: &str) -> Result<Edges, String> {
+        let mut resolved: Vec<Edge> = match kind {
+            "route" => routes::all(&self.resolver),
+            _ => labels::of_kind(&self.resolver.files, kind).iter().map(|label| label.plain_edge()).collect(),
+        };
+        resolved.sort_by(|a, b| a.to.symbol.cmp(&b.to.symbol));
+        self.resolver.files.unless_failed(Edges { resolved, ..Edges::default() })
     }
 
     /// The subtypes of a type at any distance, or the methods that override a method.
@@ -64,9 +90,9 @@ impl<'s> Map<'s> {
     pub fn tests(&self, target: &Target) -> Result<Edges, String> {
         let (mut links, is_cut_short) = reach::dependents(&self.resolver, target, TEST_DEPTH);
         links.sort_by_key(|link| (!link.is_resolved, link.distance, link.from.file.id, link.line));
-        let in_tests = links.into_iter().filter_map(|link| {
-            Some(Link { from: reach::test_around(&self.resolver, &link.from)?, ..link })
-        });
+        let in_tests = links
+            .into_iter()
+            .filter_map(|link| Some(Link { from: reach::test_around(&self.resolver, &link.from)?, ..link }));
         let mut seen = FxHashSet::default();
         self.edges(in_tests.filter(|link| seen.insert(link.from.clone())).collect(), is_cut_short)
     }
@@ -88,7 +114,8 @@ impl<'s> Map<'s> {
     pub fn outline(&self, path: &str) -> Result<Option<Vec<Definition>>, String> {
         let [file] = target::files_at(&self.resolver.files, path)[..] else { return Ok(None) };
         let file = self.resolver.files.get(file);
-        self.listed(file.symbols().filter(|symbol| !symbol.is_local() || symbol.kind() == Kind::Test)).map(Some)
+        self.listed(file.symbols().filter(|symbol| !symbol.is_local() || symbol.kind() == Kind::Test))
+            .map(Some)
     }
 
     fn listed(&self, symbols: impl Iterator<Item = Symbol>) -> Result<Vec<Definition>, String> {
@@ -102,7 +129,9 @@ impl<'s> Map<'s> {
 
     fn edges(&self, links: Vec<Link>, is_cut_short: bool) -> Result<Edges, String> {
         let files = &self.resolver.files;
-        let is_test = |from: &Symbol| files.source.is_test(from.file.id) || reach::test_around(&self.resolver, from).is_some();
+        let is_test = |from: &Symbol| {
+            files.source.is_test(from.file.id) || reach::test_around(&self.resolver, from).is_some()
+        };
         files.unless_failed(Edges { is_cut_short, ..link::edges(links, is_test) })
     }
 }

@@ -1,9 +1,11 @@
 //! The questions that the map answers.
 
 mod implementers;
+mod labels;
 mod link;
 mod map;
 mod reach;
+mod routes;
 mod sites;
 mod target;
 

@@ -22,9 +22,11 @@ const TEST_MARKS: [&str; 9] =
 pub fn test_around(resolver: &Resolver, symbol: &Symbol) -> Option<Symbol> {
     let is_in_tests = resolver.files.source.is_test(symbol.file.id);
     symbol.outwards().find(|scope| {
-        let is_named_so = ["test", "Test", "Benchmark", "Example", "Fuzz"].iter().any(|it| scope.name().starts_with(it));
+        let is_named_so =
+            ["test", "Test", "Benchmark", "Example", "Fuzz"].iter().any(|it| scope.name().starts_with(it));
         let is_marked = scope.marks().any(|mark| TEST_MARKS.contains(&mark));
-        scope.kind() == Kind::Test || scope.kind() == Kind::Function && (is_marked || is_in_tests && is_named_so)
+        scope.kind() == Kind::Test
+            || scope.kind() == Kind::Function && (is_marked || is_in_tests && is_named_so)
     })
 }
 
@@ -38,7 +40,10 @@ pub fn dependents(resolver: &Resolver, target: &Target, depth: u32) -> (Vec<Link
         let Some((next, distance)) = pending.pop_front() else { break };
         let uses = uses_of(resolver, &next).into_iter().filter(|link| link.role != "import");
         for link in uses.filter(|link| link.is_resolved || distance == 1) {
-            let leads_on = link.is_resolved && distance < depth && link.from.is_listed() && !link.from.kind().has_members();
+            let leads_on = link.is_resolved
+                && distance < depth
+                && link.from.is_listed()
+                && !link.from.kind().has_members();
             if leads_on && test_around(resolver, &link.from).is_none() && seen.insert(link.from.clone()) {
                 pending.push_back((Target::of(&resolver.files, &link.from), distance + 1));
             }
@@ -83,7 +88,11 @@ fn steps_from(resolver: &Resolver, target: &Target) -> Vec<Link> {
         steps.push(link.clone());
         steps.extend(constructors.map(|to| Link { to, ..link.clone() }));
         let through = Some(link.to.clone());
-        steps.extend(overrides.into_iter().flatten().map(|it| Link { to: it.from, through: through.clone(), ..link.clone() }));
+        steps.extend(overrides.into_iter().flatten().map(|it| Link {
+            to: it.from,
+            through: through.clone(),
+            ..link.clone()
+        }));
     }
     steps
 }

@@ -68,7 +68,8 @@ impl Search<'_, '_> {
 
     /// Queues the files that can see a symbol by its name.
     fn queue_name(&mut self, symbol: &Symbol) {
-        let is_private_import = symbol.kind() == Kind::Import && !matches!(symbol.dialect().modules, Modules::Python | Modules::Rust);
+        let is_private_import = symbol.kind() == Kind::Import
+            && !matches!(symbol.dialect().modules, Modules::Python | Modules::Rust);
         if symbol.name() == "default" && symbol.dialect().modules == Modules::JavaScript {
             return self.queue_importers(&symbol.file);
         }
@@ -95,7 +96,8 @@ impl Search<'_, '_> {
 
     /// Queues the imports and variables whose value is this use.
     fn queue_aliases(&mut self, site: &Term) {
-        let symbols = (0..).zip(&site.file.facts.symbols).filter(|(_, symbol)| symbol.values.contains(&site.id));
+        let symbols =
+            (0..).zip(&site.file.facts.symbols).filter(|(_, symbol)| symbol.values.contains(&site.id));
         for alias in symbols.map(|(id, _)| site.file.symbol(id)) {
             let is_alias = matches!(alias.kind(), Kind::Import | Kind::Export | Kind::Variable);
             if is_alias && alias.name() != site.name() && self.holds_target(&alias) {
@@ -114,15 +116,19 @@ impl Search<'_, '_> {
 
     fn is_target_or_its_class(&self, symbol: &Symbol) -> bool {
         let first = self.target.first();
-        self.target.symbols.contains(symbol) || first.is_constructor() && first.owner().as_ref() == Some(symbol)
+        self.target.symbols.contains(symbol)
+            || first.is_constructor() && first.owner().as_ref() == Some(symbol)
     }
 
     fn is_target_value(&self, value: &Value) -> bool {
         value.alternatives().iter().any(|value| match value {
-            Value::Definition(module, _) if module.kind() == Kind::File => module.children_named("default").any(|export| {
-                let exported = self.resolver.value_of_symbol(&export);
-                self.target.symbols.contains(&export) || exported.symbol().is_some_and(|it| self.is_target_or_its_class(it))
-            }),
+            Value::Definition(module, _) if module.kind() == Kind::File => {
+                module.children_named("default").any(|export| {
+                    let exported = self.resolver.value_of_symbol(&export);
+                    self.target.symbols.contains(&export)
+                        || exported.symbol().is_some_and(|it| self.is_target_or_its_class(it))
+                })
+            }
             Value::Definition(symbol, _) => self.is_target_or_its_class(symbol),
             _ => false,
         })
@@ -130,13 +136,17 @@ impl Search<'_, '_> {
 
     fn judge(&self, site: &Term) -> Option<Link> {
         let meanings = with_constructors(self.resolver, site, self.target.first().is_constructor());
-        let is_target = |meaning: &Meaning| meaning.symbol().is_some_and(|it| self.target.symbols.contains(it));
-        let has_rival = meanings.iter().any(|it| matches!(it, Meaning::Symbol(it) if it.is_ambiguous) && !is_target(it));
+        let is_target =
+            |meaning: &Meaning| meaning.symbol().is_some_and(|it| self.target.symbols.contains(it));
+        let has_rival =
+            meanings.iter().any(|it| matches!(it, Meaning::Symbol(it) if it.is_ambiguous) && !is_target(it));
         let is_alone = meanings.len() == 1;
         let links = meanings.iter().filter_map(|meaning| match meaning {
-            Meaning::Symbol(reference) if is_target(meaning) => {
-                Some(Link::at(site, self.target.first(), !(reference.is_ambiguous && (has_rival || is_alone))))
-            }
+            Meaning::Symbol(reference) if is_target(meaning) => Some(Link::at(
+                site,
+                self.target.first(),
+                !(reference.is_ambiguous && (has_rival || is_alone)),
+            )),
             Meaning::Symbol(reference) => self.judge_other(site, reference),
             Meaning::Value(value @ Value::Definition(..)) if site.role() == Role::Call => {
                 self.is_target_value(value).then(|| Link::at(site, self.target.first(), true))
@@ -149,43 +159,71 @@ impl Search<'_, '_> {
     /// A name that refers to something else may still lead to the target.
     fn judge_other(&self, site: &Term, reference: &Reference) -> Option<Link> {
         let (named, target) = (&reference.symbol, self.target.first());
-        if named.kind().is_value() && matches!(site.role(), Role::Call | Role::Import) && !target.is_constructor() {
-            let is_alias = named.kind() == Kind::Variable && named.values().any(|value| value.form() != Form::Typed);
+        if named.kind().is_value()
+            && matches!(site.role(), Role::Call | Role::Import)
+            && !target.is_constructor()
+        {
+            let is_alias =
+                named.kind() == Kind::Variable && named.values().any(|value| value.form() != Form::Typed);
             if is_alias && self.is_target_value(&self.resolver.value_of_symbol(named)) {
                 return Some(Link::at(site, target, true));
             }
         }
-        let receiver = reference.dispatched_on.as_ref().filter(|_| named.name() == target.name() && !target.is_constructor())?;
+        let receiver = reference
+            .dispatched_on
+            .as_ref()
+            .filter(|_| named.name() == target.name() && !target.is_constructor())?;
         let owner = target.owner()?;
         let has_same_shape = |own: &Symbol| own.parameters().len() == named.parameters().len();
         if target.dialect().has_overloads && !self.target.symbols.iter().any(has_same_shape) {
             return None;
         }
-        let is_overridden = named.owner().is_some_and(|it| it.shown_name() != owner.shown_name() || it.file.id != owner.file.id);
+        let is_overridden = named
+            .owner()
+            .is_some_and(|it| it.shown_name() != owner.shown_name() || it.file.id != owner.file.id);
         let is_fixed = named.has_mark("private") || named.has_mark("static");
         let is_virtual = !is_fixed && (target.dialect().is_dynamic || target.kind() == Kind::Function);
         let is_resolved = is_overridden && is_virtual && self.resolver.is_subtype(&owner, receiver);
         // In TypeScript an object implements an interface by having its members.
-        let may_implement = receiver.kind() == Kind::Interface && target.dialect().is_dynamic && target.kind() == Kind::Function;
+        let may_implement = receiver.kind() == Kind::Interface
+            && target.dialect().is_dynamic
+            && target.kind() == Kind::Function;
         let is_embedded = target.dialect().has_implicit_interfaces && receiver.kind() != Kind::Interface;
-        ((is_resolved || may_implement) && !is_embedded).then(|| Link { through: Some(named.clone()), ..Link::at(site, target, is_resolved) })
+        ((is_resolved || may_implement) && !is_embedded)
+            .then(|| Link { through: Some(named.clone()), ..Link::at(site, target, is_resolved) })
     }
 
     /// Whether a use that was not traced to any symbol could be of the target.
     fn may_be_target(&self, site: &Term, meaning: &Meaning) -> bool {
         let target = self.target.first();
-        let is_own_name = site.name() == target.name() || target.is_constructor() && target.owner().is_some_and(|it| it.shown_name() == site.name());
+        let is_own_name = site.name() == target.name()
+            || target.is_constructor() && target.owner().is_some_and(|it| it.shown_name() == site.name());
         let is_by_name = target.file.is_mapped_by_name();
-        is_own_name && match meaning {
-            Meaning::Value(Value::Unknown) => could_name(site, target),
-            Meaning::Value(_) => is_by_name && site.form() == Form::Name || is_added_to_any_type(self.resolver, site, target),
-            Meaning::Missing(receiver) => {
-                let is_of_subtype = target.owner().is_some_and(|owner| self.resolver.is_subtype(&owner, receiver));
-                let is_open = target.dialect().is_dynamic && receiver.bases().next().is_none();
-                is_by_name || is_of_subtype || is_open && could_name(site, target) || is_added_to_any_type(self.resolver, site, target)
+        is_own_name
+            && match meaning {
+                Meaning::Value(Value::Unknown) => could_name(site, target),
+                Meaning::Value(_) if site.form() == Form::Name => {
+                    // With namespaces, a function can be in reach in ways that leave no trace in the file.
+                    let is_imported = site.file.root().children_named(site.name()).next().is_some();
+                    let may_be_in_reach = site.file.dialect.modules == Modules::Namespaces && !is_imported;
+                    is_by_name
+                        || may_be_in_reach
+                            && site.role() == Role::Call
+                            && target.kind().is_code()
+                            && could_name(site, target)
+                }
+                Meaning::Value(_) => is_added_to_any_type(self.resolver, site, target),
+                Meaning::Missing(receiver) => {
+                    let is_of_subtype =
+                        target.owner().is_some_and(|owner| self.resolver.is_subtype(&owner, receiver));
+                    let is_open = target.dialect().is_dynamic && receiver.bases().next().is_none();
+                    is_by_name
+                        || is_of_subtype
+                        || is_open && could_name(site, target)
+                        || is_added_to_any_type(self.resolver, site, target)
+                }
+                Meaning::Symbol(_) => false,
             }
-            Meaning::Symbol(_) => false,
-        }
     }
 }
 
@@ -197,7 +235,12 @@ fn could_name(site: &Term, symbol: &Symbol) -> bool {
         _ if site.file.is_mapped_by_name() || symbol.file.is_mapped_by_name() => true,
         _ if symbol.is_local() => false,
         Form::Name => !is_member || dialect.has_implicit_receiver,
-        _ => is_member || dialect.is_dynamic || symbol.has_mark("extension") || site.subject().is_some_and(|it| it.role() == Role::Type),
+        _ => {
+            is_member
+                || dialect.is_dynamic
+                || symbol.has_mark("extension")
+                || site.subject().is_some_and(|it| it.role() == Role::Type)
+        }
     }
 }
 
@@ -208,7 +251,9 @@ fn is_added_to_any_type(resolver: &Resolver, site: &Term, symbol: &Symbol) -> bo
         Kind::Extension => resolver.extended(&owner).symbol().is_none(),
         _ => false,
     };
-    site.form() == Form::Member && symbol.dialect().modules == Modules::Rust && symbol.owner().is_some_and(is_open)
+    site.form() == Form::Member
+        && symbol.dialect().modules == Modules::Rust
+        && symbol.owner().is_some_and(is_open)
 }
 
 /// What a use refers to. If `wanted`, the call of a class is taken for that of its constructor.
@@ -218,10 +263,16 @@ fn with_constructors(resolver: &Resolver, site: &Term, wanted: bool) -> Vec<Mean
         return meanings.to_vec();
     }
     let constructed = meanings.iter().flat_map(|meaning| {
-        let Some(class) = meaning.symbol().filter(|it| it.kind() == Kind::Class) else { return vec![meaning.clone()] };
+        let Some(class) = meaning.symbol().filter(|it| it.kind() == Kind::Class) else {
+            return vec![meaning.clone()];
+        };
         let mut found = resolver.member_named(&Value::definition(class.clone()), "constructor", Role::Call);
         found.retain(|meaning| meaning.symbol().is_some());
-        if found.len() > 1 && class.dialect().has_overloads { resolver.choose_for_call(found, site.call().as_ref()) } else { found }
+        if found.len() > 1 && class.dialect().has_overloads {
+            resolver.choose_for_call(found, site.call().as_ref())
+        } else {
+            found
+        }
     });
     constructed.collect()
 }
@@ -232,7 +283,8 @@ pub fn calls_in(resolver: &Resolver, target: &Target) -> Vec<Link> {
     for symbol in &target.symbols {
         let lines = symbol.facts().line..=symbol.facts().end_line;
         for site in symbol.file.uses(|term| lines.contains(&term.line)) {
-            let is_run = site.role() == Role::Call || site.role() == Role::Value && site.file.dialect.calls_without_brackets;
+            let is_run = site.role() == Role::Call
+                || site.role() == Role::Value && site.file.dialect.calls_without_brackets;
             if is_run || site.role() == Role::Value && site.form() == Form::Member {
                 links.extend(callees_at(resolver, &site).into_iter().filter(|link| link.role == "call"));
             }
@@ -248,21 +300,26 @@ fn callees_at(resolver: &Resolver, site: &Term) -> Vec<Link> {
     for meaning in meanings.iter().filter(|meaning| has_body(meaning) || !meanings.iter().any(has_body)) {
         match meaning {
             Meaning::Symbol(reference) => {
-                let held = reference.symbol.kind().is_value().then(|| resolver.value_of_symbol(&reference.symbol));
-                let function = held.as_ref().and_then(Value::symbol).filter(|it| it.kind().is_code() && it.is_listed());
+                let held =
+                    reference.symbol.kind().is_value().then(|| resolver.value_of_symbol(&reference.symbol));
+                let function =
+                    held.as_ref().and_then(Value::symbol).filter(|it| it.kind().is_code() && it.is_listed());
                 let callee = function.unwrap_or(&reference.symbol);
                 links.extend(callee.is_listed().then(|| Link::at(site, callee, !reference.is_ambiguous)));
             }
             Meaning::Value(Value::Definition(module, _)) => {
-                let exported = module.children_named("default").map(|export| resolver.value_of_symbol(&export));
+                let exported =
+                    module.children_named("default").map(|export| resolver.value_of_symbol(&export));
                 links.extend(exported.filter_map(|value| Some(Link::at(site, value.symbol()?, true))));
             }
             Meaning::Value(Value::Unknown) if site.role() == Role::Call => {
                 let files = resolver.files.ids_with(key::defines(site.name()));
                 for &file in files.iter().filter(|_| files.len() <= MAX_POSSIBLE_CALLEES) {
                     let file = resolver.files.get(file);
-                    let named = file.symbols_named(site.name()).filter(|it| it.is_listed() && !it.kind().is_value());
-                    let fitting = named.filter(|it| site.file.dialect.may_call(it.dialect()) && could_name(site, it));
+                    let named =
+                        file.symbols_named(site.name()).filter(|it| it.is_listed() && !it.kind().is_value());
+                    let fitting =
+                        named.filter(|it| site.file.dialect.may_call(it.dialect()) && could_name(site, it));
                     links.extend(fitting.map(|symbol| Link::at(site, &symbol, false)));
                 }
             }

@@ -35,8 +35,13 @@ impl Target {
 
     /// A symbol, with the others that are the same definition to a user.
     pub(super) fn of(files: &Files, symbol: &Symbol) -> Self {
-        let namesakes = if symbol.dialect().family == "c" { defined_as(files, symbol.name()) } else { symbol.file.symbols_named(symbol.name()).collect() };
-        let same_name = namesakes.into_iter().filter(|other| other.qualified_name() == symbol.qualified_name());
+        let namesakes = if symbol.dialect().family == "c" {
+            defined_as(files, symbol.name())
+        } else {
+            symbol.file.symbols_named(symbol.name()).collect()
+        };
+        let same_name =
+            namesakes.into_iter().filter(|other| other.qualified_name() == symbol.qualified_name());
         let group = grouped(same_name.collect()).into_iter().find(|target| target.symbols.contains(symbol));
         group.unwrap_or_else(|| Self { symbols: vec![symbol.clone()] })
     }
@@ -54,14 +59,18 @@ pub fn find(files: &Files, text: &str) -> Candidates {
     }
     let parts = name.split("->").flat_map(|part| part.split(['.', ':', '#', '\\']));
     let parts: Vec<_> = parts.filter(|part| !matches!(*part, "" | "self" | "this" | "crate")).collect();
-    let Some((last, owners)) = parts.split_last() else { return Candidates { all: Vec::new(), is_clear: false } };
+    let Some((last, owners)) = parts.split_last() else {
+        return Candidates { all: Vec::new(), is_clear: false };
+    };
 
     let mut symbols = defined_as(files, last);
     symbols.retain(|symbol| is_in(&symbol.file.path, path) && has_owners(symbol, owners));
     let standing = |target: &Target| {
         let symbol = target.first();
         let is_whole = symbol.qualified_name() == parts.join(".");
-        let is_minor = symbol.kind().is_value() && symbol.owner().is_some() || symbol.kind() == Kind::Test;
+        let is_minor = symbol.kind().is_value() && symbol.owner().is_some()
+            || symbol.is_setting()
+            || symbol.kind() == Kind::Test;
         let is_declaration = symbol.file.path.contains(".d.") || symbol.file.path.ends_with(".pyi");
         (is_minor, !is_whole, symbol.is_constructor(), files.source.is_test(symbol.file.id), is_declaration)
     };
@@ -92,20 +101,23 @@ fn defined_as(files: &Files, name: &str) -> Vec<Symbol> {
 
 /// Whether these are, in order, among the folders, file, namespaces and types around a symbol.
 fn has_owners(symbol: &Symbol, owners: &[&str]) -> bool {
-    let place = format!("{}.{}.{}", symbol.file.path.replace('-', "_"), symbol.namespace(), symbol.qualified_name());
+    let place =
+        format!("{}.{}.{}", symbol.file.path.replace('-', "_"), symbol.namespace(), symbol.qualified_name());
     let mut around = place.rsplit(['.', '/']).skip(1);
     owners.iter().rev().all(|owner| around.any(|part| part == *owner))
 }
 
 fn at_line(files: &Files, file: FileId, line: u32) -> Option<Target> {
     let file = files.get(file);
-    let around = file.symbols().filter(|it| it.is_listed() && (it.facts().line..=it.facts().end_line).contains(&line));
+    let around =
+        file.symbols().filter(|it| it.is_listed() && (it.facts().line..=it.facts().end_line).contains(&line));
     let symbol = around.max_by_key(|it| (it.facts().line, std::cmp::Reverse(it.id)))?;
     let mut target = Target::of(files, &symbol);
     // A line picks one overload.
     if symbol.dialect().has_overloads && symbol.kind().is_code() {
         let is_its_prototype = |it: &Symbol| {
-            it.has_mark("prototype") != symbol.has_mark("prototype") && it.parameters().len() == symbol.parameters().len()
+            it.has_mark("prototype") != symbol.has_mark("prototype")
+                && it.parameters().len() == symbol.parameters().len()
         };
         target.symbols.retain(|other| *other == symbol || is_its_prototype(other));
     }
@@ -114,15 +126,26 @@ fn at_line(files: &Files, file: FileId, line: u32) -> Option<Target> {
 
 /// Gathers the symbols of one name into definitions.
 fn grouped(mut symbols: Vec<Symbol>) -> Vec<Target> {
-    symbols.sort_by_key(|it| (it.has_mark("prototype"), it.has_mark("overload"), it.kind().is_value(), it.file.id, it.id));
+    symbols.sort_by_key(|it| {
+        (it.has_mark("prototype"), it.has_mark("overload"), it.kind().is_value(), it.file.id, it.id)
+    });
     let mut targets: Vec<Target> = Vec::new();
     let mut by_name = FxHashMap::<String, Vec<usize>>::default();
     for symbol in symbols {
-        let is_across_files = symbol.has_mark("prototype") || symbol.has_mark("partial") || symbol.dialect().modules == Modules::Go;
-        let namesakes = by_name.entry(format!("{}.{}", symbol.namespace(), symbol.qualified_name())).or_default();
-        let is_beside = |first: &Symbol| first.file.id == symbol.file.id && (!symbol.is_local() || first.parent() == symbol.parent());
+        let is_across_files = symbol.has_mark("prototype")
+            || symbol.has_mark("partial")
+            || symbol.dialect().modules == Modules::Go;
+        let namesakes =
+            by_name.entry(format!("{}.{}", symbol.namespace(), symbol.qualified_name())).or_default();
+        let is_beside = |first: &Symbol| {
+            first.file.id == symbol.file.id && (!symbol.is_local() || first.parent() == symbol.parent())
+        };
         let in_same_file = namesakes.iter().find(|&&place| is_beside(targets[place].first()));
-        let is_announced = |&&place: &&usize| is_across_files && (namesakes.len() == 1 || !symbol.has_mark("prototype")) && !targets[place].first().has_mark("private");
+        let is_announced = |&&place: &&usize| {
+            is_across_files
+                && (namesakes.len() == 1 || !symbol.has_mark("prototype"))
+                && !targets[place].first().has_mark("private")
+        };
         match in_same_file.or_else(|| namesakes.iter().find(is_announced)) {
             Some(&place) => targets[place].symbols.push(symbol),
             None => {

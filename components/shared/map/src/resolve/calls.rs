@@ -12,7 +12,8 @@ const FUNCTION_TYPES: [&str; 3] = ["Callable", "Func", "Function"];
 impl Resolver<'_> {
     pub(super) fn call(&self, call: &Term) -> Value {
         let Some(callee) = call.subject() else { return Value::Unknown };
-        if callee.form().is_use() && !self.meanings(&callee).iter().any(|meaning| meaning.symbol().is_some()) {
+        if callee.form().is_use() && !self.meanings(&callee).iter().any(|meaning| meaning.symbol().is_some())
+        {
             if let Some(result) = self.library_call(&callee, call) {
                 return result;
             }
@@ -23,7 +24,9 @@ impl Resolver<'_> {
     pub(super) fn result_of(&self, callee: &Value, call: Option<&Term>) -> Value {
         let is_new = call.is_some_and(|call| call.form() == Form::New);
         let result = || match callee {
-            Value::Definition(function, _) if is_new && function.kind() == Kind::Function && function.values().next().is_none() => {
+            Value::Definition(function, _)
+                if is_new && function.kind() == Kind::Function && function.values().next().is_none() =>
+            {
                 Value::instance(function.clone(), [])
             }
             Value::Definition(function, bindings) if function.kind() == Kind::Function => {
@@ -42,15 +45,24 @@ impl Resolver<'_> {
                 Value::instance(symbol.owner().unwrap_or_else(|| symbol.clone()), [])
             }
             Value::Definition(..) => self.instance_of(callee),
-            Value::Parameter(receiver) if receiver.kind() != Kind::TypeParameter && !receiver.dialect().is_dynamic => callee.clone(),
+            Value::Parameter(receiver)
+                if receiver.kind() != Kind::TypeParameter && !receiver.dialect().is_dynamic =>
+            {
+                callee.clone()
+            }
             Value::Parameter(_) => self.concrete(callee).map(|callee| self.result_of(callee, call)),
             Value::Instance(..) => self.call_object(callee, call),
             Value::Outside(name, contents) if !is_new && FUNCTION_TYPES.contains(&&**name) => {
                 contents.last().cloned().unwrap_or(Value::Unknown)
             }
             Value::Outside(..) if is_new => callee.clone(),
-            // A name with a capital is taken for that of a type, but in C# every method has one.
-            Value::Outside(name, _) if name.starts_with(char::is_uppercase) && call.is_some_and(|it| it.file.dialect.family != "csharp") => callee.clone(),
+            // A name with a capital is taken for that of a type, but in C# and Go a function has one too.
+            Value::Outside(name, _)
+                if name.starts_with(char::is_uppercase)
+                    && call.is_some_and(|it| !matches!(it.file.dialect.family, "csharp" | "go")) =>
+            {
+                callee.clone()
+            }
             // `parse::<Cart>()`, `GetService<Cart>()`
             Value::Outside(_, contents) if !contents.is_empty() => Value::Unknown,
             Value::Outside(..) => call.map_or(Value::Unknown, |call| self.result_from_outside(call)),
@@ -68,7 +80,8 @@ impl Resolver<'_> {
             ancestors.into_iter().find(|it| it.symbol().is_some_and(|symbol| symbol.kind() == Kind::Function))
         };
         let is_type = call.and_then(Term::subject).is_some_and(|callee| callee.form() == Form::Index);
-        match operators.into_iter().find(|it| *it != Value::Unknown).or_else(underlying).filter(|_| !is_type) {
+        match operators.into_iter().find(|it| *it != Value::Unknown).or_else(underlying).filter(|_| !is_type)
+        {
             Some(function) => function.map(|function| self.result_of(function, call)),
             None => object.clone(),
         }
@@ -76,10 +89,12 @@ impl Resolver<'_> {
 
     /// The members of that name that the repository defines.
     pub(super) fn members_as_values(&self, object: &Value, name: &str) -> Value {
-        Value::either(self.member_named(object, name, Role::Import).iter().filter_map(|meaning| match meaning {
-            Meaning::Symbol(it) => Some(self.value_of_symbol(&it.symbol).substituted(&it.bindings)),
-            _ => None,
-        }))
+        Value::either(self.member_named(object, name, Role::Import).iter().filter_map(
+            |meaning| match meaning {
+                Meaning::Symbol(it) => Some(self.value_of_symbol(&it.symbol).substituted(&it.bindings)),
+                _ => None,
+            },
+        ))
     }
 
     /// Fills a generic function's type parameters in from the arguments of a call.
@@ -111,10 +126,13 @@ impl Resolver<'_> {
                 _ => return self.declared_parameter(callee, place),
             };
             // Of many overloads, the first that takes a callback there.
-            let overloads = self.member_named(callee, member, Role::Call).into_iter().filter_map(|meaning| match meaning {
-                Meaning::Symbol(it) => Some(Value::Definition(it.symbol, it.bindings)),
-                _ => None,
-            });
+            let overloads =
+                self.member_named(callee, member, Role::Call).into_iter().filter_map(
+                    |meaning| match meaning {
+                        Meaning::Symbol(it) => Some(Value::Definition(it.symbol, it.bindings)),
+                        _ => None,
+                    },
+                );
             let mut declared = overloads.map(|function| self.declared_parameter(&function, place));
             declared.find(|it| self.parameter_of_callback(it, 0) != Value::Unknown).unwrap_or(Value::Unknown)
         })
@@ -125,7 +143,9 @@ impl Resolver<'_> {
             Value::Outside(_, contents) => contents.get(place).cloned().unwrap_or(Value::Unknown),
             // An interface with one method, or a named type of function.
             Value::Instance(owner, _) => match &owner.children(|kind| kind == Kind::Function)[..] {
-                [only] => self.members_as_values(callback, only.name()).map(|it| self.declared_parameter(it, place)),
+                [only] => {
+                    self.members_as_values(callback, only.name()).map(|it| self.declared_parameter(it, place))
+                }
                 _ => Value::Unknown,
             },
             _ => self.declared_parameter(callback, place),

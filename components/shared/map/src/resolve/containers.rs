@@ -6,7 +6,8 @@ use crate::dialect::Dialect;
 use crate::facts::Kind;
 
 const MAP_ENDINGS: [&str; 7] = ["Map", "map", "Dict", "dict", "Mapping", "Dictionary", "Record"];
-const PROMISES: [&str; 7] = ["Promise", "PromiseLike", "Task", "ValueTask", "Future", "Awaitable", "Coroutine"];
+const PROMISES: [&str; 7] =
+    ["Promise", "PromiseLike", "Task", "ValueTask", "Future", "Awaitable", "Coroutine"];
 
 pub fn is_map(name: &str) -> bool {
     MAP_ENDINGS.iter().any(|ending| name.ends_with(ending))
@@ -55,7 +56,9 @@ impl Resolver<'_> {
             let by_iterator = || self.by_method(value, "__iter__");
             let collection = self.as_collection(value).or_else(by_iterator);
             let element = collection.map(|collection| match collection {
-                Value::Outside(name, contents) if is_map(name) && dialect.maps_give_pairs => Value::Tuple(contents.clone()),
+                Value::Outside(name, contents) if is_map(name) && dialect.maps_give_pairs => {
+                    Value::Tuple(contents.clone())
+                }
                 Value::Outside(_, contents) => nth(contents, 0),
                 Value::Tuple(parts) => Value::either(parts.iter().cloned()),
                 _ => self.by_method(collection, "__next__"),
@@ -108,7 +111,10 @@ impl Resolver<'_> {
     pub(super) fn entered(&self, value: &Value) -> Value {
         value.map(|value| match value {
             Value::Outside(_, contents) if !contents.is_empty() => nth(contents, 0),
-            _ => self.by_method(value, "__enter__").or_else(|| self.by_method(value, "__aenter__")).or_else(|| value.clone()),
+            _ => self
+                .by_method(value, "__enter__")
+                .or_else(|| self.by_method(value, "__aenter__"))
+                .or_else(|| value.clone()),
         })
     }
 }

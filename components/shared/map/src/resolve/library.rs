@@ -50,8 +50,21 @@ const METHODS: [(Gives, &str); 8] = [
 
 /// Functions that give back their first argument, or a collection of the same things.
 const SAME_FUNCTIONS: [&str; 15] = [
-    "list", "sorted", "reversed", "set", "tuple", "iter", "frozenset", "copy", "deepcopy", "freeze", "from",
-    "requireNonNull", "checkNotNull", "move", "structuredClone",
+    "list",
+    "sorted",
+    "reversed",
+    "set",
+    "tuple",
+    "iter",
+    "frozenset",
+    "copy",
+    "deepcopy",
+    "freeze",
+    "from",
+    "requireNonNull",
+    "checkNotNull",
+    "move",
+    "structuredClone",
 ];
 
 /// Kotlin's, which any value has.
@@ -59,7 +72,10 @@ const SCOPE_FUNCTIONS: [&str; 5] = ["also", "apply", "takeIf", "let", "use"];
 
 fn gives(method: &str) -> Option<Gives> {
     let name = method.replace('_', "").to_lowercase();
-    METHODS.iter().find(|(_, names)| names.split_whitespace().any(|known| known == name)).map(|(gives, _)| *gives)
+    METHODS
+        .iter()
+        .find(|(_, names)| names.split_whitespace().any(|known| known == name))
+        .map(|(gives, _)| *gives)
 }
 
 impl Resolver<'_> {
@@ -68,17 +84,25 @@ impl Resolver<'_> {
         let dialect = call.file.dialect;
         let argument = || call.arguments().next().map_or(Value::Unknown, |first| self.value(&first));
         let receiver = callee.subject().map(|subject| self.value(&subject));
-        let names_type = |wanted: &[&str]| matches!(&receiver, Some(Value::Outside(name, _)) if wanted.contains(&&**name));
+        let names_type =
+            |wanted: &[&str]| matches!(&receiver, Some(Value::Outside(name, _)) if wanted.contains(&&**name));
         let is_function = receiver.as_ref().is_none_or(|it| it.is_all_outside() && it.contents().is_empty());
         match callee.name() {
-            _ if !dialect.has_generic_libraries => return None,
+            _ if !dialect.has_generic_libraries => {
+                let is_generic = names_type(&["slices", "maps", "cmp"]) || !is_function;
+                return is_generic.then_some(Value::Unknown);
+            }
             "Some" | "Ok" => return Some(Value::outside("Option", [argument()])),
             "new" | "pin" | "clone" if names_type(dialect.transparent_types) => return Some(argument()),
-            "new" if names_type(&["Mutex", "RwLock", "RefCell"]) => return Some(Value::outside("Mutex", [argument()])),
+            "new" if names_type(&["Mutex", "RwLock", "RefCell"]) => {
+                return Some(Value::outside("Mutex", [argument()]));
+            }
             "new" if is_function => return receiver,
             "next" if receiver.is_none() => return Some(self.element(&argument(), dialect)),
             "enumerate" if receiver.is_none() => return Some(numbered(self.element(&argument(), dialect))),
-            "values" if names_type(&["Object"]) => return Some(Value::outside("Array", [self.item(&argument())])),
+            "values" if names_type(&["Object"]) => {
+                return Some(Value::outside("Array", [self.item(&argument())]));
+            }
             "from" if dialect.wraps_items => return receiver.filter(|_| is_function),
             name if is_function && SAME_FUNCTIONS.contains(&name) && call.arguments().next().is_some() => {
                 return Some(argument());
@@ -102,8 +126,13 @@ impl Resolver<'_> {
         };
         let item = || self.item(&collection);
         Some(match gives? {
-            Gives::Mapped => Value::outside(name, [argument().map(|callback| self.result_of(callback, None))]),
-            _ if contents.is_empty() => return matches!(gives?, Gives::Item | Gives::Content | Gives::Values).then_some(Value::Unknown),
+            Gives::Mapped => {
+                Value::outside(name, [argument().map(|callback| self.result_of(callback, None))])
+            }
+            _ if contents.is_empty() => {
+                return matches!(gives?, Gives::Item | Gives::Content | Gives::Values)
+                    .then_some(Value::Unknown);
+            }
             Gives::Same => collection.clone(),
             Gives::Item if dialect.wraps_items => Value::outside("Option", [item()]),
             Gives::Item | Gives::Content => item(),
@@ -124,7 +153,8 @@ impl Resolver<'_> {
         if SCOPE_FUNCTIONS.contains(&callee.name()) && callee.file.dialect.family == "jvm" {
             return Some(Value::outside("Function", [receiver]));
         }
-        let is_about_others = ["err", "else", "catch", "reduce", "fold"].iter().any(|part| callee.name().contains(part));
+        let is_about_others =
+            ["err", "else", "catch", "reduce", "fold"].iter().any(|part| callee.name().contains(part));
         let element = (!is_about_others).then(|| self.element(&receiver, callee.file.dialect));
         Some(Value::outside("Function", element))
     }
@@ -134,23 +164,43 @@ impl Resolver<'_> {
         let dialect = call.file.dialect;
         let callee = call.subject();
         let name = callee.as_ref().map_or("", Term::name);
-        let converts = ["getattr", "import_module", "into", "try_into", "parse", "default", "from_str", "loads", "load"];
+        let converts =
+            ["getattr", "import_module", "into", "try_into", "parse", "default", "from_str", "loads", "load"];
         let given = callee.iter().filter_map(Term::subject).chain(call.arguments());
-        let may_be_own = || converts.contains(&name) || !given.map(|it| self.value(&it)).all(|it| it.is_all_outside());
-        if dialect.has_generic_libraries && may_be_own() { Value::Unknown } else { Value::outside("", []) }
+        let may_be_own =
+            || converts.contains(&name) || !given.map(|it| self.value(&it)).all(|it| it.is_all_outside());
+        let is_held =
+            callee.iter().any(|callee| self.meanings(callee).iter().any(|it| it.symbol().is_some()));
+        if is_held || dialect.has_generic_libraries && may_be_own() {
+            Value::Unknown
+        } else {
+            Value::outside("", [])
+        }
     }
 
     /// A field of something from outside, which may hold what that was given.
     pub(super) fn outside_field(&self, field: &Term, name: &str) -> Value {
         let receiver = field.subject().map_or(Value::Unknown, |subject| self.value(&subject));
         match (name, &receiver) {
-            ("first" | "key" | "Key", Value::Tuple(parts)) => parts.first().cloned().unwrap_or(Value::Unknown),
-            ("second" | "value" | "Value", Value::Tuple(parts)) => parts.last().cloned().unwrap_or(Value::Unknown),
-            ("current" | "value" | "Value" | "Result", Value::Outside(_, contents)) if contents.len() == 1 => contents[0].clone(),
-            ("Values" | "values", Value::Outside(map, _)) if is_map(map) => Value::outside("list", [self.item(&receiver)]),
+            ("first" | "key" | "Key", Value::Tuple(parts)) => {
+                parts.first().cloned().unwrap_or(Value::Unknown)
+            }
+            ("second" | "value" | "Value", Value::Tuple(parts)) => {
+                parts.last().cloned().unwrap_or(Value::Unknown)
+            }
+            ("current" | "value" | "Value" | "Result", Value::Outside(_, contents))
+                if contents.len() == 1 =>
+            {
+                contents[0].clone()
+            }
+            ("Values" | "values", Value::Outside(map, _)) if is_map(map) => {
+                Value::outside("list", [self.item(&receiver)])
+            }
             // The name is kept for a type that a module holds, and is no type's name where it is a field's.
             _ if field.file.dialect.has_overloads && receiver.is_all_outside() => Value::outside("", []),
-            _ if receiver.is_all_outside() || !field.file.dialect.has_generic_libraries => Value::outside(name, []),
+            _ if receiver.is_all_outside() || !field.file.dialect.has_generic_libraries => {
+                Value::outside(name, [])
+            }
             _ => Value::Unknown,
         }
     }

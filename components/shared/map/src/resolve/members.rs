@@ -31,7 +31,9 @@ impl Resolver<'_> {
                 found = if extensions.is_empty() { found } else { extensions };
             }
             let names_class = matches!(alternative, Value::Definition(it, _) if it.kind() == Kind::Class);
-            if subject.form() == Form::Super || names_class && subject.form().is_use() && subject.name() != "cls" {
+            if subject.form() == Form::Super
+                || names_class && subject.form().is_use() && subject.name() != "cls"
+            {
                 for meaning in &mut found {
                     if let Meaning::Symbol(reference) = meaning {
                         reference.dispatched_on = None;
@@ -65,7 +67,7 @@ impl Resolver<'_> {
 
     /// CommonJS exports one object, whose members are imported as the module's, and the other way about.
     fn member_of_default_export(&self, module: &Symbol, term: &Term) -> Vec<Meaning> {
-        if module.dialect().modules != Modules::JavaScript {
+        if !module.dialect().modules.has_exports() {
             return vec![Meaning::UNKNOWN];
         }
         if term.name() == "default" {
@@ -95,7 +97,11 @@ impl Resolver<'_> {
                 !is_hidden && !symbol.is_constructor()
             })
         });
-        if found.is_empty() && term.role() == Role::Call { self.extension_functions(receiver, term) } else { found }
+        if found.is_empty() && term.role() == Role::Call {
+            self.extension_functions(receiver, term)
+        } else {
+            found
+        }
     }
 
     pub fn member_named(&self, receiver: &Value, name: &str, role: Role) -> Vec<Meaning> {
@@ -103,12 +109,17 @@ impl Resolver<'_> {
         for instance in self.concrete(receiver).alternatives() {
             let Some(start) = instance.symbol() else {
                 let is_outside = matches!(instance, Value::Outside(..) | Value::Tuple(_));
-                meanings.push(if is_outside { Meaning::Value(Value::outside(name, [])) } else { Meaning::UNKNOWN });
+                meanings.push(if is_outside {
+                    Meaning::Value(Value::outside(name, []))
+                } else {
+                    Meaning::UNKNOWN
+                });
                 continue;
             };
             // The receiver stays as it was given, so that `self.copy()` is still a `Self` to a subclass.
             let receiver = if matches!(receiver, Value::Parameter(_)) { receiver } else { instance };
-            let mut search = Search { name, role, receiver, seen: Vec::new(), found: Vec::new(), outside: None };
+            let mut search =
+                Search { name, role, receiver, seen: Vec::new(), found: Vec::new(), outside: None };
             self.search(instance, &mut search);
             for meaning in &mut search.found {
                 if let Meaning::Symbol(reference) = meaning {
@@ -157,7 +168,8 @@ impl Resolver<'_> {
         let dialect = owner.dialect();
         let seeks_more = search.role == Role::Call && dialect.has_overloads && search.name != "constructor";
         let is_settled = |found: &[Meaning]| {
-            !found.is_empty() && !(seeks_more && (dialect.has_implicit_receiver || !found.iter().any(is_method)))
+            !found.is_empty()
+                && !(seeks_more && (dialect.has_implicit_receiver || !found.iter().any(is_method)))
         };
         if is_settled(&search.found) {
             return;
@@ -176,8 +188,11 @@ impl Resolver<'_> {
 
     /// Where two bases share an ancestor, Python looks in both before it looks in that.
     fn prefer_later_overrides(&self, later_bases: &[Value], search: &mut Search) {
-        let Some(ancestor) = search.found.first().and_then(Meaning::symbol).and_then(Symbol::owner) else { return };
-        let shares_it = |base: &&Value| base.symbol().is_some_and(|base| self.supertypes(base).contains(&ancestor));
+        let Some(ancestor) = search.found.first().and_then(Meaning::symbol).and_then(Symbol::owner) else {
+            return;
+        };
+        let shares_it =
+            |base: &&Value| base.symbol().is_some_and(|base| self.supertypes(base).contains(&ancestor));
         for base in later_bases.iter().filter(shares_it) {
             let earlier = std::mem::take(&mut search.found);
             self.deeper(|| self.search(base, search));
@@ -210,8 +225,10 @@ impl Resolver<'_> {
     pub fn extensions(&self, owner: &Symbol) -> Rc<[Symbol]> {
         self.once(&self.extensions, owner.clone(), Rc::default(), || {
             let adds_to_it = |other: &Symbol| match other.kind() {
-                Kind::Extension => self.extended(other).alternatives().iter().any(|it| it.symbol() == Some(owner)),
-                _ => other != owner && other.has_mark("partial") && is_same_type(other, owner),
+                Kind::Extension => {
+                    self.extended(other).alternatives().iter().any(|it| it.symbol() == Some(owner))
+                }
+                _ => other != owner && other.has_mark("partial") && other.is_same_type(owner),
             };
             let files = self.files.with(key::extends(owner, owner.name()));
             let others = files.iter().filter(|file| file.dialect.family == owner.dialect().family);
@@ -219,9 +236,11 @@ impl Resolver<'_> {
                 (it.kind() == Kind::Extension || it.kind().has_members()) && it.shown_name() == owner.name()
             });
             // An object is extended through whichever variable holds it.
-            let is_object = matches!(owner.kind(), Kind::Object | Kind::Function) && owner.dialect().is_dynamic;
+            let is_object =
+                matches!(owner.kind(), Kind::Object | Kind::Function) && owner.dialect().is_dynamic;
             let in_file = owner.file.symbols().take_while(|_| is_object);
-            let by_other_name = in_file.filter(|it| it.kind() == Kind::Extension && it.shown_name() != owner.name());
+            let by_other_name =
+                in_file.filter(|it| it.kind() == Kind::Extension && it.shown_name() != owner.name());
             named.chain(by_other_name).filter(adds_to_it).collect()
         })
     }
@@ -231,7 +250,8 @@ impl Resolver<'_> {
         let files = self.files.with(key::extends(&term.scope(), type_name));
         let members = files.iter().flat_map(|file| file.symbols_named(term.name()));
         let added = members.filter(|member| {
-            let extends_it = |it: Symbol| matches!(self.extended(&it), Value::Outside(name, _) if *name == *type_name);
+            let extends_it =
+                |it: Symbol| matches!(self.extended(&it), Value::Outside(name, _) if *name == *type_name);
             member.dialect().family == term.file.dialect.family
                 && member.owner().filter(|owner| owner.kind() == Kind::Extension).is_some_and(extends_it)
         });
@@ -248,7 +268,8 @@ impl Resolver<'_> {
         let mut ranked: Vec<_> = functions
             .filter(|function| function.has_mark("extension"))
             .filter_map(|function| {
-                let declared = self.value_of_symbol(function.children(|kind| kind == Kind::Receiver).first()?);
+                let declared =
+                    self.value_of_symbol(function.children(|kind| kind == Kind::Receiver).first()?);
                 let fit = self.fit(&declared, receiver)?;
                 let mut bindings = Vec::new();
                 declared.infer(receiver, &mut bindings);
@@ -270,10 +291,8 @@ impl Resolver<'_> {
 }
 
 fn is_member(symbol: &Symbol) -> bool {
-    !matches!(symbol.kind(), Kind::TypeParameter | Kind::Parameter | Kind::Receiver | Kind::Narrowed | Kind::Test)
-        && !(symbol.parent().is_some_and(|parent| parent.kind().is_code()))
-}
-
-fn is_same_type(a: &Symbol, b: &Symbol) -> bool {
-    a.qualified_name() == b.qualified_name() && a.namespace() == b.namespace()
+    !matches!(
+        symbol.kind(),
+        Kind::TypeParameter | Kind::Parameter | Kind::Receiver | Kind::Narrowed | Kind::Test
+    ) && !(symbol.parent().is_some_and(|parent| parent.kind().is_code()))
 }

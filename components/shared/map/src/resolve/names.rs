@@ -41,7 +41,8 @@ impl Resolver<'_> {
                 return vec![Meaning::Value(Value::definition(root))];
             }
         }
-        let is_small = !name.starts_with(char::is_uppercase) && matches!(term.role(), Role::Call | Role::Value);
+        let is_small =
+            !name.starts_with(char::is_uppercase) && matches!(term.role(), Role::Call | Role::Value);
         let is_type_parameter = name.len() == 1;
         if is_type_parameter || is_small && (dialect.has_hidden_declarations || has_unknown_receiver) {
             return vec![Meaning::UNKNOWN];
@@ -52,7 +53,8 @@ impl Resolver<'_> {
     /// `is_deferred` says that the name is in a function, which may run after the rest of the scope has.
     fn look_in(&self, scope: &Symbol, term: &Term, is_deferred: bool) -> Vec<Meaning> {
         let dialect = term.file.dialect;
-        let mut declared: Vec<_> = scope.children_named(term.name()).filter(|it| is_seen_by(it, term)).collect();
+        let mut declared: Vec<_> =
+            scope.children_named(term.name()).filter(|it| is_seen_by(it, term)).collect();
         if scope.kind().has_members() {
             let is_in_header = scope.values().chain(scope.bases()).any(|header| term.id <= header.id);
             let sees_own_body = !is_deferred && dialect.modules == Modules::Python && !is_in_header;
@@ -65,7 +67,8 @@ impl Resolver<'_> {
             declared.retain(|symbol| sees_own_body || symbol.kind() == Kind::TypeParameter);
         }
         let found = self.follow_all(in_force(declared, scope, term, is_deferred), term.role());
-        let is_only_announced = |meaning: &Meaning| meaning.symbol().is_some_and(|it| it.has_mark("prototype"));
+        let is_only_announced =
+            |meaning: &Meaning| meaning.symbol().is_some_and(|it| it.has_mark("prototype"));
         if !found.iter().all(is_only_announced) {
             return found;
         }
@@ -81,7 +84,10 @@ impl Resolver<'_> {
             .or_else(|| self.by_receiver(scope, term))
             .or_else(|| {
                 let is_nested = dialect.modules == Modules::Namespaces && !namespace.is_empty();
-                let mut found = outer.by_ref().take_while(|it| is_nested && (scope.id == 0 || !it.is_empty())).map(in_namespace);
+                let mut found = outer
+                    .by_ref()
+                    .take_while(|it| is_nested && (scope.id == 0 || !it.is_empty()))
+                    .map(in_namespace);
                 found.find(|found| !found.is_empty()).unwrap_or_default()
             })
             .or_else(|| if scope.id == 0 { self.by_global_imports(term) } else { Vec::new() })
@@ -100,16 +106,27 @@ impl Resolver<'_> {
     fn by_global_imports(&self, term: &Term) -> Vec<Meaning> {
         let files = self.files.with(key::GLOBAL_IMPORTS.to_owned());
         let files = files.iter().filter(|file| file.dialect.family == term.file.dialect.family);
-        files.flat_map(|file| self.by_wildcards(&file.root(), term, &[Kind::ImportAll], &mut Vec::new())).collect()
+        files
+            .flat_map(|file| self.by_wildcards(&file.root(), term, &[Kind::ImportAll], &mut Vec::new()))
+            .collect()
     }
 
-    fn by_wildcards(&self, scope: &Symbol, term: &Term, kinds: &[Kind], seen: &mut Vec<Symbol>) -> Vec<Meaning> {
-        let wildcards = scope.children_named("").filter(|it| kinds.contains(&it.kind()) && is_seen_by(it, term));
+    fn by_wildcards(
+        &self,
+        scope: &Symbol,
+        term: &Term,
+        kinds: &[Kind],
+        seen: &mut Vec<Symbol>,
+    ) -> Vec<Meaning> {
+        let wildcards =
+            scope.children_named("").filter(|it| kinds.contains(&it.kind()) && is_seen_by(it, term));
         let mut found = Vec::new();
         for wildcard in wildcards {
             for source in self.value_of_symbol(&wildcard).alternatives() {
                 found.extend(match source {
-                    Value::Definition(module, _) if module.kind().is_module() => self.in_module(module, term, seen),
+                    Value::Definition(module, _) if module.kind().is_module() => {
+                        self.in_module(module, term, seen)
+                    }
                     Value::Namespace(namespace) => self.in_namespace(namespace, term),
                     _ => self.own_members(source, term),
                 });
@@ -129,23 +146,29 @@ impl Resolver<'_> {
         }
         seen.push(module.clone());
         let named = module.children_named(term.name());
-        let mut declared: Vec<_> = named.filter(|it| it.kind() != Kind::Narrowed && !is_declared_by(it, term)).collect();
+        let mut declared: Vec<_> =
+            named.filter(|it| it.kind() != Kind::Narrowed && !is_declared_by(it, term)).collect();
         let mut passes_on = [Kind::ImportAll];
-        if module.dialect().modules == Modules::JavaScript {
+        if module.dialect().modules.has_exports() {
             passes_on = [Kind::ExportAll];
             let is_exported = |it: &Symbol| it.kind() == Kind::Export || it.has_mark("exported");
             let exports_any = module.children_named("").any(|it| it.kind() == Kind::ExportAll);
-            if exports_any || declared.iter().any(is_exported) {
+            if exports_any && module.dialect().modules == Modules::JavaScript
+                || declared.iter().any(is_exported)
+            {
                 declared.retain(is_exported);
             }
         }
         let found = self.deeper(|| {
-            or_else(self.follow_all(declared, term.role()), || self.by_wildcards(module, term, &passes_on, seen))
+            or_else(self.follow_all(declared, term.role()), || {
+                self.by_wildcards(module, term, &passes_on, seen)
+            })
         });
         let path = &module.file.path;
         let submodule = || {
             let is_package = module.id == 0 && path.contains("__init__.py");
-            let found = is_package.then(|| modules::python_submodule(&self.files, folder_of(path), term.name()));
+            let found =
+                is_package.then(|| modules::python_submodule(&self.files, folder_of(path), term.name()));
             Vec::from_iter(found.flatten().map(|found| Meaning::Value(value_of_found(found, ""))))
         };
         found.map_or_else(|| vec![Meaning::UNKNOWN], |found| found.or_else(submodule).0)
@@ -162,12 +185,15 @@ impl Resolver<'_> {
         });
         // Of rivals, such as those of two programs in one repository, the nearest is meant.
         let rank = |symbol: &Symbol| closeness(&symbol.file.path, &term.file.path);
-        let shape = |it: &Symbol| (it.kind(), it.has_mark("prototype"), it.has_mark("partial").then_some(it.file.id));
-        let are_rivals = |a: &Symbol, b: &Symbol| shape(a) == shape(b) && a.parameters().len() == b.parameters().len();
+        let shape =
+            |it: &Symbol| (it.kind(), it.has_mark("prototype"), it.has_mark("partial").then_some(it.file.id));
+        let are_rivals =
+            |a: &Symbol, b: &Symbol| shape(a) == shape(b) && a.parameters().len() == b.parameters().len();
         let all: Vec<_> = all.iter().filter(|symbol| !is_declared_by(symbol, term)).collect();
         let best = all.iter().map(|symbol| rank(symbol)).max().unwrap_or_default();
         let leaders: Vec<_> = all.iter().filter(|symbol| rank(symbol) == best).take(16).collect();
-        let nearest = all.iter().filter(|it| rank(it) == best || !leaders.iter().any(|leader| are_rivals(leader, it)));
+        let nearest =
+            all.iter().filter(|it| rank(it) == best || !leaders.iter().any(|leader| are_rivals(leader, it)));
         let found = self.follow_all(nearest.map(|&symbol| symbol.clone()).collect(), term.role());
         if !found.is_empty() || dialect.modules != Modules::Namespaces || term.role() == Role::Call {
             return found;
@@ -178,7 +204,8 @@ impl Resolver<'_> {
     }
 
     fn follow_all(&self, symbols: Vec<Symbol>, role: Role) -> Vec<Meaning> {
-        let mut meanings: Vec<_> = symbols.into_iter().flat_map(|it| self.follow(it, &Bindings::default())).collect();
+        let mut meanings: Vec<_> =
+            symbols.into_iter().flat_map(|it| self.follow(it, &Bindings::default())).collect();
         meanings.retain(|meaning| can_play(meaning, role));
         prefer_for(role, meanings)
     }
@@ -188,9 +215,13 @@ impl Resolver<'_> {
         let value = symbol.values().next().filter(|_| matches!(symbol.kind(), Kind::Import | Kind::Export));
         match value {
             Some(value) if value.form().is_use() => self.meanings(&value).to_vec(),
-            Some(value) if value.form() == Form::Definition => vec![Meaning::of(value.scope(), bindings.clone())],
+            Some(value) if value.form() == Form::Definition => {
+                vec![Meaning::of(value.scope(), bindings.clone())]
+            }
             Some(value) if symbol.kind() == Kind::Import => vec![Meaning::Value(self.value(&value))],
-            _ if symbol.kind() == Kind::Namespace => vec![Meaning::Value(Value::Namespace(symbol.namespace().into()))],
+            _ if symbol.kind() == Kind::Namespace => {
+                vec![Meaning::Value(Value::Namespace(symbol.namespace().into()))]
+            }
             _ => vec![Meaning::of(symbol, bindings.clone())],
         }
     }
@@ -202,6 +233,7 @@ impl Resolver<'_> {
             Modules::JavaScript => self.packages.find(files, importer, name),
             Modules::Rust => Crates::find(files, &term.scope(), name),
             Modules::Go => self.go_modules.get_or_init(|| GoModules::read(files)).find(files, name),
+            Modules::Paths => modules::find_by_path(files, importer, name),
             Modules::Namespaces => Found::Namespace(name.to_owned()),
         };
         value_of_found(found, name)
@@ -249,7 +281,9 @@ fn in_force(mut declared: Vec<Symbol>, scope: &Symbol, term: &Term, is_deferred:
         return declared;
     }
     match declared.iter().rposition(|symbol| symbol.facts().visible_from <= term.id) {
-        Some(last) if declared[last].kind().is_value() && term.role() != Role::Type => vec![declared.swap_remove(last)],
+        Some(last) if declared[last].kind().is_value() && term.role() != Role::Type => {
+            vec![declared.swap_remove(last)]
+        }
         Some(_) if declared.iter().all(|symbol| symbol.kind().is_value()) => {
             declared.retain(|symbol| symbol.facts().visible_from <= term.id);
             declared.split_off(declared.len() - 1)
@@ -264,7 +298,9 @@ fn in_force(mut declared: Vec<Symbol>, scope: &Symbol, term: &Term, is_deferred:
 /// Whether the language lets a name in this role refer to it at all.
 fn can_play(meaning: &Meaning, role: Role) -> bool {
     match (meaning, role) {
-        (Meaning::Symbol(it), Role::Type | Role::Inherit) if it.symbol.dialect().modules != Modules::JavaScript => {
+        (Meaning::Symbol(it), Role::Type | Role::Inherit)
+            if it.symbol.dialect().modules != Modules::JavaScript =>
+        {
             let kind = it.symbol.kind();
             !(it.symbol.dialect().separates_types && (kind.is_value() || kind == Kind::Function))
         }
@@ -273,7 +309,9 @@ fn can_play(meaning: &Meaning, role: Role) -> bool {
             let is_hidden = it.symbol.dialect().separates_functions && it.symbol.kind().is_value();
             !is_hidden && it.symbol.kind() != Kind::Module
         }
-        (Meaning::Value(Value::Definition(module, _)), Role::Call) => module.dialect().modules != Modules::Rust,
+        (Meaning::Value(Value::Definition(module, _)), Role::Call) => {
+            module.dialect().modules != Modules::Rust
+        }
         _ => true,
     }
 }

@@ -15,7 +15,10 @@ impl Resolver<'_> {
     pub(super) fn choose_overloads(&self, meanings: Vec<Meaning>, callee: &Term) -> Vec<Meaning> {
         let symbols = meanings.iter().filter_map(Meaning::symbol);
         let functions = symbols.filter(|symbol| is_overload(symbol) && !symbol.has_mark("prototype"));
-        if functions.count() < 2 || !callee.file.dialect.has_overloads || matches!(callee.role(), Role::Import) {
+        if functions.count() < 2
+            || !callee.file.dialect.has_overloads
+            || matches!(callee.role(), Role::Import)
+        {
             return meanings;
         }
         self.choose_for_call(meanings, callee.call().as_ref())
@@ -37,14 +40,17 @@ impl Resolver<'_> {
         let announced: Vec<_> = fitting.filter(is_prototype).map(arity).collect();
         let stays = |(meaning, fit): &(Meaning, Option<u32>)| {
             let is_unfit_definition = fit.is_none() && !is_prototype(&meaning);
-            *fit == best || !meaning.symbol().is_some_and(is_overload) || is_unfit_definition && announced.contains(&arity(meaning))
+            *fit == best
+                || !meaning.symbol().is_some_and(is_overload)
+                || is_unfit_definition && announced.contains(&arity(meaning))
         };
         for (meaning, _) in meanings.into_iter().zip(fits).filter(stays) {
             // What is found later in the same search, with as many parameters, is overridden.
             let overrides = |earlier: &Meaning| match (earlier, &meaning) {
                 (Meaning::Symbol(a), Meaning::Symbol(b)) => {
                     a.dispatched_on == b.dispatched_on
-                        && a.symbol.owner().map(|it| it.shown_name()) != b.symbol.owner().map(|it| it.shown_name())
+                        && a.symbol.owner().map(|it| it.shown_name())
+                            != b.symbol.owner().map(|it| it.shown_name())
                         && a.symbol.parameters().len() == b.symbol.parameters().len()
                         && !a.symbol.has_mark("extension")
                 }
@@ -54,13 +60,19 @@ impl Resolver<'_> {
                 kept.push(meaning);
             }
         }
-        let lookups: Vec<_> = kept.iter().filter_map(|meaning| match meaning {
-            Meaning::Symbol(it) if is_overload(&it.symbol) && !it.symbol.has_mark("prototype") => Some(it.dispatched_on.clone()),
-            _ => None,
-        }).collect();
+        let lookups: Vec<_> = kept
+            .iter()
+            .filter_map(|meaning| match meaning {
+                Meaning::Symbol(it) if is_overload(&it.symbol) && !it.symbol.has_mark("prototype") => {
+                    Some(it.dispatched_on.clone())
+                }
+                _ => None,
+            })
+            .collect();
         for meaning in &mut kept {
             if let Meaning::Symbol(reference) = meaning {
-                reference.is_ambiguous |= lookups.iter().filter(|on| **on == reference.dispatched_on).nth(1).is_some();
+                reference.is_ambiguous |=
+                    lookups.iter().filter(|on| **on == reference.dispatched_on).nth(1).is_some();
             }
         }
         kept
@@ -70,13 +82,15 @@ impl Resolver<'_> {
     fn fit_of_call(&self, function: &Symbol, call: &Term) -> Option<u32> {
         let parameters = function.parameters();
         let is_open = parameters.last().is_some_and(|last| last.has_mark("rest"));
-        let required = parameters.iter().filter(|it| !it.has_mark("optional") && !it.has_mark("rest")).count();
+        let required =
+            parameters.iter().filter(|it| !it.has_mark("optional") && !it.has_mark("rest")).count();
         let given = call.arguments().count();
         if given < required || given > parameters.len() && !is_open {
             return None;
         }
         let pairs = parameters.iter().filter(|parameter| !parameter.has_mark("rest")).zip(call.arguments());
-        let fits = pairs.map(|(parameter, argument)| self.fit(&self.value_of_symbol(parameter), &self.value(&argument)));
+        let fits = pairs
+            .map(|(parameter, argument)| self.fit(&self.value_of_symbol(parameter), &self.value(&argument)));
         Some(2 * fits.sum::<Option<u32>>()? + u32::from(given == parameters.len() && !is_open))
     }
 
@@ -84,8 +98,10 @@ impl Resolver<'_> {
     pub(super) fn fit(&self, declared: &Value, given: &Value) -> Option<u32> {
         let group = |name: &str| PLAIN_TYPES.iter().position(|group| group.contains(&name));
         match (declared, &self.concrete(given)) {
-            (Value::Instance(wanted, _), Value::Instance(own, _)) if wanted == own => Some(2),
-            (Value::Instance(wanted, _), Value::Instance(own, _)) => self.is_subtype(own, wanted).then_some(1),
+            (Value::Instance(wanted, _), Value::Instance(own, _)) if wanted.is_same_type(own) => Some(2),
+            (Value::Instance(wanted, _), Value::Instance(own, _)) => {
+                self.is_subtype(own, wanted).then_some(1)
+            }
             (Value::Outside(wanted, _), Value::Outside(own, _)) if wanted == own => Some(2),
             (Value::Outside(wanted, _), Value::Outside(own, _)) => match (group(wanted), group(own)) {
                 (Some(a), Some(b)) => (a == b).then_some(1),
@@ -93,8 +109,16 @@ impl Resolver<'_> {
                 (Some(_), None) if own.starts_with(char::is_uppercase) => None,
                 _ => Some(0),
             },
-            (Value::Outside(wanted, _), Value::Instance(..) | Value::Definition(..)) if group(wanted).is_some() => None,
-            (Value::Instance(wanted, _), Value::Outside(own, _)) if !own.is_empty() && wanted.dialect().family != "c" => None,
+            (Value::Outside(wanted, _), Value::Instance(..) | Value::Definition(..))
+                if group(wanted).is_some() =>
+            {
+                None
+            }
+            (Value::Instance(wanted, _), Value::Outside(own, _))
+                if !own.is_empty() && wanted.dialect().family != "c" =>
+            {
+                None
+            }
             _ => Some(0),
         }
     }

@@ -23,29 +23,40 @@ impl Resolver<'_> {
             Form::Module => self.module(term),
             Form::Definition => self.value_of_symbol(&term.scope()),
             Form::Receiver => self.receiver(&term.scope()),
-            Form::ReceiverType => self.concrete(&self.receiver(&term.scope())).map(|own| {
-                own.symbol().cloned().map_or(Value::Unknown, Value::definition)
-            }),
+            Form::ReceiverType => self
+                .concrete(&self.receiver(&term.scope()))
+                .map(|own| own.symbol().cloned().map_or(Value::Unknown, Value::definition)),
             Form::Super => self.parents(term),
             Form::Call | Form::New => self.call(term),
-            Form::Index if term.arguments().next().is_none() && term.subject().is_some_and(|it| it.role() != Role::Value && it.form().is_use()) => subject(),
+            Form::Index
+                if term.arguments().next().is_none()
+                    && term.subject().is_some_and(|it| it.role() != Role::Value && it.form().is_use()) =>
+            {
+                subject()
+            }
             Form::Index => subject().map(|subject| {
-                let is_generic = matches!(subject, Value::Definition(..) | Value::Outside(..)) && term.subject().is_some_and(|it| self.names_definition(&it));
-                let applied = is_generic.then(|| self.applied(subject, &arguments().collect::<Vec<_>>(), dialect));
+                let is_generic = matches!(subject, Value::Definition(..) | Value::Outside(..))
+                    && term.subject().is_some_and(|it| self.names_definition(&it));
+                let applied =
+                    is_generic.then(|| self.applied(subject, &arguments().collect::<Vec<_>>(), dialect));
                 applied.flatten().unwrap_or_else(|| self.item(subject))
             }),
             Form::Typed => self.instance_of(&subject()).or_else(|| Value::either(arguments())),
             Form::Either => Value::either(arguments()),
             Form::Tuple => Value::tuple(arguments()),
             Form::BuiltIn if term.name() == "null" => Value::Null,
-            Form::BuiltIn => Value::outside(term.name(), arguments().map(|content| self.instance_of(&content))),
+            Form::BuiltIn => {
+                Value::outside(term.name(), arguments().map(|content| self.instance_of(&content)))
+            }
             Form::Element => self.element(&subject(), dialect),
             Form::Key => self.key(&subject()),
             Form::Content => self.content(&subject()),
             Form::Awaited => self.awaited(&subject()),
             Form::Entered => self.entered(&subject()),
             Form::Part => self.part(&subject(), number(), dialect),
-            Form::Argument => term.subject().map_or(Value::Unknown, |callee| self.expected_argument(&callee, number())),
+            Form::Argument => {
+                term.subject().map_or(Value::Unknown, |callee| self.expected_argument(&callee, number()))
+            }
             Form::Parameter => self.parameter_of_callback(&subject(), number()),
             Form::Unknown => Value::Unknown,
         }
@@ -61,7 +72,8 @@ impl Resolver<'_> {
         let meanings = self.meanings(term);
         // A field that is declared with a type in one place is assigned in others.
         let is_declared = |meaning: &&Meaning| {
-            let is_typed = |it: &Symbol| it.kind().is_value() && it.values().any(|value| value.form() == Form::Typed);
+            let is_typed =
+                |it: &Symbol| it.kind().is_value() && it.values().any(|value| value.form() == Form::Typed);
             meaning.symbol().is_some_and(is_typed)
         };
         let has_declared = meanings.iter().any(|meaning| is_declared(&meaning));
@@ -69,7 +81,9 @@ impl Resolver<'_> {
         let telling = meanings.iter().filter(|meaning| !has_declared || is_declared(meaning));
         Value::either(telling.map(|meaning| match meaning {
             Meaning::Symbol(reference) => self.value_of_reference(reference, term),
-            Meaning::Value(Value::Outside(name, _)) if term.form() == Form::Member && term.role() == Role::Value => {
+            Meaning::Value(Value::Outside(name, _))
+                if term.form() == Form::Member && term.role() == Role::Value =>
+            {
                 self.outside_field(term, name)
             }
             Meaning::Value(value) => value.clone(),
@@ -81,7 +95,8 @@ impl Resolver<'_> {
     fn value_of_reference(&self, reference: &Reference, term: &Term) -> Value {
         let symbol = &reference.symbol;
         let value = self.value_of_symbol(symbol).substituted(&reference.bindings);
-        let is_called = symbol.is_property() || term.file.dialect.calls_without_brackets && term.role() == Role::Value;
+        let is_called =
+            symbol.is_property() || term.file.dialect.calls_without_brackets && term.role() == Role::Value;
         if is_called && symbol.kind() == Kind::Function { self.result_of(&value, None) } else { value }
     }
 
@@ -89,11 +104,15 @@ impl Resolver<'_> {
         match symbol.kind() {
             Kind::TypeParameter => {
                 let first = symbol.parent().and_then(|it| it.children_named(symbol.name()).next());
-                Value::Parameter(first.filter(|_| !symbol.name().is_empty()).unwrap_or_else(|| symbol.clone()))
+                Value::Parameter(
+                    first.filter(|_| !symbol.name().is_empty()).unwrap_or_else(|| symbol.clone()),
+                )
             }
             Kind::Parameter if symbol.values().next().is_none() => self.fixture(symbol),
             Kind::Namespace => Value::Namespace(symbol.namespace().into()),
-            kind if kind.is_value() || matches!(kind, Kind::Import | Kind::Export | Kind::ImportAll | Kind::ExportAll) => {
+            kind if kind.is_value()
+                || matches!(kind, Kind::Import | Kind::Export | Kind::ImportAll | Kind::ExportAll) =>
+            {
                 Value::either(symbol.values().map(|value| self.value(&value)))
             }
             _ => Value::definition(symbol.clone()),
@@ -143,12 +162,14 @@ impl Resolver<'_> {
         if !function.name().starts_with("test") && !is_fixture(&function) {
             return Value::Unknown;
         }
-        let shared = folders_upwards(folder_of(&parameter.file.path)).filter_map(|it| self.files.at(&join(it, shared_file)));
+        let shared = folders_upwards(folder_of(&parameter.file.path))
+            .filter_map(|it| self.files.at(&join(it, shared_file)));
         let mut scopes = function.outwards().skip(1).chain(shared.map(|file| self.files.get(file).root()));
         let fixture = scopes.find_map(|scope| {
             scope.children_named(parameter.name()).find(|other| is_fixture(other) && *other != function)
         });
-        let result = fixture.map_or(Value::Unknown, |fixture| self.result_of(&Value::definition(fixture), None));
+        let result =
+            fixture.map_or(Value::Unknown, |fixture| self.result_of(&Value::definition(fixture), None));
         result.map(|result| match result {
             Value::Outside(name, contents) if matches!(&**name, "Generator" | "Iterator") => {
                 contents.first().cloned().unwrap_or(Value::Unknown)

@@ -15,10 +15,13 @@ impl Resolver<'_> {
     pub fn instance_of(&self, of: &Value) -> Value {
         of.map(|of| match of {
             Value::Definition(alias, bindings) if alias.kind() == Kind::Alias => {
-                let meant = || self.instance_of(&Value::either(alias.values().map(|value| self.value(&value))));
+                let meant =
+                    || self.instance_of(&Value::either(alias.values().map(|value| self.value(&value))));
                 self.deeper(meant).unwrap_or(Value::Unknown).substituted(bindings)
             }
-            Value::Definition(symbol, _) if matches!(symbol.kind(), Kind::Class | Kind::Interface | Kind::Variant) => {
+            Value::Definition(symbol, _)
+                if matches!(symbol.kind(), Kind::Class | Kind::Interface | Kind::Variant) =>
+            {
                 Value::instance(symbol.clone(), [])
             }
             Value::Outside(name, _) if ANY_TYPES.contains(&&**name) => Value::Unknown,
@@ -34,7 +37,8 @@ impl Resolver<'_> {
             let least = match parameter.kind() {
                 Kind::Extension => self.extended(parameter),
                 Kind::TypeParameter => {
-                    let namesakes = parameter.parent().map(|it| it.children_named(parameter.name()).collect::<Vec<_>>());
+                    let namesakes =
+                        parameter.parent().map(|it| it.children_named(parameter.name()).collect::<Vec<_>>());
                     let declarations = namesakes.unwrap_or_default();
                     let bounds = declarations.iter().flat_map(|it| it.bases().chain(it.values()));
                     let bounds = Value::either(bounds.map(|bound| self.instance_of(&self.value(&bound))));
@@ -43,7 +47,10 @@ impl Resolver<'_> {
                     Value::either(own.cloned())
                 }
                 Kind::Object | Kind::Function => Value::definition(parameter.clone()),
-                _ => Value::instance(parameter.clone(), self.type_parameters(parameter).into_iter().map(Value::Parameter)),
+                _ => Value::instance(
+                    parameter.clone(),
+                    self.type_parameters(parameter).into_iter().map(Value::Parameter),
+                ),
             };
             self.deeper(|| self.concrete(&least)).unwrap_or(Value::Unknown)
         })
@@ -110,7 +117,9 @@ impl Resolver<'_> {
     /// Its bases, and the types that it passes unknown members on to.
     pub(super) fn ancestors_for_members(&self, instance: &Value) -> Vec<Value> {
         let mut ancestors = self.bases(instance);
-        let Some(owner) = instance.symbol().filter(|owner| owner.kind() == Kind::Class) else { return ancestors };
+        let Some(owner) = instance.symbol().filter(|owner| owner.kind() == Kind::Class) else {
+            return ancestors;
+        };
         let underlying = owner.values().map(|value| self.value(&value));
         let extensions = self.extensions(owner);
         let dereferenced = extensions.iter().filter(|it| it.bases().any(|base| base.last_name() == "Deref"));
@@ -118,7 +127,8 @@ impl Resolver<'_> {
             let bindings = self.bindings_in(extension, instance, instance);
             extension.children_named("Target").map(move |target| Value::Definition(target, bindings.clone()))
         });
-        ancestors.extend(underlying.chain(dereferenced).flat_map(|it| self.concrete(&it).alternatives().to_vec()));
+        ancestors
+            .extend(underlying.chain(dereferenced).flat_map(|it| self.concrete(&it).alternatives().to_vec()));
         ancestors
     }
 

@@ -156,8 +156,10 @@ impl Value {
                 bindings.iter().find(|(bound, _)| bound == parameter).map_or(self, |(_, value)| value).clone()
             }
             Self::Definition(symbol, own) => {
-                let own = own.iter().map(|(parameter, value)| (parameter.clone(), value.substituted(bindings)));
-                let all = own.chain(bindings.iter().cloned()).filter(|(_, value)| value.size() < MAX_SIZE / 4);
+                let own =
+                    own.iter().map(|(parameter, value)| (parameter.clone(), value.substituted(bindings)));
+                let all =
+                    own.chain(bindings.iter().cloned()).filter(|(_, value)| value.size() < MAX_SIZE / 4);
                 Self::Definition(symbol.clone(), all.take(MAX_ALTERNATIVES).collect())
             }
             Self::Outside(name, _) => Self::Outside(name.clone(), bounded(contents())),
@@ -177,7 +179,10 @@ impl Value {
             }
             Self::Either(alternatives) => alternatives.iter().for_each(|it| it.infer(actual, bindings)),
             // `Class<T>` is given the class itself.
-            Self::Outside(_, contents) if contents.len() == 1 && matches!(actual, Self::Definition(it, _) if it.kind().has_members()) => {
+            Self::Outside(_, contents)
+                if contents.len() == 1
+                    && matches!(actual, Self::Definition(it, _) if it.kind().has_members()) =>
+            {
                 contents[0].infer(actual, bindings);
             }
             _ if self.symbol() == actual.symbol() && !matches!(actual, Self::Either(_)) => {

@@ -1,0 +1,3 @@
+#![cfg(target_family = "wasm")]
+
+inquest_chunker::export_pack!(OTHERS);

@@ -19,9 +19,9 @@ mod reply;
 mod resolve;
 mod source;
 
-pub use facts::{check, from_outline, keys};
+pub use facts::{check, from_outline, keys, name_in_key};
 pub use inquest_contract::mapping::Facts;
 pub use memory::MemorySource;
-pub use query::{Candidates, Map, Target};
-pub use reply::{Definition, Edge, Edges};
+pub use query::{Candidates, Map, Query, Target};
+pub use reply::{Answer, Definition, Edge, Edges};
 pub use source::{FileId, Source};

@@ -17,7 +17,7 @@ impl MemorySource {
         files.sort_by(|a, b| a.0.path.cmp(&b.0.path));
         let mut by_key = FxHashMap::<String, Vec<FileId>>::default();
         for (id, (file, facts)) in files.iter().enumerate() {
-            for key in keys(&file.path, &file.language, facts) {
+            for key in keys(&file.path, &file.language, facts.clone()) {
                 by_key.entry(key).or_default().push(id);
             }
         }

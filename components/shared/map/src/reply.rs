@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Definition {
     /// Qualified within its file, such as `Cart.total`.
     pub symbol: String,
@@ -15,6 +16,7 @@ pub struct Definition {
 
 /// A line at which one definition leads to another.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Edge {
     pub file_path: String,
     pub line: u32,
@@ -37,4 +39,18 @@ pub struct Edges {
     pub possible: Vec<Edge>,
     /// Whether a search of several steps stopped at its limit, so that there may be more.
     pub is_cut_short: bool,
+}
+
+/// The reply to a query about a name.
+#[derive(Clone, Debug, Default)]
+pub struct Answer {
+    /// What the name was taken to mean. A route, a variable of the environment or a file has no definition.
+    pub target: Option<Definition>,
+    /// What else it could mean.
+    pub others: Vec<Definition>,
+    /// Whether one of those is as likely to be meant as the target.
+    pub is_ambiguous: bool,
+    pub edges: Edges,
+    /// For an outline.
+    pub definitions: Vec<Definition>,
 }

@@ -18,6 +18,12 @@ pub fn mentions(name: &str) -> String {
     key("m", &[name])
 }
 
+/// The name in a key that asks for the files which define it or mention it. A source that holds only outlines
+/// can answer those keys, and has no files for any other.
+pub fn name_in_key(key: &str) -> Option<&str> {
+    key.strip_prefix("d:").or_else(|| key.strip_prefix("m:"))
+}
+
 /// Files that import a module with this [`stem`].
 pub fn imports(stem: &str) -> String {
     key("i", &[stem])
@@ -68,8 +74,8 @@ fn key(prefix: &str, parts: &[&str]) -> String {
 }
 
 /// Each key for which a [`Source`](crate::Source) must give this file, once and in order.
-pub fn keys(path: &str, language: &str, facts: &Facts) -> Vec<String> {
-    let file = File::new(0, path, language, facts.clone());
+pub fn keys(path: &str, language: &str, facts: Facts) -> Vec<String> {
+    let file = File::new(0, path, language, facts);
     let facts = &file.facts;
     let mut keys = Vec::new();
     let mut mentioned = FxHashSet::default();

@@ -9,5 +9,5 @@ mod words;
 pub use by_name::from_outline;
 pub use check::check;
 pub use file::{File, Symbol, Term, folder_of, join};
-pub use key::keys;
+pub use key::{keys, name_in_key};
 pub use words::{Form, Kind, Role};

@@ -1,5 +1,6 @@
 //! The questions that the map answers.
 
+mod by_name;
 mod implementers;
 mod labels;
 mod link;
@@ -9,5 +10,6 @@ mod routes;
 mod sites;
 mod target;
 
+pub use by_name::Query;
 pub use map::Map;
 pub use target::{Candidates, Target};

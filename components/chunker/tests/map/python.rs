@@ -7,10 +7,12 @@ fn a_receiver_is_followed_through_fields_results_and_collections() {
         r#"
 --- src/shop/__init__.py
 --- src/shop/orders.py
+from typing import TypeVar
+T = TypeVar("T")
 class Orders:
     def save(self): ...
     def copy(self): return Orders()
-    def __enter__(self): return self
+    def __enter__(self: T) -> T: ...
 class Drafts:
     def save(self): ...
 --- src/shop/checkout.py

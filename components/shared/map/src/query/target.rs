@@ -83,8 +83,8 @@ pub fn find(files: &Files, text: &str) -> Candidates {
 /// The file at a path, or else those whose paths end in it.
 pub fn files_at(files: &Files, path: &str) -> Vec<FileId> {
     let path = path.trim_start_matches("./");
-    let namesakes = files.named(path.rsplit('/').next().unwrap_or_default()).iter().copied();
-    let ending_so = || namesakes.filter(|&file| is_in(files.source.path(file), path)).collect();
+    let namesakes = || files.named(path.rsplit('/').next().unwrap_or_default()).iter().copied();
+    let ending_so = || namesakes().filter(|&file| is_in(files.source.path(file), path)).collect();
     files.at(path).map_or_else(ending_so, |file| vec![file])
 }
 
@@ -104,7 +104,7 @@ fn has_owners(symbol: &Symbol, owners: &[&str]) -> bool {
     let place =
         format!("{}.{}.{}", symbol.file.path.replace('-', "_"), symbol.namespace(), symbol.qualified_name());
     let mut around = place.rsplit(['.', '/']).skip(1);
-    owners.iter().rev().all(|owner| around.any(|part| part == *owner))
+    owners.iter().rev().all(|owner| around.any(|part| part == owner.replace('-', "_")))
 }
 
 fn at_line(files: &Files, file: FileId, line: u32) -> Option<Target> {

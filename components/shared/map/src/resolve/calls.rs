@@ -31,7 +31,7 @@ impl Resolver<'_> {
             }
             Value::Definition(function, bindings) if function.kind() == Kind::Function => {
                 let declared = Value::either(function.values().map(|value| self.value(&value)));
-                let result = declared.substituted(bindings);
+                let result = self.with_receiver(declared, function).substituted(bindings);
                 match call.filter(|_| result.has_parameters()) {
                     Some(call) => self.with_inferred(result, function, call),
                     None => result,
@@ -95,6 +95,17 @@ impl Resolver<'_> {
                 _ => None,
             },
         ))
+    }
+
+    /// In `def copy(self: T) -> T`, the type parameter stands for the receiver.
+    fn with_receiver(&self, result: Value, method: &Symbol) -> Value {
+        let Some(owner) = method.owner().filter(|_| result.has_parameters()) else { return result };
+        let declared = method.children(|kind| kind == Kind::Receiver).into_iter().map(|it| self.value_of_symbol(&it));
+        let bindings = declared.filter_map(|declared| match declared {
+            Value::Parameter(parameter) => Some((parameter, Value::Parameter(owner.clone()))),
+            _ => None,
+        });
+        result.substituted(&bindings.collect::<Vec<_>>())
     }
 
     /// Fills a generic function's type parameters in from the arguments of a call.

@@ -6,8 +6,25 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 use inquest_toolchain::{Built, Toolchain, VARIABLES};
 
-const GUESTS: [&str; 8] =
-    ["chunker", "navigator", "analyst", "critic", "synthesiser", "edge", "broker", "seal"];
+const GUESTS: [&str; 17] = [
+    "chunker-c",
+    "chunker-common",
+    "chunker-csharp",
+    "chunker-javascript",
+    "chunker-jvm",
+    "chunker-mobile",
+    "chunker-others",
+    "chunker-rust",
+    "chunker-scripts",
+    "chunker-shell",
+    "navigator",
+    "analyst",
+    "critic",
+    "synthesiser",
+    "edge",
+    "broker",
+    "seal",
+];
 /// What they are built from.
 const INPUTS: &[&str] = &[
     "components/agents",
@@ -16,6 +33,7 @@ const INPUTS: &[&str] = &[
     "components/sdk",
     "components/shared/question",
     "components/shared/contract",
+    "components/shared/map/src",
     "components/shared/models/src",
     "components/shared/pipeline",
     "components/shared/web/src",
@@ -59,7 +77,7 @@ fn build() -> Result<()> {
     Ok(())
 }
 
-/// The chunker is mostly the tables of its grammars, which shrink to about a tenth.
+/// A pack is mostly the tables of its grammars, which shrink to about a tenth.
 fn compress(built: &Built, output: &Path) -> Result<()> {
     const LEVEL: u8 = 6;
     let path = output.join(&built.digest);

@@ -27,7 +27,7 @@ fn main() -> Result<()> {
 /// Where wasmtime's bindings have an interface.
 fn module_of(interface: &str) -> String {
     match interface {
-        "chunking" => "crate::bindings::chunker::exports::inquest::plugin::chunking".to_owned(),
+        "chunking" | "mapping" => format!("crate::bindings::chunker::exports::inquest::plugin::{interface}"),
         _ => format!("crate::bindings::plugin::inquest::plugin::{interface}"),
     }
 }

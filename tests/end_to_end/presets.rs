@@ -74,7 +74,7 @@ fn a_preset_that_cannot_work_is_refused_with_the_line_and_the_reason() {
         ("model = \"small\"\nprovider = \"grok\"".to_owned(), "line 4: stage `analyst`: unknown provider"),
         (plugin("absent.wasm"), "line 6: stage `absent`: cannot read"),
         (plugin("text.wasm"), "is not a WebAssembly component"),
-        (plugin(guest("splitter").to_str().unwrap()), "does not fit inquest:plugin@1.0.0"),
+        (plugin(guest("splitter").to_str().unwrap()), "does not fit inquest:plugin@1.1.0"),
         (plugin(guest("unruly").to_str().unwrap()) + "sha256 = \"00\"", "not the one that the preset pins"),
     ];
     for (rest, reason) in cases {

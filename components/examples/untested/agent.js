@@ -3,7 +3,7 @@
 // It needs only names, so it works in a critic's usual view. Uses are matched by name, so code that
 // tests reach only through other code counts as untested.
 
-/** @import { CaseFile, Challenge, Contribution, Evidence } from 'inquest:plugin/types@1.0.0' */
+/** @import { CaseFile, Challenge, Contribution, Evidence } from 'inquest:plugin/types@1.1.0' */
 
 const CALLABLE = ['function', 'method', 'class', 'struct'];
 const CONSTRUCTORS = ['__init__', '__construct', 'constructor', 'initialize'];

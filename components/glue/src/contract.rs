@@ -19,7 +19,7 @@ pub struct Contract {
 pub struct Capability {
     /// In snake_case.
     pub name: String,
-    /// Such as `inquest:plugin/search@1.0.0`.
+    /// Such as `inquest:plugin/search@1.1.0`.
     pub full_name: String,
     pub functions: Vec<Function>,
 }

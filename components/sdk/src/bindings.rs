@@ -6,11 +6,11 @@ wit_bindgen::generate!({
     inline: "
         package inquest:sdk;
         world exporter {
-            export inquest:plugin/agent@1.0.0;
+            export inquest:plugin/agent@1.1.0;
         }
     ",
     world: "inquest:sdk/exporter",
     generate_all,
-    with: { "inquest:plugin/types@1.0.0": inquest_contract::types },
+    with: { "inquest:plugin/types@1.1.0": inquest_contract::types },
     pub_export_macro: true,
 });

@@ -11,8 +11,8 @@ use wac_graph::{CompositionGraph, EncodeOptions, NodeId};
 
 use crate::bundle::Plugin;
 
-const AGENT: &str = "inquest:plugin/agent@1.0.0";
-const TYPES: &str = "inquest:plugin/types@1.0.0";
+const AGENT: &str = "inquest:plugin/agent@1.1.0";
+const TYPES: &str = "inquest:plugin/types@1.1.0";
 const CONTROL: &str = "inquest:edge/control";
 const AMBIENT: &str = "inquest:edge/ambient";
 
@@ -135,7 +135,7 @@ mod tests {
             (CONTROL, "would reach Spin itself"),
             ("wasi:http/outgoing-handler@0.2.0", "an edge does not provide"),
             ("wasi:config/store@0.2.0-draft", "an edge does not provide"),
-            ("inquest:plugin/secrets@1.0.0", "an edge does not provide"),
+            ("inquest:plugin/secrets@1.1.0", "an edge does not provide"),
         ] {
             let refusal = wire_importer_of(name).err().unwrap().to_string();
             assert!(refusal.contains(name) && refusal.contains(reason), "{refusal}");

@@ -44,8 +44,8 @@ impl Components {
         Ok(self.runtime.get_or_init(|| started))
     }
 
-    pub(crate) fn built_in_chunker(&self) -> Result<Chunker> {
-        Ok(self.runtime()?.embedded_chunker(&self.guests.chunker)?)
+    pub(crate) fn built_in_chunker(&self, language: &str) -> Result<Chunker> {
+        Ok(self.runtime()?.embedded_chunker(self.guests.chunker(language))?)
     }
 
     pub(crate) fn built_in_agent(&self, role: Role) -> Result<Agent> {

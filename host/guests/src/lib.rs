@@ -1,6 +1,6 @@
 //! The built-in components, built from source and embedded. Only the binary depends on this crate.
 
-use inquest_runtime::{Embedded, Guests};
+use inquest_runtime::{Embedded, Guests, Pack};
 
 macro_rules! embed {
     ($name:literal) => {
@@ -13,7 +13,21 @@ macro_rules! embed {
 }
 
 pub static GUESTS: Guests = Guests {
-    chunker: embed!("chunker"),
+    common_pack: embed!("chunker-common"),
+    packs: &[
+        Pack { component: embed!("chunker-c"), languages: &["c", "cpp"] },
+        Pack { component: embed!("chunker-csharp"), languages: &["csharp"] },
+        Pack {
+            component: embed!("chunker-javascript"),
+            languages: &["javascript", "svelte", "tsx", "typescript", "vue"],
+        },
+        Pack { component: embed!("chunker-jvm"), languages: &["java", "kotlin", "scala"] },
+        Pack { component: embed!("chunker-mobile"), languages: &["dart", "objc", "swift"] },
+        Pack { component: embed!("chunker-others"), languages: &["elixir", "haskell", "r", "zig"] },
+        Pack { component: embed!("chunker-rust"), languages: &["rust"] },
+        Pack { component: embed!("chunker-scripts"), languages: &["lua", "php", "ruby"] },
+        Pack { component: embed!("chunker-shell"), languages: &["bash", "protobuf", "terraform"] },
+    ],
     agents: [embed!("navigator"), embed!("analyst"), embed!("critic"), embed!("synthesiser")],
     edge: embed!("edge"),
     broker: embed!("broker"),

@@ -72,6 +72,7 @@ impl Index {
 
     fn is_current(&self, last: &LastWalk, options: &RefreshOptions) -> bool {
         !options.retry_failed_files
+            && last.snapshot.manifest.pack_ids == *options.pack_ids
             && !self.is_outdated(&last.snapshot, options.chunker_id)
             && self.usable().is_some_and(|published| Arc::ptr_eq(&published, &last.snapshot))
             && last.stamps.are_unchanged()

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use inquest_contract::mapping::Facts;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -77,6 +78,9 @@ impl Snapshot {
     pub(crate) fn why_outdated(&self, chunker_id: &str, secrets: Secrets) -> Option<&'static str> {
         if self.manifest.secrets != secrets {
             return Some("was made with another setting for secrets");
+        }
+        if self.manifest.lacks_facts {
+            return Some("was made by an older version");
         }
         (self.manifest.chunker_id != chunker_id).then_some("was made by another chunker")
     }
@@ -274,6 +278,10 @@ impl Snapshot {
     pub(crate) fn record(&self, chunk: ChunkId) -> Result<Record, Error> {
         let (segment, document) = self.stored(chunk);
         segment.record(document)
+    }
+
+    pub(crate) fn stored_facts(&self, file: FileId) -> Result<Facts, Error> {
+        self.segments[self.places[file].0].facts(self.files()[file].first_document)
     }
 
     pub(crate) fn key(&self, chunk: ChunkId) -> u64 {

@@ -139,7 +139,7 @@ fn try_chunker(runtime: &Runtime, file: &PluginFile, trial: &Trial, report: Repo
             text: sample::PRICING.to_owned(),
         },
     };
-    let outcome = chunker.split(&source).map_err(|error| error.to_string());
+    let outcome = chunker.describe(&source).map(|(outline, _)| outline).map_err(|error| error.to_string());
     let output = outcome.as_ref().ok().map(serde_json::to_value).transpose()?;
     let error = outcome.and_then(|outline| inquest_index::check_outline(&source.text, &outline)).err();
     Ok(Report { kind: "chunker", sample: source.path, output, error, ..report })

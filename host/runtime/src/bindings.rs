@@ -12,7 +12,7 @@ pub(crate) mod plugin {
 
 #[allow(unsafe_code, reason = "generated bindings")]
 pub(crate) mod chunker {
-    wasmtime::component::bindgen!({ path: "../../wit", world: "chunker" });
+    wasmtime::component::bindgen!({ path: "../../wit", world: "mapping-chunker" });
 }
 
 include!(concat!(env!("OUT_DIR"), "/conversions.rs"));

@@ -17,9 +17,17 @@ impl Embedded {
     }
 }
 
+/// The chunker, with the grammars of a few languages.
+pub struct Pack {
+    pub component: Embedded,
+    pub languages: &'static [&'static str],
+}
+
 /// All the built-in components.
 pub struct Guests {
-    pub chunker: Embedded,
+    /// The chunker for every language that is in no other pack.
+    pub common_pack: Embedded,
+    pub packs: &'static [Pack],
     /// Each is named after its role.
     pub agents: [Embedded; 4],
     /// The parts that a Spin edge has beside its agents.
@@ -29,6 +37,11 @@ pub struct Guests {
 }
 
 impl Guests {
+    pub fn chunker(&self, language: &str) -> &Embedded {
+        let pack = self.packs.iter().find(|pack| pack.languages.contains(&language));
+        pack.map_or(&self.common_pack, |pack| &pack.component)
+    }
+
     pub fn agent(&self, role: Role) -> Option<&Embedded> {
         self.agents.iter().find(|agent| agent.name == role.to_string())
     }

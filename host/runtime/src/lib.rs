@@ -15,7 +15,7 @@ mod version;
 
 pub use agent::Agent;
 pub use chunker::Chunker;
-pub use embedded::{Embedded, Guests};
+pub use embedded::{Embedded, Guests, Pack};
 pub use error::Error;
 pub use plugin::{Interfaces, PluginFile};
 pub use runtime::Runtime;

@@ -53,7 +53,7 @@ impl PluginFile {
     }
 }
 
-/// What a component imports and exports, by names such as `inquest:plugin/agent@1.0.0`.
+/// What a component imports and exports, by names such as `inquest:plugin/agent@1.1.0`.
 pub struct Interfaces {
     pub imports: Vec<String>,
     pub exports: Vec<String>,

@@ -3,7 +3,7 @@
 use semver::Version;
 
 /// That of `wit/`, which a test checks.
-pub(crate) const VERSION: &str = "1.0.0";
+pub(crate) const VERSION: &str = "1.1.0";
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Fit {

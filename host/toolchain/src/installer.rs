@@ -1,5 +1,6 @@
 //! Runs the package managers that are present, installing into the user's cache.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -32,6 +33,26 @@ impl<'a> Installer<'a> {
     /// The folder of a tool that was installed earlier.
     pub fn installed(&self, name: &str) -> Option<PathBuf> {
         Some(self.dir.join(name)).filter(|dir| dir.join(COMPLETE).exists())
+    }
+
+    /// A copy of a folder of files, at a path that depends only on what they hold. The path is part of the C
+    /// compiler's flags, so a checkout that is moved or copied does not compile the grammars again.
+    pub fn copy_of(&self, folder: &Path) -> Result<PathBuf> {
+        let mut files = BTreeMap::new();
+        for entry in folder.read_dir()? {
+            let entry = entry?;
+            files.insert(entry.file_name(), fs::read(entry.path())?);
+        }
+        let digest = xxhash_rust::xxh3::xxh3_64(&files.values().flatten().copied().collect::<Vec<u8>>());
+        let copy = self.dir.join(format!("c-shim-{digest:016x}"));
+        if !copy.join(COMPLETE).exists() {
+            fs::create_dir_all(&copy)?;
+            for (name, bytes) in files {
+                fs::write(copy.join(name), bytes)?;
+            }
+            File::create(copy.join(COMPLETE))?;
+        }
+        Ok(copy)
     }
 
     /// Tries each way in turn. If none works, the error ends with `remedy`.

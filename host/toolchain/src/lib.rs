@@ -33,6 +33,7 @@ pub struct Toolchain {
     sysroot: Option<PathBuf>,
     c: CCompiler,
     c_headers: PathBuf,
+    c_shim: PathBuf,
     wasi_wit: PathBuf,
 }
 
@@ -51,6 +52,7 @@ impl Toolchain {
             c: c_compiler::find_or_install(&installer)?,
             // The libc headers that tree-sitter ships for WebAssembly.
             c_headers: packages.folder("tree-sitter-language")?.join("wasm/include"),
+            c_shim: installer.copy_of(&workspace.join("components/chunker/c-shim"))?,
             // The WASI that the native host links, which the edge's seal has to match.
             wasi_wit: packages.folder("wasmtime-wasi")?.join("src/p2/wit"),
             build_dir: target_dir.join("guests"),
@@ -60,7 +62,7 @@ impl Toolchain {
 
     /// A cargo command, such as `build` or `clippy`, set up for these guest packages.
     pub fn cargo(&self, subcommand: &str, packages: &[&str]) -> Command {
-        let shim = self.workspace.join("components/chunker/c-shim");
+        let shim = &self.c_shim;
         let mut command = cargo();
         command.current_dir(&self.workspace).args([subcommand, "--profile", "guest", "--target", TARGET]);
         // The outer cargo holds the lock on its own directory.
@@ -69,7 +71,7 @@ impl Toolchain {
             command.args(["--package", package]);
         }
         // Stands in for tree-sitter-language's build script, whose `wasm-src` files are `#error`s.
-        for (key, dir) in [("wasm-headers", &self.c_headers), ("wasm-src", &shim)] {
+        for (key, dir) in [("wasm-headers", &self.c_headers), ("wasm-src", shim)] {
             let value = serde_json::Value::from(dir.to_string_lossy());
             command.arg("--config").arg(format!("target.{TARGET}.tree-sitter-language.{key}={value}"));
         }

@@ -23,7 +23,7 @@ fn renamed(name: &str, from: &str, to: &str) -> Vec<u8> {
 fn an_agent_is_described_and_the_stage_that_is_printed_runs_it_by_its_digest() {
     let user = shopkeeper();
     let report = user.json(&check("unruly", &["--set", "act=log", "--set", "amount=2"]));
-    assert_eq!(report["exports"], json!(["inquest:plugin/agent@1.0.0"]));
+    assert_eq!(report["exports"], json!(["inquest:plugin/agent@1.1.0"]));
     assert_eq!(report["capabilities"], json!(["model", "search", "history", "graph"]));
     assert_eq!(column(&report["logs"], "message"), ["line 0", "line 1"]);
     assert_eq!((&report["role"], &report["error"]), (&"critic".into(), &Value::Null));
@@ -76,9 +76,9 @@ fn a_wrong_interface_or_version_gets_a_message_that_says_what_to_change() {
     let misfits = [
         (b"text".to_vec(), "is not a WebAssembly component"),
         (b"\0asm\x01\0\0\0".to_vec(), "is a core WebAssembly module, not a component; link it with"),
-        (b"\0asm\x0d\0\x01\0".to_vec(), "it exports nothing, not inquest:plugin/agent@1.0.0; export that"),
-        (renamed("empty", "@1.0.0", "@2.0.0"), "built for version 2.0.0; upgrade Inquest, or rebuild it"),
-        (renamed("empty", "@1.0.0", "@0.9.0"), "built for version 0.9.0; rebuild it"),
+        (b"\0asm\x0d\0\x01\0".to_vec(), "it exports nothing, not inquest:plugin/agent@1.1.0; export that"),
+        (renamed("empty", "@1.1.0", "@2.0.0"), "built for version 2.0.0; upgrade Inquest, or rebuild it"),
+        (renamed("empty", "@1.1.0", "@0.9.0"), "built for version 0.9.0; rebuild it"),
         (renamed("empty", "debug", "trace"), "its copy of the contract differs"),
         (renamed("prowler", "wasi:cli/stdout", "acme:cli/stdout"), "it imports acme:cli/stdout@0.2.0, which"),
     ];
@@ -94,6 +94,6 @@ fn a_wrong_interface_or_version_gets_a_message_that_says_what_to_change() {
     assert_says(user.error(&["presets", "check", &preset]), "it is a chunker, not an agent");
 
     // A later minor version only adds, so a plugin that uses none of the additions runs.
-    let later = user.write("later.wasm", renamed("empty", "@1.0.0", "@1.7.0"));
+    let later = user.write("later.wasm", renamed("empty", "@1.1.0", "@1.7.0"));
     assert_says(user.text(&["plugin", "check", &later]), "It works");
 }

@@ -39,7 +39,7 @@ fn granted(wasi: &mut WasiCtxBuilder, act: &str, target: &str) -> String {
     let component = Component::from_file(&engine, guest("prowler")).unwrap();
     let mut linker = Linker::new(&engine);
     wasmtime_wasi::p2::add_to_linker_sync(&mut linker).unwrap();
-    let mut log = linker.instance("inquest:plugin/log@1.0.0").unwrap();
+    let mut log = linker.instance("inquest:plugin/log@1.1.0").unwrap();
     log.func_new("write", |_, _, _, _| Ok(())).unwrap();
     let mut store = Store::new(&engine, Lenient(wasi.build(), ResourceTable::new()));
     let instance = linker.instantiate(&mut store, &component).unwrap();

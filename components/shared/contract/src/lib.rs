@@ -10,9 +10,9 @@ mod bindings {
         inline: "
             package inquest:contract;
             world records {
-                include inquest:plugin/capabilities@1.0.0;
-                import inquest:plugin/chunking@1.0.0;
-                import inquest:plugin/mapping@1.0.0;
+                include inquest:plugin/capabilities@1.1.0;
+                import inquest:plugin/chunking@1.1.0;
+                import inquest:plugin/mapping@1.1.0;
             }
         ",
         world: "inquest:contract/records",
@@ -20,25 +20,25 @@ mod bindings {
         generate_unused_types: true,
         additional_derives: [PartialEq, serde::Serialize, serde::Deserialize],
         additional_type_attributes: {
-            "inquest:plugin/types@1.0.0/challenge-kind": [#[serde(rename_all = "snake_case")]],
-            "inquest:plugin/types@1.0.0/severity": [#[serde(rename_all = "snake_case")]],
-            "inquest:plugin/types@1.0.0/contribution": [#[serde(rename_all = "snake_case")]],
-            "inquest:plugin/types@1.0.0/model-error": [#[serde(rename_all = "snake_case")]],
-            "inquest:plugin/types@1.0.0/log-level": [#[serde(rename_all = "snake_case")]],
-            "inquest:plugin/types@1.0.0/setting-value": [#[serde(untagged)]],
-            "inquest:plugin/types@1.0.0/findings": [#[derive(Default)]],
-            "inquest:plugin/types@1.0.0/analysis": [#[derive(Default)]],
-            "inquest:plugin/types@1.0.0/critique": [#[derive(Default)]],
-            "inquest:plugin/types@1.0.0/synthesis": [#[derive(Default)]],
-            "inquest:plugin/types@1.0.0/stage": [#[derive(Default)]],
-            "inquest:plugin/types@1.0.0/case-file": [#[derive(Default)]],
-            "inquest:plugin/types@1.0.0/evidence": [#[derive(Default)]],
-            "inquest:plugin/types@1.0.0/commit": [#[derive(Default)]],
-            "inquest:plugin/types@1.0.0/query": [#[derive(Default)]],
-            "inquest:plugin/types@1.0.0/provenance": [#[derive(Default)]],
-            "inquest:plugin/types@1.0.0/relations": [#[derive(Default)]],
-            "inquest:plugin/chunking@1.0.0/outline": [#[derive(Default)]],
-            "inquest:plugin/mapping@1.0.0/facts": [#[derive(Default)]],
+            "inquest:plugin/types@1.1.0/challenge-kind": [#[serde(rename_all = "snake_case")]],
+            "inquest:plugin/types@1.1.0/severity": [#[serde(rename_all = "snake_case")]],
+            "inquest:plugin/types@1.1.0/contribution": [#[serde(rename_all = "snake_case")]],
+            "inquest:plugin/types@1.1.0/model-error": [#[serde(rename_all = "snake_case")]],
+            "inquest:plugin/types@1.1.0/log-level": [#[serde(rename_all = "snake_case")]],
+            "inquest:plugin/types@1.1.0/setting-value": [#[serde(untagged)]],
+            "inquest:plugin/types@1.1.0/findings": [#[derive(Default)]],
+            "inquest:plugin/types@1.1.0/analysis": [#[derive(Default)]],
+            "inquest:plugin/types@1.1.0/critique": [#[derive(Default)]],
+            "inquest:plugin/types@1.1.0/synthesis": [#[derive(Default)]],
+            "inquest:plugin/types@1.1.0/stage": [#[derive(Default)]],
+            "inquest:plugin/types@1.1.0/case-file": [#[derive(Default)]],
+            "inquest:plugin/types@1.1.0/evidence": [#[derive(Default)]],
+            "inquest:plugin/types@1.1.0/commit": [#[derive(Default)]],
+            "inquest:plugin/types@1.1.0/query": [#[derive(Default)]],
+            "inquest:plugin/types@1.1.0/provenance": [#[derive(Default)]],
+            "inquest:plugin/types@1.1.0/relations": [#[derive(Default)]],
+            "inquest:plugin/chunking@1.1.0/outline": [#[derive(Default)]],
+            "inquest:plugin/mapping@1.1.0/facts": [#[derive(Default)]],
         },
     });
 }

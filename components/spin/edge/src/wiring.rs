@@ -3,5 +3,5 @@
 wit_bindgen::generate!({
     path: ["../../../wit", "wit"],
     world: "inquest:edge/edge",
-    with: { "inquest:plugin/types@1.0.0": inquest_pipeline::types },
+    with: { "inquest:plugin/types@1.1.0": inquest_pipeline::types },
 });

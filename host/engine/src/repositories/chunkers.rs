@@ -1,10 +1,12 @@
 //! Sends each file to the chunker that the user's config file names for it, or to the built-in one.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, ensure};
-use inquest_index::{Chunker, PathPatterns, check_outline};
+use inquest_index::{Chunker, PackIds, PathPatterns, check_outline};
 use inquest_pipeline::chunking::{ChunkerError, Outline, SourceFile};
+use inquest_pipeline::mapping::Facts;
 use inquest_runtime::PluginFile;
 
 use crate::components::Components;
@@ -23,8 +25,9 @@ pub(crate) struct ChunkerSource {
 
 /// The chunkers of one refresh. They are compiled only if a file has changed.
 pub(crate) struct Chunkers {
-    /// Changes whenever a file would be cut by other code.
+    /// Changes whenever any file may be cut by other code.
     pub id: String,
+    pub pack_ids: PackIds,
     plugins: Vec<Arc<Plugin>>,
     components: Arc<Components>,
 }
@@ -39,7 +42,11 @@ struct Plugin {
 
 impl ChunkerSource {
     pub fn read(&self) -> Result<Chunkers> {
-        let mut id = self.components.guests.chunker.digest.to_owned();
+        let guests = self.components.guests;
+        let mut id = guests.common_pack.digest.to_owned();
+        let languages = guests.packs.iter().flat_map(|pack| pack.languages);
+        let pack_ids =
+            languages.map(|&name| (name.to_owned(), guests.chunker(name).digest.to_owned())).collect();
         let mut plugins = Vec::new();
         for table in &self.settings.chunkers {
             let plugin = self.read_plugin(table).with_context(|| {
@@ -49,7 +56,7 @@ impl ChunkerSource {
             id += &format!(" {} {:?}", plugin.file.sha256(), table.files);
             plugins.push(Arc::new(plugin));
         }
-        Ok(Chunkers { id, plugins, components: self.components.clone() })
+        Ok(Chunkers { id, pack_ids, plugins, components: self.components.clone() })
     }
 
     fn read_plugin(&self, table: &ChunkerTable) -> Result<Plugin> {
@@ -76,7 +83,7 @@ impl Chunkers {
         for plugin in &self.plugins {
             plugins.push((plugin.clone(), self.components.runtime()?.plugin_chunker(&plugin.file)?));
         }
-        Ok(Box::new(Router { plugins, built_in: self.components.built_in_chunker()? }))
+        Ok(Box::new(Router { plugins, components: self.components.clone(), packs: HashMap::new() }))
     }
 
     /// What the user should be told of plugins that failed.
@@ -100,20 +107,35 @@ impl Plugin {
 
 struct Router {
     plugins: Vec<(Arc<Plugin>, inquest_runtime::Chunker)>,
-    built_in: inquest_runtime::Chunker,
+    components: Arc<Components>,
+    /// By name. Each is compiled when a file first needs it.
+    packs: HashMap<&'static str, inquest_runtime::Chunker>,
+}
+
+impl Router {
+    fn built_in(&mut self, file: &SourceFile) -> Result<(Outline, Facts), ChunkerError> {
+        let pack = match self.packs.entry(self.components.guests.chunker(&file.language).name) {
+            Entry::Occupied(pack) => pack.into_mut(),
+            Entry::Vacant(place) => {
+                let started = self.components.built_in_chunker(&file.language);
+                place.insert(started.map_err(|error| ChunkerError::CannotRun(format!("{error:#}")))?)
+            }
+        };
+        pack.describe(file)
+    }
 }
 
 impl Chunker for Router {
-    fn split(&mut self, file: &SourceFile) -> Result<Outline, ChunkerError> {
+    fn describe(&mut self, file: &SourceFile) -> Result<(Outline, Facts), ChunkerError> {
         let chosen = self.plugins.iter_mut().find(|(plugin, _)| plugin.files.keeps(&file.path));
-        let Some((plugin, chunker)) = chosen else { return self.built_in.split(file) };
-        let checked = chunker.split(file).and_then(|outline| {
+        let Some((plugin, chunker)) = chosen else { return self.built_in(file) };
+        let checked = chunker.describe(file).and_then(|(outline, facts)| {
             check_outline(&file.text, &outline).map_err(ChunkerError::OnFile)?;
-            Ok(outline)
+            Ok((outline, facts))
         });
         let Err(ChunkerError::OnFile(mut reason)) = checked else { return checked };
         reason.truncate(reason.floor_char_boundary(LONGEST_REASON));
         locked(&plugin.failures).push((file.path.clone(), reason));
-        self.built_in.split(file)
+        self.built_in(file)
     }
 }

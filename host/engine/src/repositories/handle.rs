@@ -142,6 +142,7 @@ impl Handle {
         let options = RefreshOptions {
             chunker: &|| chunkers.start().map_err(|error| error.to_string()),
             chunker_id: &chunkers.id,
+            pack_ids: &chunkers.pack_ids,
             retry_failed_files: purpose == Purpose::Indexing,
             progress: &|done, total| events(Event::Indexing { repository: &repository.name, done, total }),
             is_cancelled: &|| cancellation.is_cancelled(),

@@ -47,7 +47,12 @@ fn fixture(extension: &str) -> String {
 fn outline(extension: &str, text: &str) -> Outline {
     let language = LANGUAGES.iter().find(|(known, _)| *known == extension).map_or("text", |(_, name)| name);
     let file = SourceFile { path: format!("cart.{extension}"), language: language.into(), text: text.into() };
-    let outline = RUNTIME.embedded_chunker(&inquest_guests::GUESTS.chunker).unwrap().split(&file).unwrap();
+    let outline = RUNTIME
+        .embedded_chunker(inquest_guests::GUESTS.chunker(&file.language))
+        .unwrap()
+        .describe(&file)
+        .unwrap()
+        .0;
     coverage::check(&outline, &file);
     outline
 }

@@ -13,7 +13,12 @@ const MEDLEY: &str = "defmodule Shop.Cart do\n  alias Shop.Tax\n  defp total(ite
 fn the_usual_ways_to_define_and_import_are_recognised_in_code_and_not_in_prose() {
     let split = |language: &str| {
         let file = SourceFile { path: "medley".into(), language: language.into(), text: MEDLEY.into() };
-        RUNTIME.embedded_chunker(&inquest_guests::GUESTS.chunker).unwrap().split(&file).unwrap()
+        RUNTIME
+            .embedded_chunker(inquest_guests::GUESTS.chunker(&file.language))
+            .unwrap()
+            .describe(&file)
+            .unwrap()
+            .0
     };
     let outline = split("lua");
     let defined: Vec<_> = outline.definitions.iter().map(|found| found.qualified_name.as_str()).collect();

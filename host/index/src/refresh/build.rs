@@ -6,6 +6,7 @@ use std::sync::mpsc;
 use std::thread;
 
 use inquest_contract::chunking::{ChunkerError, SourceFile};
+use inquest_contract::mapping::Facts;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::compact;
@@ -57,9 +58,13 @@ impl Builder<'_> {
             manifest.segments.retain(|segment| !retiring.contains(&segment.id));
             let mut analyser = Analyser::default();
             for file in manifest.files.extract_if(.., |file| retiring.contains(&file.segment)) {
-                let chunks = earlier.file_at(&file.path).map_or(0..0, |id| earlier.chunks_of(id));
-                let records = chunks.map(|chunk| earlier.record(chunk)).collect::<Result<Vec<_>, _>>()?;
-                let documents = analyser.documents(&file.path, &records)?;
+                let id = earlier.file_at(&file.path).ok_or_else(|| Error::damaged("a file is missing"))?;
+                let records = earlier
+                    .chunks_of(id)
+                    .map(|chunk| earlier.record(chunk))
+                    .collect::<Result<Vec<_>, _>>()?;
+                let documents =
+                    analyser.documents(&file.path, &file.language, &records, earlier.stored_facts(id)?)?;
                 writer.add(file, documents)?;
             }
         }
@@ -131,12 +136,12 @@ impl Worker<'_> {
             Some(chunker) => chunker,
             none => none.insert((self.builder.options.chunker)().map_err(Error::Chunker)?),
         };
-        let records = match cut(chunker.as_mut(), &source) {
-            Ok(records) => records,
+        let (records, facts) = match cut(chunker.as_mut(), &source) {
+            Ok(described) => described,
             Err(ChunkerError::OnFile(why)) => return skipped(path, Skip::Chunker(why)),
             Err(ChunkerError::CannotRun(why)) => return Err(Error::ChunkerCannotRun(why)),
         };
-        let documents = self.analyser.documents(&path, &records)?;
+        let documents = self.analyser.documents(&path, &source.language, &records, facts)?;
         let file = IndexedFile {
             purpose: purpose::classify(&path, &source.language, &source.text),
             lines: records.last().map_or(0, |record| record.end_line),
@@ -153,9 +158,13 @@ impl Worker<'_> {
 }
 
 /// Cuts a file along its definitions, or into windows of lines if the chunker fails on it.
-fn cut(chunker: &mut dyn Chunker, source: &SourceFile) -> Result<Vec<Record>, ChunkerError> {
-    let mut attempt =
-        |file: &SourceFile| Record::cut(&file.text, chunker.split(file)?).map_err(ChunkerError::OnFile);
+fn cut(chunker: &mut dyn Chunker, source: &SourceFile) -> Result<(Vec<Record>, Facts), ChunkerError> {
+    let mut attempt = |file: &SourceFile| {
+        let (outline, facts) = chunker.describe(file)?;
+        let facts =
+            if inquest_map::check(&facts).is_ok() { facts } else { inquest_map::from_outline(&outline) };
+        Ok((Record::cut(&file.text, outline).map_err(ChunkerError::OnFile)?, facts))
+    };
     match attempt(source) {
         Err(ChunkerError::OnFile(reason)) => {
             // The reason is the chunker's own text, which may quote the file.

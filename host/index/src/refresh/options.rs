@@ -3,13 +3,16 @@
 use std::time::Duration;
 
 use inquest_contract::chunking::{ChunkerError, Outline, SourceFile};
+use inquest_contract::mapping::Facts;
 
 use crate::error::Error;
 use crate::files::tracked::ListTracked;
+use crate::store::manifest::PackIds;
 
-/// Cuts a file into chunks, as `wit/chunker.wit` describes.
+/// Cuts a file into chunks, and reports its facts, as `wit/chunker.wit` and `wit/mapping.wit` describe.
 pub trait Chunker {
-    fn split(&mut self, file: &SourceFile) -> Result<Outline, ChunkerError>;
+    /// With empty facts, the file is mapped by the names in its outline.
+    fn describe(&mut self, file: &SourceFile) -> Result<(Outline, Facts), ChunkerError>;
 }
 
 pub struct RefreshOptions<'a> {
@@ -17,6 +20,8 @@ pub struct RefreshOptions<'a> {
     pub chunker: &'a (dyn Fn() -> Result<Box<dyn Chunker>, String> + Sync),
     /// An index that was made by another chunker is derived again.
     pub chunker_id: &'a str,
+    /// The files of a language whose pack has changed are cut again.
+    pub pack_ids: &'a PackIds,
     /// Gives the chunker another try at the files that were skipped because it failed on them.
     pub retry_failed_files: bool,
     /// Told how many files are done, and how many there are to do.

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::options::RefreshOptions;
 use crate::files::secrets::Secrets;
 use crate::files::skip::{self, Skip};
 use crate::files::{self, found::Found};
@@ -34,12 +35,13 @@ impl Plan {
         secrets: Secrets,
         earlier: Option<&Manifest>,
         all: Vec<Found>,
-        retry_failed_files: bool,
+        options: &RefreshOptions,
     ) -> Plan {
         let none = Manifest::default();
         let earlier = earlier.unwrap_or(&none);
         let mut plan = Plan::default();
         plan.kept.chunker_id.clone_from(&earlier.chunker_id);
+        plan.kept.pack_ids.clone_from(options.pack_ids);
         plan.kept.secrets = secrets;
         plan.kept.segments.clone_from(&earlier.segments);
         // All three lists are sorted by path.
@@ -51,7 +53,11 @@ impl Plan {
             let indexed = files.next_if(|file| file.path == found.path);
             let passed_over = skipped.next_if(|file| file.path == found.path);
             let has_failed = passed_over.is_some_and(|file| matches!(file.reason, Skip::Chunker(_)));
-            let passed_over = passed_over.filter(|_| !(has_failed && retry_failed_files));
+            let passed_over = passed_over.filter(|_| !(has_failed && options.retry_failed_files));
+            let has_same_pack = |file: &&IndexedFile| {
+                earlier.pack_ids.get(&file.language) == options.pack_ids.get(&file.language)
+            };
+            let indexed = indexed.filter(has_same_pack);
             plan.place(root, found, indexed, passed_over);
         }
         plan.differs |=
@@ -111,7 +117,7 @@ impl Plan {
     }
 }
 
-/// How many indexed files were added, edited or removed.
+/// How many indexed files were added, edited, removed or cut by a changed pack.
 pub fn changed_files(earlier: Option<&Manifest>, now: &Manifest) -> usize {
     let Some(earlier) = earlier else { return now.files.len() };
     let hash_in = |manifest: &Manifest, path: &String| {
@@ -119,6 +125,9 @@ pub fn changed_files(earlier: Option<&Manifest>, now: &Manifest) -> usize {
         Some(manifest.files[place].version.hash)
     };
     let removed = earlier.files.iter().filter(|file| hash_in(now, &file.path).is_none());
-    let written = now.files.iter().filter(|file| hash_in(earlier, &file.path) != Some(file.version.hash));
+    let written = now.files.iter().filter(|file| {
+        hash_in(earlier, &file.path) != Some(file.version.hash)
+            || earlier.pack_ids.get(&file.language) != now.pack_ids.get(&file.language)
+    });
     removed.count() + written.count()
 }

@@ -120,8 +120,7 @@ impl<'a> Refresh<'a> {
         let stamps = Stamps::of_walk(&self.root, &listing, started);
         let found = listing.found.len();
         let earlier = base.as_ref().map(|snapshot| &snapshot.manifest);
-        let plan =
-            Plan::new(&self.root, self.secrets, earlier, listing.found, self.options.retry_failed_files);
+        let plan = Plan::new(&self.root, self.secrets, earlier, listing.found, self.options);
         tracing::debug!(folder = ?self.root, found, to_read = plan.to_read.len(), why_rebuilt, "walked");
         Ok(Comparison { manifest_bytes, base, why_rebuilt, has_fallback, plan, stamps })
     }

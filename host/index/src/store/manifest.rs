@@ -1,5 +1,6 @@
 //! The list of a repository's files and of where their chunks are stored.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -7,13 +8,16 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::segment::{self, SegmentInfo};
-use super::{FORMAT, TEMPORARY_PREFIX, checksum, write_atomically};
+use super::{FORMAT, FORMAT_WITHOUT_FACTS, TEMPORARY_PREFIX, checksum, write_atomically};
 use crate::files::found::Stamp;
 use crate::files::skip::Skip;
 use crate::{Error, Purpose, Secrets};
 
 /// In every format the file starts with a checksum of the rest, and then the format's number.
 const FILE_NAME: &str = "manifest";
+
+/// For each language that has a pack of its own, something that changes whenever the pack does.
+pub type PackIds = BTreeMap<String, String>;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Manifest {
@@ -23,6 +27,11 @@ pub struct Manifest {
     /// Both sorted by path.
     pub files: Vec<IndexedFile>,
     pub skipped: Vec<SkippedFile>,
+    /// Stored after the rest, which is the same in every released format.
+    #[serde(skip)]
+    pub pack_ids: PackIds,
+    #[serde(skip)]
+    pub lacks_facts: bool,
 }
 
 /// What a file was like when it was read.
@@ -72,7 +81,13 @@ impl Manifest {
             .and_then(|(_, rest)| rest.split_first_chunk())
             .ok_or_else(|| Error::damaged("the manifest does not match its checksum"))?;
         match u32::from_le_bytes(*format) {
-            FORMAT => postcard::from_bytes(body).map_err(Error::damaged),
+            FORMAT => {
+                let (manifest, pack_ids) = postcard::from_bytes(body).map_err(Error::damaged)?;
+                Ok(Manifest { pack_ids, ..manifest })
+            }
+            FORMAT_WITHOUT_FACTS => {
+                Ok(Manifest { lacks_facts: true, ..postcard::from_bytes(body).map_err(Error::damaged)? })
+            }
             found if found < FORMAT => Err(Error::OlderFormat { found }),
             found => Err(Error::NewerFormat { index_dir: index_dir.to_owned(), found, supported: FORMAT }),
         }
@@ -91,7 +106,7 @@ impl Manifest {
     /// Makes this the index that readers open. The caller holds the lock.
     pub fn publish(&self, index_dir: &Path) -> Result<(), Error> {
         let header = [[0; 8].as_slice(), &FORMAT.to_le_bytes()].concat();
-        let mut bytes = postcard::to_extend(self, header).map_err(Error::damaged)?;
+        let mut bytes = postcard::to_extend(&(self, &self.pack_ids), header).map_err(Error::damaged)?;
         let checksum = xxh3_64(&bytes[8..]);
         bytes[..8].copy_from_slice(&checksum.to_le_bytes());
         write_atomically(&index_dir.join(FILE_NAME), &bytes)

@@ -5,6 +5,7 @@
 //! therefore publishes a whole refresh at once.
 
 mod checksum;
+mod facts;
 pub mod manifest;
 mod pack;
 pub mod record;
@@ -19,7 +20,9 @@ use std::path::Path;
 use crate::Error;
 
 /// Raise this with any change to what is stored, terms and purposes included.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
+/// The first format that was released. It has no facts, and no packs.
+const FORMAT_WITHOUT_FACTS: u32 = 2;
 const TEMPORARY_PREFIX: &str = "unfinished-";
 
 /// Gives `path` the whole of `bytes`, on the disk, or leaves it as it was.

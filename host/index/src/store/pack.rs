@@ -44,7 +44,7 @@ impl Pack {
         Some(Pack(Arc::new(contents.into_iter().map(file).collect::<Option<_>>()?)))
     }
 
-    fn file(&self, path: &Path) -> Result<&OwnedBytes, OpenReadError> {
+    pub fn file(&self, path: &Path) -> Result<&OwnedBytes, OpenReadError> {
         self.0.get(path).ok_or_else(|| OpenReadError::FileDoesNotExist(path.to_owned()))
     }
 }

@@ -2,8 +2,11 @@
 
 use std::sync::LazyLock;
 
+use inquest_contract::mapping::Facts;
 use tantivy::TantivyDocument;
-use tantivy::schema::{self, FAST, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions};
+use tantivy::schema::{
+    self, FAST, IndexRecordOption, STORED, Schema, SchemaBuilder, TextFieldIndexing, TextOptions,
+};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::record::{Record, is_substantial};
@@ -30,10 +33,13 @@ pub enum Field {
     Declares,
     /// On a file's first chunk: the names of the modules that it may import.
     Imports,
+    /// On a file's first chunk: the keys under which the map finds it. Format 2 ends before this field.
+    MapKeys = TEXT.field_id() as isize + 1,
 }
 
 impl Field {
-    pub const ALL: [Field; 10] = {
+    /// Those that come before the columns.
+    const FIRST: [Field; 10] = {
         use Field::*;
         [Body, Name, Owner, Doc, Stem, Folder, Defines, Uses, Declares, Imports]
     };
@@ -45,24 +51,28 @@ impl Field {
 
 pub const KEY_COLUMN: &str = "key";
 pub const ROLE_COLUMN: &str = "role";
-const KEY: schema::Field = schema::Field::from_field_id(Field::ALL.len() as u32);
+const KEY: schema::Field = schema::Field::from_field_id(10);
 const ROLE: schema::Field = schema::Field::from_field_id(KEY.field_id() + 1);
 pub const RECORD: schema::Field = schema::Field::from_field_id(ROLE.field_id() + 1);
 pub const TEXT: schema::Field = schema::Field::from_field_id(RECORD.field_id() + 1);
 
 pub static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     let mut builder = Schema::builder();
-    for field in Field::ALL {
+    let add = |builder: &mut SchemaBuilder, field: Field| {
         let indexing = TextFieldIndexing::default()
             .set_tokenizer("whitespace")
             .set_index_option(IndexRecordOption::WithFreqs)
             .set_fieldnorms(matches!(field, Field::Body | Field::Name | Field::Doc));
         builder.add_text_field(&format!("{field:?}"), TextOptions::default().set_indexing_options(indexing));
+    };
+    for field in Field::FIRST {
+        add(&mut builder, field);
     }
     builder.add_u64_field(KEY_COLUMN, FAST);
     builder.add_u64_field(ROLE_COLUMN, FAST);
     builder.add_bytes_field("record", STORED);
     builder.add_text_field("text", STORED);
+    add(&mut builder, Field::MapKeys);
     builder.build()
 });
 
@@ -71,6 +81,7 @@ pub struct Documents {
     pub chunks: Vec<TantivyDocument>,
     /// How many terms the file's text has.
     pub length: u32,
+    pub facts: Vec<u8>,
 }
 
 #[derive(Default)]
@@ -79,8 +90,17 @@ pub struct Analyser {
 }
 
 impl Analyser {
-    pub fn documents(&mut self, path: &str, records: &[Record]) -> Result<Documents, Error> {
-        let mut documents = Documents { chunks: Vec::with_capacity(records.len()), length: 0 };
+    pub fn documents(
+        &mut self,
+        path: &str,
+        language: &str,
+        records: &[Record],
+        facts: Facts,
+    ) -> Result<Documents, Error> {
+        let stored_facts = postcard::to_stdvec(&facts).map_err(Error::damaged)?;
+        let map_keys = inquest_map::keys(path, language, facts).join(" ");
+        let mut documents =
+            Documents { chunks: Vec::with_capacity(records.len()), length: 0, facts: stored_facts };
         for record in records {
             let body = self.cache.terms(Words::All, &record.text);
             let mut document = self.document(path, record, record.text.len() + body.len())?;
@@ -89,6 +109,7 @@ impl Analyser {
                 document.add_text(Field::Stem.id(), self.cache.terms(Words::All, stem_and_extension(path).0));
                 document.add_text(Field::Folder.id(), self.cache.terms(Words::All, folder(path)));
                 document.add_text(Field::Imports.id(), imports::module_names(&record.imports).join(" "));
+                document.add_text(Field::MapKeys.id(), &map_keys);
             }
             documents.length += body.bytes().filter(|byte| *byte == b' ').count() as u32;
             documents.chunks.push(document);

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use inquest_contract::mapping::Facts;
 use serde::{Deserialize, Serialize};
 use tantivy::columnar::ColumnValues;
 use tantivy::directory::MmapDirectory;
@@ -13,6 +14,7 @@ use tantivy::store::StoreReader;
 use tantivy::{Directory, Index, SegmentReader, TantivyDocument};
 
 use super::checksum;
+use super::facts::StoredFacts;
 use super::pack::Pack;
 use super::record::{Record, Role};
 use super::schema::{Field, KEY_COLUMN, RECORD, ROLE_COLUMN, TEXT};
@@ -41,6 +43,7 @@ pub struct Segment {
     keys: Arc<dyn ColumnValues<u64>>,
     roles: Arc<dyn ColumnValues<u64>>,
     lengths: [FieldNormReader; 3],
+    facts: Option<StoredFacts>,
 }
 
 /// How many terms a chunk has in the fields whose length matters. Large counts are rounded.
@@ -70,6 +73,7 @@ impl Segment {
     }
 
     fn read(id: u64, pack: Pack) -> tantivy::Result<Segment> {
+        let facts = StoredFacts::open(&pack);
         let segments = Index::open(pack)?.searchable_segments()?;
         let only = segments.first().ok_or_else(|| std::io::Error::other("a segment is empty"))?;
         let reader = SegmentReader::open(only)?;
@@ -81,6 +85,7 @@ impl Segment {
             roles: reader.fast_fields().u64(ROLE_COLUMN)?.first_or_default_col(0),
             lengths: [lengths(Field::Body)?, lengths(Field::Name)?, lengths(Field::Doc)?],
             reader,
+            facts,
         })
     }
 
@@ -107,6 +112,12 @@ impl Segment {
         let bytes = stored.get_first(RECORD).and_then(|value| value.as_bytes()).unwrap_or_default();
         let text = stored.get_first(TEXT).and_then(|value| value.as_str()).unwrap_or_default();
         Ok(Record { text: text.to_owned(), ..postcard::from_bytes(bytes).map_err(Error::damaged)? })
+    }
+
+    /// Those of the file that starts at this document.
+    pub fn facts(&self, document: u32) -> Result<Facts, Error> {
+        let bytes = self.facts.as_ref().and_then(|facts| facts.get(document));
+        postcard::from_bytes(bytes.unwrap_or_default()).map_err(Error::damaged)
     }
 
     pub fn key(&self, document: u32) -> u64 {

@@ -6,6 +6,7 @@ use tantivy::directory::RamDirectory;
 use tantivy::{Index, IndexSettings, SingleSegmentIndexWriter};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::facts::FactsWriter;
 use super::manifest::IndexedFile;
 use super::pack::pack;
 use super::schema::{Documents, SCHEMA};
@@ -31,6 +32,7 @@ pub struct Writer<'a> {
 struct OpenSegment {
     directory: RamDirectory,
     writer: SingleSegmentIndexWriter,
+    facts: FactsWriter,
     documents: u32,
     files: Vec<IndexedFile>,
 }
@@ -54,10 +56,11 @@ impl<'a> Writer<'a> {
             ..file
         });
         open.documents += chunks;
+        open.facts.add(&documents.facts, chunks);
         for document in documents.chunks {
             open.writer.add_document(document).map_err(Error::damaged)?;
         }
-        if open.writer.mem_usage() + open.directory.total_mem_usage() > SEGMENT_MEMORY {
+        if open.writer.mem_usage() + open.directory.total_mem_usage() + open.facts.memory() > SEGMENT_MEMORY {
             self.flush(true)?;
         }
         Ok(())
@@ -73,6 +76,7 @@ impl<'a> Writer<'a> {
         let index = open.writer.finalize().map_err(Error::damaged)?;
         let mut names = index.directory().list_managed_files();
         names.insert(PathBuf::from("meta.json"));
+        names.extend(open.facts.finish(&open.directory)?);
         let bytes = pack(&open.directory, names)?;
         let id = xxh3_64(&bytes);
         write_atomically(&self.index_dir.join(segment::file_name(id)), &bytes)?;
@@ -95,6 +99,6 @@ impl OpenSegment {
             .settings(settings)
             .single_segment_index_writer(directory.clone(), STARTING_MEMORY)
             .map_err(Error::damaged)?;
-        Ok(OpenSegment { directory, writer, documents: 0, files: Vec::new() })
+        Ok(OpenSegment { directory, writer, facts: FactsWriter::new(), documents: 0, files: Vec::new() })
     }
 }

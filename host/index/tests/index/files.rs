@@ -115,8 +115,8 @@ fn thousands_of_functions_on_one_line_are_searchable() {
 fn a_file_that_the_chunker_fails_on_falls_back_to_windows() {
     struct Faulty;
     impl Chunker for Faulty {
-        fn split(&mut self, file: &SourceFile) -> Result<Outline, ChunkerError> {
-            let mut outline = ToyChunker.split(file)?;
+        fn describe(&mut self, file: &SourceFile) -> Result<(Outline, inquest_map::Facts), ChunkerError> {
+            let (mut outline, _) = ToyChunker.describe(file)?;
             match (file.path.as_str(), file.language.as_str()) {
                 ("hopeless.py", _) | ("trap.py", "python") => {
                     return Err(ChunkerError::OnFile("trapped".into()));
@@ -126,7 +126,7 @@ fn a_file_that_the_chunker_fails_on_falls_back_to_windows() {
                 ("long.py", "python") => outline.chunks[1].end_line = u32::MAX,
                 _ => {}
             }
-            Ok(outline)
+            Ok((outline, Default::default()))
         }
     }
     let paths = ["trap.py", "gap.py", "short.py", "long.py", "fine.py", "hopeless.py"];

@@ -20,6 +20,7 @@ pub fn options() -> RefreshOptions<'static> {
     RefreshOptions {
         chunker: &|| Ok(Box::new(ToyChunker)),
         chunker_id: "toy",
+        pack_ids: const { &inquest_index::PackIds::new() },
         retry_failed_files: false,
         progress: &|_, _| {},
         is_cancelled: &|| false,

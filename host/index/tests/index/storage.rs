@@ -118,7 +118,7 @@ fn what_a_killed_refresh_left_is_cleared_and_other_files_are_not() {
 fn a_chunker_that_cannot_run_loses_no_file() {
     struct Starved;
     impl Chunker for Starved {
-        fn split(&mut self, _: &SourceFile) -> Result<Outline, ChunkerError> {
+        fn describe(&mut self, _: &SourceFile) -> Result<(Outline, inquest_map::Facts), ChunkerError> {
             Err(ChunkerError::CannotRun("no memory".into()))
         }
     }

@@ -8,7 +8,7 @@ use inquest_index::Chunker;
 pub struct ToyChunker;
 
 impl Chunker for ToyChunker {
-    fn split(&mut self, file: &SourceFile) -> Result<Outline, ChunkerError> {
+    fn describe(&mut self, file: &SourceFile) -> Result<(Outline, inquest_map::Facts), ChunkerError> {
         let mut outline = Outline::default();
         let mut class = "";
         for (line, text) in (1..).zip(file.text.lines()) {
@@ -21,7 +21,7 @@ impl Chunker for ToyChunker {
             }
             outline.chunks.last_mut().unwrap().end_line = line;
         }
-        Ok(outline)
+        Ok((outline, Default::default()))
     }
 }
 

@@ -49,13 +49,24 @@ impl Query {
 
 impl Map<'_> {
     /// Answers for the likeliest meaning of `name`, and with `None` if it has none. `path` needs a `destination`.
-    pub fn answer(&self, query: Query, name: &str, destination: Option<&Target>) -> Result<Option<Answer>, String> {
+    pub fn answer(
+        &self,
+        query: Query,
+        name: &str,
+        destination: Option<&Target>,
+    ) -> Result<Option<Answer>, String> {
         let name = name.trim();
-        if query == Query::Outline && let Some(answer) = self.outline_of_text(name)? {
+        if query == Query::Outline
+            && let Some(answer) = self.outline_of_text(name)?
+        {
             return Ok(Some(answer));
         }
         let candidates = self.find(name)?;
-        let by_text = if matches!(query, Query::Uses | Query::Callers) { self.uses_of_text(name)? } else { Edges::default() };
+        let by_text = if matches!(query, Query::Uses | Query::Callers) {
+            self.uses_of_text(name)?
+        } else {
+            Edges::default()
+        };
         let Some((target, others)) = candidates.all.split_first() else {
             return Ok((!by_text.resolved.is_empty()).then(|| Answer { edges: by_text, ..Answer::default() }));
         };
@@ -73,7 +84,9 @@ impl Map<'_> {
             Query::Tests => answer.edges = self.tests(target)?,
             Query::Impact => answer.edges = self.dependents(target, IMPACT_DEPTH)?,
             Query::Outline => answer.definitions = self.members(target)?,
-            Query::Path => answer.edges = self.path(target, destination.ok_or("a path needs a destination")?)?,
+            Query::Path => {
+                answer.edges = self.path(target, destination.ok_or("a path needs a destination")?)?
+            }
         }
         // A constant often has the name of the environment variable that it is read from.
         if query == Query::Uses {

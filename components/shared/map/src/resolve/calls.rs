@@ -100,7 +100,8 @@ impl Resolver<'_> {
     /// In `def copy(self: T) -> T`, the type parameter stands for the receiver.
     fn with_receiver(&self, result: Value, method: &Symbol) -> Value {
         let Some(owner) = method.owner().filter(|_| result.has_parameters()) else { return result };
-        let declared = method.children(|kind| kind == Kind::Receiver).into_iter().map(|it| self.value_of_symbol(&it));
+        let declared =
+            method.children(|kind| kind == Kind::Receiver).into_iter().map(|it| self.value_of_symbol(&it));
         let bindings = declared.filter_map(|declared| match declared {
             Value::Parameter(parameter) => Some((parameter, Value::Parameter(owner.clone()))),
             _ => None,

@@ -1,6 +1,6 @@
 // Builds case files and evidence for the tests.
 
-/** @import { CaseFile, Evidence } from 'inquest:plugin/types@1.0.0' */
+/** @import { CaseFile, Evidence } from 'inquest:plugin/types@1.1.0' */
 
 /**
  * One line of source. Its path serves as its id.

@@ -4,7 +4,7 @@ import { run } from './agent.js';
 import * as host from './host.js';
 
 export const agent = {
-  /** @param {import('inquest:plugin/types@1.0.0').CaseFile} caseFile */
+  /** @param {import('inquest:plugin/types@1.1.0').CaseFile} caseFile */
   run(caseFile) {
     try {
       return run(caseFile, host);

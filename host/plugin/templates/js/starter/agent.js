@@ -1,6 +1,6 @@
 // A critic that warns when the evidence is marked as unfinished.
 
-/** @import { CaseFile, Challenge, Contribution } from 'inquest:plugin/types@1.0.0' */
+/** @import { CaseFile, Challenge, Contribution } from 'inquest:plugin/types@1.1.0' */
 
 /**
  * @param {CaseFile} caseFile

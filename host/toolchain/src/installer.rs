@@ -44,15 +44,10 @@ impl<'a> Installer<'a> {
             files.insert(entry.file_name(), fs::read(entry.path())?);
         }
         let digest = xxhash_rust::xxh3::xxh3_64(&files.values().flatten().copied().collect::<Vec<u8>>());
-        let copy = self.dir.join(format!("c-shim-{digest:016x}"));
-        if !copy.join(COMPLETE).exists() {
-            fs::create_dir_all(&copy)?;
-            for (name, bytes) in files {
-                fs::write(copy.join(name), bytes)?;
-            }
-            File::create(copy.join(COMPLETE))?;
-        }
-        Ok(copy)
+        self.install(&format!("c-shim-{digest:016x}"), |copy| {
+            fs::create_dir(copy)?;
+            Ok(files.iter().try_for_each(|(name, bytes)| fs::write(copy.join(name), bytes))?)
+        })
     }
 
     /// Tries each way in turn. If none works, the error ends with `remedy`.

@@ -1,8 +1,11 @@
 //! The capabilities of `wit/capabilities.wit`, behind a trait so that a test can supply its own.
 
-use inquest_contract::interfaces::{graph, history, log, model, search};
+use inquest_contract::interfaces::{graph, history, log, map, model, outcome, search};
+use inquest_contract::map::{Listing, Part, Request};
 
-use crate::{Evidence, GraphTool, LogLevel, ModelError, Prompt, Provenance, Query, Relations, TokenBudget};
+use crate::{
+    Evidence, GraphTool, LogLevel, ModelError, Prompt, Provenance, Query, Relations, Span, TokenBudget,
+};
 
 /// Everything that an agent can reach. Calling what the stage was not granted stops it, so ask
 /// [`Case::granted`](crate::Case::granted) before using a capability that is optional.
@@ -24,6 +27,20 @@ pub trait Host {
     fn read(&self, path: &str, line: u32) -> Result<Option<Evidence>, String>;
     /// Needs `search`. Paths of indexed files, those closest to the question first.
     fn outline(&self, limit: u32) -> Result<Vec<String>, String>;
+    /// Needs `search`. Evidence of just these lines, for each span whose file has them.
+    fn lines(&self, _spans: &[Span]) -> Result<Vec<Option<Evidence>>, String> {
+        Err(missing("lines"))
+    }
+    /// Needs `map` or `search`. What each target means, and its callers, uses, members or the like.
+    fn map(&self, _requests: &[Request]) -> Result<Vec<Option<Listing>>, String> {
+        Err(missing("map"))
+    }
+    /// Needs `map` or `search`. What a folder holds and, if asked, how those parts depend on each other.
+    fn parts(&self, _repository: &str, _folder: &str, _with_uses: bool) -> Result<Vec<Part>, String> {
+        Err(missing("parts"))
+    }
+    /// Records in the trace a measure of what the stage has achieved.
+    fn achieved(&self, _name: &str, _value: f64) {}
     /// Needs `history`. The commits behind this evidence, the most relevant to `text` first.
     fn explain(&self, text: &str, evidence: &[String], limit: u32) -> Result<Provenance, String>;
     /// Needs `graph`. What calls a symbol that this evidence defines, up to `depth` calls away.
@@ -38,6 +55,10 @@ pub trait Host {
     fn graph_call(&self, tool: &str, arguments: &str) -> Result<String, String>;
     /// Writes to the question's trace.
     fn log(&self, level: LogLevel, message: &str);
+}
+
+fn missing(method: &str) -> String {
+    format!("this host does not implement `{method}`")
 }
 
 /// The real host, as seen from inside a component.
@@ -78,6 +99,24 @@ impl Host for Sandbox {
 
     fn outline(&self, limit: u32) -> Result<Vec<String>, String> {
         search::outline(limit)
+    }
+
+    fn lines(&self, spans: &[Span]) -> Result<Vec<Option<Evidence>>, String> {
+        search::lines(spans)
+    }
+
+    fn map(&self, requests: &[Request]) -> Result<Vec<Option<Listing>>, String> {
+        map::ask(requests)
+    }
+
+    fn parts(&self, repository: &str, folder: &str, with_uses: bool) -> Result<Vec<Part>, String> {
+        map::parts(repository, folder, with_uses)
+    }
+
+    fn achieved(&self, name: &str, value: f64) {
+        if let Err(refusal) = outcome::achieved(name, value) {
+            log::write(LogLevel::Warn, &refusal);
+        }
     }
 
     fn explain(&self, text: &str, evidence: &[String], limit: u32) -> Result<Provenance, String> {

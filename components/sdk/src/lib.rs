@@ -34,6 +34,7 @@ pub use case::{Case, Intent, short_name};
 pub use fake::FakeHost;
 pub use host::{Host, Sandbox};
 pub use inquest_contract::types::*;
+pub use inquest_contract::{Span, map};
 pub use inquest_question::{Kind as QuestionKind, Reading};
 pub use model::{Ask, Pack};
 pub use text::{clip, estimate_tokens, listed_path};

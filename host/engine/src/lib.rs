@@ -24,11 +24,11 @@ mod traces;
 
 pub use asking::{Asking, Lookups, Question, SurveyedQuestion, check_question};
 pub use components::Components;
-pub use corpus::{Corpus, Found, provenance};
+pub use corpus::{Corpus, Found, MapPage, Maps, provenance};
 pub use engine::Engine;
 pub use event::{Event, Events, silence};
 pub use fault::{Fault, FaultKind};
-pub use graph::CodeGraph;
+pub use graph::{CodeGraph, answer_from_map, is_answered_by_map, projects_from_map};
 pub use inquest_git::Remote;
 pub use inquest_history::Permalinks;
 pub use inquest_index::{Query, Signal, Summary};

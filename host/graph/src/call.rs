@@ -42,6 +42,15 @@ impl Call {
         Self::new(tool, arguments.map_err(|error| Error::Invalid(fault(error)))?)
     }
 
+    pub fn tool(&self) -> &'static Tool {
+        self.tool
+    }
+
+    /// In snake_case.
+    pub fn arguments(&self) -> &Object {
+        &self.arguments
+    }
+
     /// Whether its tool takes a project and it names none.
     pub fn lacks_project(&self) -> bool {
         self.tool.parameters.iter().any(|known| known.name == "project")

@@ -9,10 +9,12 @@ mod files;
 mod imports;
 mod index;
 mod map_source;
+mod parts;
 mod published;
 mod rank;
 mod refresh;
 mod snapshot;
+mod spans;
 mod store;
 mod symbols;
 

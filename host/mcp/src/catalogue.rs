@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use inquest_graph::{Effect, TOOLS, signature};
+use inquest_operations::graph::is_answered_by_map;
 use inquest_operations::{Caller, Origin};
 use rmcp::model::{Tool, ToolAnnotations};
 
@@ -56,7 +57,9 @@ impl Offer {
 pub(crate) fn listing(caller: Caller, has_graph: bool) -> Vec<Tool> {
     let is_usable = |offer: &Offer| match offer {
         Offer::Own(_) => true,
-        Offer::Graph(tool) => has_graph && (caller.may_change || tool.can_read()),
+        Offer::Graph(tool) => {
+            (has_graph || is_answered_by_map(tool)) && (caller.may_change || tool.can_read())
+        }
     };
     Offer::all().filter(is_usable).map(|offer| offer.describe(caller)).collect()
 }

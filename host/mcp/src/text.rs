@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use inquest_operations::history::Commits;
+use inquest_operations::map::{Definition, MapReply};
 use inquest_operations::read::Lines;
 use inquest_operations::repositories::Status;
 use inquest_operations::search::SearchResults;
@@ -91,6 +92,26 @@ pub(crate) fn hits(query: &str, found: &SearchResults) -> String {
         lines.push("Nothing matches.".to_owned());
     }
     lines.extend(notes(&found.warnings));
+    lines.join("\n")
+}
+
+pub(crate) fn map(reply: &MapReply) -> String {
+    let definition = |it: &Definition| {
+        format!("{}:{} {} {}", it.file_path, span(it.line, it.end_line), it.kind, it.symbol)
+    };
+    let mut lines = vec![reply.summary.clone()];
+    lines.extend(reply.target.iter().map(|target| format!("Defined: {}", definition(target))));
+    for (heading, sites) in [(None, &reply.resolved), (Some("Possible:"), &reply.possible)] {
+        lines.extend(heading.filter(|_| !sites.is_empty()).map(str::to_owned));
+        lines.extend(sites.iter().map(|site| {
+            let text = clip(&site.text, LONGEST_EXCERPT);
+            format!("{}:{} {}: {text}", site.edge.file_path, site.edge.line, site.name(reply.query))
+        }));
+    }
+    let candidates = reply.candidates.iter().filter(|_| reply.is_ambiguous);
+    lines.extend(reply.definitions.iter().chain(candidates).map(definition));
+    lines.extend(reply.next_offset.map(|offset| format!("More from offset {offset}.")));
+    lines.extend(notes(&reply.warnings));
     lines.join("\n")
 }
 

@@ -3,10 +3,11 @@
 
 use anyhow::{Result, anyhow};
 use inquest_graph::Object;
-use inquest_graph::signature::Kind::{Count, Text};
+use inquest_graph::signature::Kind::{Choice, Count, Text};
 use inquest_graph::signature::{self, ANY, Parameter, TEXTS, optional, required};
 use inquest_operations::ask::Ask;
 use inquest_operations::history::History;
+use inquest_operations::map::{AskMap, Query};
 use inquest_operations::read::Read;
 use inquest_operations::repositories::ListRepositories;
 use inquest_operations::search::Search;
@@ -21,6 +22,7 @@ const MOST_LINES: u32 = 400;
 pub(crate) enum Action {
     Ask,
     Search,
+    Map,
     Read,
     History,
     ListRepositories,
@@ -46,7 +48,7 @@ pub(crate) const OWN_TOOLS: &[OwnTool] = &[
         parameters: &[
             required("question", Text),
             REPO,
-            optional("preset", Text).about("Such as offline, standard, or graph for callers and impact."),
+            optional("preset", Text).about("Such as offline or standard."),
             optional("sessionId", Text).about("From an earlier answer, to follow it up."),
         ],
     },
@@ -59,6 +61,19 @@ pub(crate) const OWN_TOOLS: &[OwnTool] = &[
             REPO,
             optional("paths", TEXTS).about("Folders or globs."),
             LIMIT,
+        ],
+    },
+    OwnTool {
+        action: Action::Map,
+        name: "map",
+        description: "List a name's callers, uses, tests and so on, resolved by type and complete.",
+        parameters: &[
+            required("query", Choice(&Query::NAMES)),
+            required("target", Text).about("Cart.total, FILE:NAME or FILE:LINE."),
+            optional("destination", Text).about("For path."),
+            REPO,
+            optional("limit", Count(1, 1_000)),
+            optional("offset", Count(0, ANY)),
         ],
     },
     OwnTool {
@@ -99,6 +114,9 @@ impl OwnTool {
                 let query = search.query.clone();
                 let request = Search { scope, limit: search.limit.or(Some(HITS)), ..search };
                 Ok(text::hits(&query, &context.call(request).await?))
+            }
+            Action::Map => {
+                Ok(text::map(&context.call(AskMap { scope, ..serde_json::from_value(arguments)? }).await?))
             }
             Action::Read => {
                 let Read { path, start_line, end_line, .. } = serde_json::from_value(arguments)?;

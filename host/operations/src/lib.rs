@@ -9,6 +9,7 @@ pub mod evidence;
 pub mod graph;
 pub mod history;
 pub mod jobs;
+pub mod map;
 pub mod presets;
 pub mod read;
 pub mod repositories;

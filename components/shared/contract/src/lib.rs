@@ -38,6 +38,8 @@ mod bindings {
             "inquest:plugin/types@1.1.0/provenance": [#[derive(Default)]],
             "inquest:plugin/types@1.1.0/relations": [#[derive(Default)]],
             "inquest:plugin/chunking@1.1.0/outline": [#[derive(Default)]],
+            "inquest:plugin/map@1.1.0/request": [#[derive(Default)]],
+            "inquest:plugin/map@1.1.0/listing": [#[derive(Default)]],
             "inquest:plugin/mapping@1.1.0/facts": [#[derive(Default)]],
         },
     });
@@ -75,3 +77,10 @@ pub mod chunking {
 pub mod mapping {
     pub use crate::bindings::inquest::plugin::mapping::{Facts, Label, Symbol, SymbolId, Term, TermId, Word};
 }
+
+/// What the `map` capability takes and returns.
+pub mod map {
+    pub use crate::bindings::inquest::plugin::map::{Definition, Edge, Listing, Part, Request};
+}
+
+pub use bindings::inquest::plugin::search::Span;

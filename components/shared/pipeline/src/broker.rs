@@ -1,6 +1,8 @@
 //! Stands between one stage and its capabilities: grants, limits, ids and the view.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::Ledger;
 use crate::capability::Capability;
@@ -11,6 +13,8 @@ use crate::view::Redactor;
 
 /// The most results that one call returns.
 const MOST_RESULTS: u32 = 100;
+const MOST_ACHIEVEMENTS: usize = 100;
+const LONGEST_ACHIEVEMENT: usize = 60;
 const MOST_LOG_LINES: usize = 200;
 const LONGEST_LOG_LINE: usize = 2_000;
 
@@ -71,7 +75,13 @@ impl Broker {
     }
 
     pub fn holds(&self, capability: Capability) -> Result<(), Stop> {
-        if self.capabilities.contains(&capability) { Ok(()) } else { Err(Stop::Denied(capability)) }
+        // The map shows nothing that search cannot, and presets from before it existed should have it too.
+        let is_included = capability == Capability::Map && self.capabilities.contains(&Capability::Search);
+        if is_included || self.capabilities.contains(&capability) {
+            Ok(())
+        } else {
+            Err(Stop::Denied(capability))
+        }
     }
 
     pub fn is_names_only(&self) -> bool {
@@ -166,6 +176,27 @@ impl Broker {
             paths.iter_mut().for_each(|path| redactor.name(path));
         }
         paths
+    }
+
+    /// Records that hold only names and paths, as this stage may see them.
+    pub fn show_names<T: DeserializeOwned>(&self, mut records: Value) -> Result<T, String> {
+        if let Some(redactor) = &self.redactor {
+            redactor.json(&mut records);
+        }
+        serde_json::from_value(records).map_err(|error| format!("the host's reply cannot be read: {error}"))
+    }
+
+    pub fn record_achievement(&mut self, name: String, value: f64) -> Result<(), String> {
+        if self.usage.achieved.len() >= MOST_ACHIEVEMENTS
+            || name.len() > LONGEST_ACHIEVEMENT
+            || !value.is_finite()
+        {
+            return Err(format!(
+                "give up to {MOST_ACHIEVEMENTS} finite values, with names of up to {LONGEST_ACHIEVEMENT} bytes"
+            ));
+        }
+        self.usage.achieved.insert(name, value);
+        Ok(())
     }
 
     /// A model's reply, as this stage may see it.

@@ -33,11 +33,11 @@ pub async fn serve(request: Request) -> Result<Response, Refusal> {
         (Method::Get, ["api", "repositories"] | ["api", "repositories", _, "file"]) => {
             host()?.get(&target)?
         }
-        (Method::Post, ["api", route @ ("search" | "history")]) => {
+        (Method::Post, ["api", route @ ("search" | "history" | "map")]) => {
             host()?.post(&format!("/api/{route}"), request.text().await?)?
         }
         (Method::Post, ["api", "query"]) => json!(ask::answer(&request.text().await?)?),
-        (_, ["api", "query" | "search" | "history"]) => {
+        (_, ["api", "query" | "search" | "history" | "map"]) => {
             return Err(Refusal::new(405, "this route takes only POST"));
         }
         _ => {

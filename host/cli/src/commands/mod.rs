@@ -8,6 +8,7 @@ mod graph;
 mod history;
 mod index;
 mod manual;
+mod map;
 mod mcp;
 mod plugin;
 mod presets;
@@ -43,6 +44,8 @@ pub enum Command {
     Ask(ask::Arguments),
     /// List the code that best matches a query
     Search(search::Arguments),
+    /// List the callers, callees, uses, implementers or tests of a name
+    Map(map::Arguments),
     /// Print a file's lines as the index has them, with secrets masked
     Read(read::Arguments),
     /// List the commits that explain some lines, or a topic
@@ -80,6 +83,7 @@ impl Command {
         match self {
             Self::Ask(arguments) => until_stopped(ask::run(arguments)).await,
             Self::Search(arguments) => until_stopped(search::run(arguments)).await,
+            Self::Map(arguments) => until_stopped(map::run(arguments)).await,
             Self::Read(arguments) => until_stopped(read::run(arguments)).await,
             Self::History(arguments) => until_stopped(history::run(arguments)).await,
             Self::Repos(arguments) => until_stopped(repos::run(arguments)).await,

@@ -3,6 +3,7 @@
 pub mod answer;
 pub mod commits;
 pub mod hits;
+pub mod map;
 pub mod markdown;
 pub mod reply;
 pub mod report;

@@ -11,7 +11,7 @@ use inquest_pipeline::types::{GraphTool, Query};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::corpus::{Corpus, chunk_at, outline, provenance, unknown_names};
+use crate::corpus::{Corpus, chunk_at, listings, outline, parts, provenance, spans, unknown_names};
 use crate::graph::QuestionGraph;
 
 /// An agent's search text is cut to this many bytes.
@@ -63,6 +63,11 @@ impl Lookups {
             }
             Lookup::Outline { limit } => {
                 self.read(move |corpus| outline(corpus, &question, bounded(limit))).await
+            }
+            Lookup::Lines(wanted) => self.read(move |corpus| spans(corpus, &wanted)).await,
+            Lookup::Map(requests) => self.read(move |corpus| listings(corpus, &requests)).await,
+            Lookup::Parts { repository, folder, with_uses } => {
+                self.read(move |corpus| parts(corpus, &repository, &folder, with_uses)).await
             }
             Lookup::Explain { text, evidence, limit } => Ok(json!(
                 provenance(self.corpus.clone(), text, evidence, bounded(limit), self.secrets).await?

@@ -1,13 +1,16 @@
 //! The repositories of one request, read as one.
 
 mod history;
+mod map;
 mod names;
 mod read;
 mod search;
 mod survey;
 
 pub use history::provenance;
+pub use map::{MapPage, Maps};
+pub(crate) use map::{listings, parts};
 pub(crate) use names::unknown_names;
-pub(crate) use read::chunk_at;
+pub(crate) use read::{chunk_at, spans};
 pub use search::{Corpus, Found};
 pub(crate) use survey::{outline, survey};

@@ -1,7 +1,8 @@
 //! Finds the file that an agent means by a path, which several repositories may have.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use inquest_index::Query;
+use inquest_pipeline::Span;
 use inquest_pipeline::types::Evidence;
 
 use super::search::Corpus;
@@ -35,6 +36,26 @@ pub(crate) fn chunk_at(
         },
     };
     Ok(opened.snapshot.read(path, line)?.map(|chunk| opened.evidence(chunk, 0.0)))
+}
+
+/// Evidence of just these lines, for each span whose file has them.
+pub(crate) fn spans(corpus: &Corpus, spans: &[Span]) -> Result<Vec<Option<Evidence>>> {
+    const MOST_SPANS: usize = 300;
+    const MOST_LINES: u32 = 400;
+    ensure!(spans.len() <= MOST_SPANS, "give up to {MOST_SPANS} spans at a time");
+    let mut found = Vec::new();
+    for Span { repository, path, start_line, end_line } in spans {
+        let Some(opened) = corpus.named_or_all(repository).find(|opened| opened.snapshot.has_file(path))
+        else {
+            found.push(None);
+            continue;
+        };
+        let end_line = start_line.saturating_add(MOST_LINES - 1).min(*end_line);
+        found.push(
+            opened.snapshot.span(path, *start_line, end_line)?.map(|chunk| opened.evidence(chunk, 0.0)),
+        );
+    }
+    Ok(found)
 }
 
 /// Splits `NAME:PATH`.

@@ -47,6 +47,11 @@ impl Corpus {
         found.ok_or_else(|| Fault::invalid("that evidence is from another repository"))
     }
 
+    /// The repository with this name, or all of them if it is empty.
+    pub(crate) fn named_or_all(&self, name: &str) -> impl Iterator<Item = &OpenRepository> {
+        self.repositories.iter().filter(move |opened| name.is_empty() || opened.name() == name)
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.repositories.iter().flat_map(|opened| opened.snapshot.paths())
     }

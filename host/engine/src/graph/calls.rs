@@ -26,11 +26,15 @@ impl CodeGraph {
 
     /// The program, with the preset's settings over the user's. Fails with an install hint if it is missing.
     pub fn program(&self, preset: Option<&PresetSource>) -> Result<Graph> {
+        Ok(Graph::locate(self.settings_with(preset)?, self.children.clone())?)
+    }
+
+    pub fn settings_with(&self, preset: Option<&PresetSource>) -> Result<inquest_graph::Settings> {
         let mut settings = self.settings.graph.clone();
         if let Some(source) = preset {
             settings = overlay(settings, &source.parse()?.graph, source.folder())?;
         }
-        Ok(Graph::locate(settings, self.children.clone())?)
+        Ok(settings)
     }
 
     /// A caller from the network is kept to the registered repositories. Dropping the future kills the process.

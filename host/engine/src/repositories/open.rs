@@ -90,6 +90,11 @@ impl OpenRepository {
         })
     }
 
+    /// One line of a file, if it has it.
+    pub fn line(&self, path: &str, line: u32) -> Result<Option<String>> {
+        Ok(self.snapshot.span(path, line, line)?.map(|chunk| chunk.content))
+    }
+
     fn no_such_file(&self, path: &str) -> Fault {
         let ending = format!("/{}", path.rsplit('/').next().unwrap_or(path));
         let namesake = self.snapshot.paths().find(|other| format!("/{other}").ends_with(&ending));

@@ -33,6 +33,7 @@ pub(crate) fn router(service: &Arc<Service>) -> Router {
         .routes(routes!(ask::query))
         .routes(routes!(ask::stream))
         .routes(routes!(search::search))
+        .routes(routes!(search::map))
         .routes(routes!(search::history))
         .routes(routes!(evidence::open))
         .routes(routes!(evidence::look_up))

@@ -3,6 +3,7 @@
 use axum::Json;
 use inquest_operations::Scope;
 use inquest_operations::history::{Commits, History};
+use inquest_operations::map::{AskMap, MapReply};
 use inquest_operations::read::{Lines, Read};
 use inquest_operations::search::{Search, SearchResults};
 use serde::Deserialize;
@@ -17,6 +18,12 @@ pub(super) async fn search(
     caller: Permitted<Search>,
     Body(request): Body<Search>,
 ) -> JsonReply<SearchResults> {
+    Ok(Json(caller.call(request).await?))
+}
+
+/// The callers, callees, uses, implementers or tests of a name.
+#[utoipa::path(post, path = "/api/map", request_body = AskMap, responses((status = OK, body = MapReply)))]
+pub(super) async fn map(caller: Permitted<AskMap>, Body(request): Body<AskMap>) -> JsonReply<MapReply> {
     Ok(Json(caller.call(request).await?))
 }
 

@@ -31,11 +31,13 @@ pub enum Query {
     Impact,
     Outline,
     Path,
+    /// Only what the target means.
+    Find,
 }
 
 impl Query {
-    pub const NAMES: [&str; 8] =
-        ["callers", "callees", "uses", "implementers", "tests", "impact", "outline", "path"];
+    pub const NAMES: [&str; 9] =
+        ["callers", "callees", "uses", "implementers", "tests", "impact", "outline", "path", "find"];
 
     pub fn named(name: &str) -> Result<Self, String> {
         let unknown = |_| format!("the map has no query `{name}`; give one of {}", Self::NAMES.join(", "));
@@ -77,6 +79,7 @@ impl Map<'_> {
             ..Answer::default()
         };
         match query {
+            Query::Find => {}
             Query::Callers => answer.edges = self.callers(target)?,
             Query::Callees => answer.edges = self.callees(target)?,
             Query::Uses => answer.edges = self.uses(target)?,

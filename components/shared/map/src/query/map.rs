@@ -8,7 +8,7 @@ use super::{implementers, labels, reach, routes, sites};
 use crate::facts::{Kind, Symbol};
 use crate::reply::{Definition, Edge, Edges};
 use crate::resolve::Resolver;
-use crate::source::Source;
+use crate::source::{FileId, Source};
 
 /// How many calls may lie between a test and the code that it is said to reach.
 const TEST_DEPTH: u32 = 4;
@@ -113,9 +113,13 @@ impl<'s> Map<'s> {
     /// The definitions of the file at a path, or of the only one whose path ends so.
     pub fn outline(&self, path: &str) -> Result<Option<Vec<Definition>>, String> {
         let [file] = target::files_at(&self.resolver.files, path)[..] else { return Ok(None) };
+        self.definitions_in(file).map(Some)
+    }
+
+    /// The definitions of a file.
+    pub fn definitions_in(&self, file: FileId) -> Result<Vec<Definition>, String> {
         let file = self.resolver.files.get(file);
         self.listed(file.symbols().filter(|symbol| !symbol.is_local() || symbol.kind() == Kind::Test))
-            .map(Some)
     }
 
     fn listed(&self, symbols: impl Iterator<Item = Symbol>) -> Result<Vec<Definition>, String> {

@@ -4,7 +4,9 @@
 mod gate;
 mod graph;
 mod history;
+mod map;
 mod model;
+mod outcome;
 pub mod provider;
 mod search;
 
@@ -12,6 +14,8 @@ use serde::{Deserialize, Serialize};
 
 pub use gate::{CallResult, Gate, Services};
 
+use crate::Span;
+use crate::map::Request;
 use crate::named_enum::named_enum;
 use crate::types::{Evidence, Query};
 
@@ -21,6 +25,7 @@ named_enum! {
     Capability {
         Model = "model",
         Search = "search",
+        Map = "map",
         History = "history",
         Graph = "graph",
         GraphWrite = "graph_write",
@@ -49,6 +54,13 @@ pub enum Lookup {
     },
     Outline {
         limit: usize,
+    },
+    Lines(Vec<Span>),
+    Map(Vec<Request>),
+    Parts {
+        repository: String,
+        folder: String,
+        with_uses: bool,
     },
     Explain {
         text: String,

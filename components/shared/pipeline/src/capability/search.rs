@@ -2,6 +2,7 @@
 
 use super::gate::{CallResult, Gate};
 use super::{Capability, Lookup};
+use crate::Span;
 use crate::broker::Broker;
 use crate::types::{Evidence, Query};
 
@@ -30,6 +31,13 @@ impl Gate {
         self.broker.admit(Capability::Search)?;
         let found = self.look_up(Lookup::Outline { limit: Broker::capped_limit(limit) }).await;
         Ok(found.map(|paths| self.broker.show_paths(paths)))
+    }
+
+    pub async fn search_lines(&mut self, spans: Vec<Span>) -> CallResult<Vec<Option<Evidence>>> {
+        self.broker.admit(Capability::Search)?;
+        let found = self.look_up::<Vec<Option<Evidence>>>(Lookup::Lines(spans)).await;
+        let mut show = |found| self.broker.show_evidence(Vec::from_iter(found)).pop();
+        Ok(found.map(|found| found.into_iter().map(&mut show).collect()))
     }
 
     async fn search_for_evidence(&mut self, lookup: Lookup) -> CallResult<Vec<Evidence>> {

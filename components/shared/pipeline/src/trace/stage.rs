@@ -1,5 +1,7 @@
 //! The record of one run of one stage.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::preset::{Role, Stage};
@@ -68,6 +70,9 @@ pub struct Usage {
     pub model_calls: Vec<ModelCall>,
     pub logs: Vec<LogLine>,
     pub dropped_logs: u32,
+    /// What it says that it achieved.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub achieved: BTreeMap<String, f64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,0 +1,63 @@
+//! Lists what a folder holds, and which of those parts import which.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use inquest_contract::map::Part;
+
+use crate::snapshot::FileId;
+use crate::{Error, Purpose, Snapshot};
+
+/// The imports of about this many files are read, spread evenly over the parts.
+const FILES_READ: usize = 400;
+const MOST_PARTS: usize = 500;
+
+impl Snapshot {
+    /// In the order of their paths. The root is the empty path.
+    pub fn parts(&self, folder: &str, with_uses: bool) -> Result<Vec<Part>, Error> {
+        let folder = folder.trim_start_matches("./").trim_matches('/');
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let part_of = |file: FileId| {
+            let path = self.files()[file].path.as_str();
+            let inside = path.strip_prefix(&prefix)?;
+            Some(inside.find('/').map_or(path, |end| &path[..prefix.len() + end]))
+        };
+        let mut by_part = BTreeMap::<&str, Vec<FileId>>::new();
+        for file in self.files().partition_point(|file| file.path < prefix)..self.file_count() {
+            let Some(part) = part_of(file) else { break };
+            by_part.entry(part).or_default().push(file);
+        }
+
+        let read_of_each = if with_uses { FILES_READ.div_ceil(by_part.len().max(1)) } else { 0 };
+        let mut parts = Vec::new();
+        for (path, files) in by_part.into_iter().take(MOST_PARTS) {
+            let mut lines = BTreeMap::<Purpose, u32>::new();
+            for file in files.iter().map(|&file| &self.files()[file]) {
+                *lines.entry(file.purpose).or_default() += file.lines;
+            }
+            let sources =
+                Vec::from_iter(files.iter().filter(|&&file| self.files()[file].purpose == Purpose::Source));
+            let mut imported = BTreeMap::<&str, usize>::new();
+            for &&file in sources.iter().step_by(sources.len() / read_of_each.max(1) + 1).take(read_of_each) {
+                for other in
+                    self.imports_of(file)?.into_iter().filter_map(part_of).filter(|other| *other != path)
+                {
+                    *imported.entry(other).or_default() += 1;
+                }
+            }
+            let mut uses = Vec::from_iter(imported.keys().copied());
+            uses.sort_by_key(|other| Reverse(imported[other]));
+            let purpose =
+                lines.iter().max_by_key(|(_, lines)| **lines).map_or(Purpose::Source, |(it, _)| *it);
+            parts.push(Part {
+                path: path.to_owned(),
+                is_folder: self.files()[files[0]].path != path,
+                purpose: purpose.as_str().to_owned(),
+                files: files.len() as u32,
+                source_lines: lines.get(&Purpose::Source).copied().unwrap_or_default(),
+                uses: uses.into_iter().map(str::to_owned).collect(),
+            });
+        }
+        Ok(parts)
+    }
+}

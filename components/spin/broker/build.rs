@@ -11,8 +11,9 @@ fn main() -> Result<()> {
     let capabilities = contract.capabilities(&module_of)?;
     let output = env::var("OUT_DIR")?;
 
-    let exports: String =
-        capabilities.iter().map(|capability| format!("export {}; ", capability.full_name)).collect();
+    // `%` lets an interface have a keyword for its name, as `map` does.
+    let export = |name: &str| format!("export {}; ", name.replace('/', "/%"));
+    let exports: String = capabilities.iter().map(|capability| export(&capability.full_name)).collect();
     let world = format!(
         r#"wit_bindgen::generate!({{
             path: ["../../../wit", "../edge/wit"],

@@ -89,7 +89,7 @@ async fn components(engine: &Engine) -> Result<String> {
     writable(cache, "INQUEST_CACHE")?;
     engine.presets.load_without_models(&engine.presets.named("offline")?).await?;
     let components = engine.components.clone();
-    blocking(move || components.built_in_chunker().map(drop)).await?;
+    blocking(move || components.built_in_chunker("text").map(drop)).await?;
     Ok(format!("the chunker and the agents load, and are cached in {}", cache.display()))
 }
 

@@ -31,6 +31,7 @@ const INPUTS: &[&str] = &[
     "components/chunker",
     "components/glue",
     "components/sdk",
+    "components/shared/fitted",
     "components/shared/question",
     "components/shared/contract",
     "components/shared/map/src",

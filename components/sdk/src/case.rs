@@ -62,7 +62,7 @@ impl Case for CaseFile {
     fn intent(&self) -> Intent {
         match Reading::new(&self.question).kind() {
             Kind::Why => Intent::Why,
-            Kind::Callers | Kind::Impact => Intent::Callers,
+            Kind::Callers | Kind::Uses | Kind::Impact => Intent::Callers,
             Kind::Callees => Intent::Callees,
             Kind::Tested => Intent::Tests,
             _ => Intent::Code,

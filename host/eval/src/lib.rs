@@ -1,6 +1,7 @@
 //! Scores search results and answers against a question set. It runs nothing itself.
 
 pub mod calibration;
+pub mod keys;
 mod outcome;
 mod pairing;
 mod questions;

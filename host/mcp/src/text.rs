@@ -38,9 +38,12 @@ pub(crate) fn answer(reply: &Answer) -> String {
     // The prose of such an answer would only repeat its quotes.
     let is_quotes =
         reply.extractive && reply.found && reply.claims.iter().all(|claim| claim.heading.is_some());
-    let mut lines =
-        vec![if is_quotes { "Quotes picked with no model:".to_owned() } else { reply.answer.clone() }];
-    lines.extend(reply.claims.iter().map(|claim| citation(claim, is_quotes)));
+    let mut lines = vec![if is_quotes { reply.lead.clone() } else { reply.answer.clone() }];
+    if is_quotes {
+        lines.extend(reply.claims.chunk_by(Claim::belongs_with).map(section));
+    } else {
+        lines.extend(reply.claims.iter().map(|claim| citation(claim, false)));
+    }
     lines.extend(reply.known_gaps.iter().map(|gap| format!("Gap: {gap}")));
     let lists = [("Nowhere in the repository", &reply.absent_words), ("Unknown names", &reply.unknown_names)];
     for (label, words) in lists.into_iter().filter(|(_, words)| reply.found && !words.is_empty()) {
@@ -55,6 +58,26 @@ pub(crate) fn answer(reply: &Answer) -> String {
         "Confidence {confidence:.2} {confidence_label}; sessionId {session_id}; trace {trace_id:.8}"
     ));
     lines.join("\n")
+}
+
+/// Quotes from one definition, each line with its number, so that the caller need not read the file.
+fn section(group: &[Claim]) -> String {
+    let Some(source) = group[0].source.as_ref().filter(|_| group.iter().all(|claim| claim.problem.is_none()))
+    else {
+        return Vec::from_iter(group.iter().map(|claim| citation(claim, true))).join("\n");
+    };
+    let heading = group[0].heading.as_deref().unwrap_or_default();
+    let mut text = format!("{heading} {}:{} {}", source.file_path, source.start_line, source.chunk_name)
+        .trim_end()
+        .to_owned();
+    for source in group.iter().filter_map(|claim| claim.source.as_ref()) {
+        let lines =
+            (source.start_line..).zip(source.text.lines()).filter(|(_, line)| !line.trim().is_empty());
+        text.extend(
+            lines.map(|(number, line)| format!("\n {number}: {}", clip(line.trim(), LONGEST_EXCERPT))),
+        );
+    }
+    text
 }
 
 fn citation(claim: &Claim, by_heading: bool) -> String {

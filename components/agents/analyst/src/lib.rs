@@ -1,13 +1,16 @@
 //! The built-in analyst. It makes claims about fixed evidence, each with a quote.
 
 mod excerpt;
-mod extract;
+mod kinds;
 mod lines;
+mod quotes;
 mod reason;
+mod source;
+mod verbatim;
 
 use inquest_sdk::{Agent, Case, CaseFile, Contribution, Host};
 
-struct Analyst;
+pub struct Analyst;
 
 inquest_sdk::export_agent!(Analyst);
 
@@ -17,7 +20,7 @@ impl Agent for Analyst {
         let analysis = if case.granted("model") && !case.evidence.is_empty() {
             reason::analyse(case, host)?
         } else {
-            extract::analyse(case)
+            kinds::analyse(case)
         };
         Ok(Contribution::Analysis(analysis))
     }

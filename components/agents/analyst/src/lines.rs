@@ -1,6 +1,6 @@
 //! Reads evidence line by line: which lines are comments, and which words of the question each has.
 
-use inquest_sdk::{Evidence, Keyword, short_name, words};
+use inquest_sdk::{Claim, Evidence, Keyword, short_name, words};
 
 pub struct Line<'a> {
     pub text: &'a str,
@@ -77,6 +77,13 @@ pub fn weight(places: impl IntoIterator<Item = usize>, keywords: &[Keyword]) -> 
 
 pub fn total_weight(keywords: &[Keyword]) -> f64 {
     weight(0..keywords.len(), keywords)
+}
+
+/// From 0 to 1: how much of the question's words the quotes have, by their weight.
+pub fn coverage(keywords: &[Keyword], claims: &[Claim]) -> f64 {
+    let quoted = claims.iter().flat_map(|claim| keywords_in(&claim.quote, keywords));
+    let whole = total_weight(keywords);
+    if whole > 0.0 { (weight(quoted, keywords) / whole).min(1.0) } else { 0.0 }
 }
 
 /// The line that introduces the chunk's name, or the named symbol.

@@ -102,7 +102,7 @@ fn write_prompt(case: &CaseFile, pack: &mut Pack) -> Vec<String> {
     }
 
     // What the critic asked for goes near the front, where there is still room.
-    let mut evidence: Vec<&Evidence> = case.evidence.iter().collect();
+    let mut evidence = widest(&case.evidence);
     let requested = case.chosen_as("requested");
     evidence[1..].sort_by_key(|e| requested.iter().all(|(_, wanted)| wanted.id != e.id));
     let mut left_out = Vec::new();
@@ -124,4 +124,19 @@ fn write_prompt(case: &CaseFile, pack: &mut Pack) -> Vec<String> {
     }
     pack.offer(&format!("\nAnswer from the evidence above: {}\n", clip(&case.question, 200)));
     left_out
+}
+
+/// The evidence in its order, with each passage replaced by the largest piece that holds it.
+fn widest(all: &[Evidence]) -> Vec<&Evidence> {
+    let mut widest: Vec<&Evidence> = Vec::new();
+    for piece in all {
+        let holds = |other: &&Evidence| {
+            (&other.repository, &other.path) == (&piece.repository, &piece.path)
+                && other.start_line <= piece.start_line
+                && other.end_line >= piece.end_line
+        };
+        let holder = all.iter().filter(holds).max_by_key(|other| other.end_line - other.start_line);
+        widest.extend(holder.filter(|holder| widest.iter().all(|other| other.id != holder.id)));
+    }
+    widest
 }

@@ -22,15 +22,18 @@ pub fn critique(case: &CaseFile) -> Critique {
     let covered = if weight(&present) > 0.0 { 1.0 - weight(&uncovered) / weight(&present) } else { 0.0 };
 
     let mut challenges = Vec::new();
-    if !uncovered.is_empty() {
+    // This stage sees no quotes. The analyst did, and its hint is how much of the question they hold.
+    let covered = covered.max(case.analysis.as_ref().map_or(0.0, |analysis| analysis.confidence_hint));
+    let is_by_name = !case.chosen_as("subject").is_empty() || !case.chosen_as("about").is_empty();
+    if !uncovered.is_empty() && covered < THIN_COVERAGE && !is_by_name {
         let words: Vec<&str> = uncovered.iter().take(4).map(|keyword| keyword.text.as_str()).collect();
         challenges.push(Challenge {
             kind: ChallengeKind::IncompleteRetrieval,
             description: format!(
-                "The quotes leave out \"{}\", which the repository has elsewhere.",
+                "The quotes hold little of the question. The repository has \"{}\" elsewhere.",
                 words.join("\", \"")
             ),
-            severity: if covered < THIN_COVERAGE { Severity::High } else { Severity::Low },
+            severity: Severity::High,
             checkable_by: format!("Search for: {}", words.join(" ")),
         });
     }

@@ -5,7 +5,7 @@ mod coverage;
 
 use inquest_sdk::{Agent, Case, CaseFile, Contribution, Host};
 
-struct Critic;
+pub struct Critic;
 
 inquest_sdk::export_agent!(Critic);
 

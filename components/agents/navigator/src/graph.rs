@@ -1,63 +1,89 @@
-//! Adds what the code graph knows of a definition: its callers, its callees, and all that a change reaches.
+//! Adds what the outside code graph knows of a definition, for a stage that is granted it.
 
-use inquest_sdk::{Case, Evidence, Host, Intent, QuestionKind, Reading, short_name};
+use inquest_sdk::{Case, Evidence, Host, QuestionKind, Relation, short_name};
 
-use crate::search::{ALL, FEW_USERS, Search, is_test};
+use crate::search::{ALL, Citation, Search, is_test};
+use crate::subject::Subject;
+use crate::text::{Text, shape};
 
 /// How many calls away a change is followed.
 const IMPACT_DEPTH: u32 = 5;
-/// How many callees are shown when the question does not ask for them.
-const FEW_CALLEES: u32 = 3;
 
-/// Returns whether the graph knew of any caller. Trouble with the graph is a gap and no failure, since
-/// uses can still be found by name.
-pub fn choose_relations(search: &mut Search<impl Host>, definition: &Evidence, symbol: &str) -> bool {
+/// Returns whether the graph knew of any. Trouble with it is a gap and no failure, since the map can answer too.
+pub fn choose_relations(search: &mut Search<impl Host>, subject: &Subject) -> Result<bool, String> {
+    let symbol = &subject.definition.symbol;
+    let Some(definition) = search
+        .host
+        .read(&format!("{}:{}", subject.repository, subject.definition.path), subject.definition.line)?
+    else {
+        return Ok(false);
+    };
     if search.case.granted("graph_write") {
-        refresh(search, &definition.repository);
+        refresh(search, &subject.repository);
     }
-    let depth = if Reading::new(&search.case.question).asks(QuestionKind::Impact) { IMPACT_DEPTH } else { 1 };
-    let callers = match search.host.callers(&definition.id, symbol, depth, ALL) {
-        Ok(callers) => callers,
+    let walked = match search.kind {
+        QuestionKind::Callees => search.host.callees(&definition.id, symbol, 1, ALL),
+        QuestionKind::Impact => search.host.callers(&definition.id, symbol, IMPACT_DEPTH, ALL),
+        QuestionKind::Callers | QuestionKind::Tested => search.host.callers(&definition.id, symbol, 1, ALL),
+        _ => return Ok(false),
+    };
+    let relations = match walked {
+        Ok(relations) => relations,
         Err(reason) => {
             search.note_gap(format!("The code graph was not used: {reason}"));
-            return false;
+            return Ok(false);
         }
     };
-    let most_callers = if search.intent == Intent::Callers { ALL as usize } else { FEW_USERS };
-    for caller in callers.found.iter().filter(|caller| !is_test(&caller.evidence)).take(most_callers) {
-        search.choose([&caller.evidence], if caller.hops > 1 { "impact" } else { "caller" }, &caller.via);
+    search.findings.gaps.extend(relations.gaps);
+    let mut citations =
+        Vec::from_iter(relations.found.into_iter().flat_map(|relation| cite(search, relation)));
+    citations.sort_by_key(|citation| {
+        ["caller", "impact", "test"].iter().position(|reason| *reason == citation.reason)
+    });
+    let has_any = !citations.is_empty();
+    search.achieved("list_has_entries", has_any);
+    search.cite(citations)?;
+    Ok(has_any)
+}
+
+/// The lines on which it makes its call. One that is made under another name shows the caller's signature.
+fn cite(search: &Search<impl Host>, Relation { evidence, name, hops, via }: Relation) -> Vec<Citation> {
+    let (reason, subject) = reason_and_subject(search.kind, &evidence, hops, &name, via);
+    let text = Text::new(evidence, &search.topic);
+    let is_call = |at: &usize| {
+        let line = &text.lines[*at];
+        line.is_code()
+            && shape::has_name(&line.text, &subject)
+            && (line.defines.as_ref() == Some(&subject)) == (reason == "callee")
+    };
+    let mut lines = Vec::from_iter((0..text.lines.len()).filter(is_call));
+    if lines.is_empty() {
+        lines.extend(text.lines.iter().position(|line| line.defines.is_some()));
     }
-    let most_tests = if search.asks_for_users() { ALL as usize } else { FEW_USERS };
-    for test in callers.found.iter().filter(|caller| is_test(&caller.evidence)).take(most_tests) {
-        search.choose([&test.evidence], "test", &test.via);
+    lines
+        .into_iter()
+        .map(|at| Citation { span: text.span(&(at..at + 1)), reason, subject: subject.clone() })
+        .collect()
+}
+
+fn reason_and_subject(
+    kind: QuestionKind,
+    evidence: &Evidence,
+    hops: u32,
+    name: &str,
+    via: String,
+) -> (&'static str, String) {
+    match () {
+        () if kind == QuestionKind::Callees => ("callee", short_name(name).to_owned()),
+        () if is_test(evidence) => ("test", via),
+        () if hops > 1 => ("impact", via),
+        () => ("caller", via),
     }
-    if search.asks_for_users() {
-        // What a list leaves out matters only where the list is the answer.
-        search.findings.gaps.extend(callers.gaps);
-    } else {
-        choose_callees(search, definition, symbol);
-    }
-    !callers.found.is_empty()
 }
 
 fn refresh(search: &mut Search<impl Host>, repository: &str) {
     let arguments = inquest_sdk::serde_json::json!({ "repoPath": repository }).to_string();
     if let Err(reason) = search.host.graph_call("codebase_index_repository", &arguments) {
         search.note_gap(format!("The code graph was not refreshed: {reason}"));
-    }
-}
-
-fn choose_callees(search: &mut Search<impl Host>, definition: &Evidence, symbol: &str) {
-    let asked_for = search.intent == Intent::Callees;
-    let callees =
-        match search.host.callees(&definition.id, symbol, 1, if asked_for { ALL } else { FEW_CALLEES }) {
-            Ok(callees) => callees,
-            Err(reason) => return search.note_gap(format!("The code graph gave no callees: {reason}")),
-        };
-    if asked_for {
-        search.findings.gaps.extend(callees.gaps);
-    }
-    for callee in callees.found {
-        search.choose([&callee.evidence], "callee", short_name(&callee.name));
     }
 }

@@ -1,34 +1,49 @@
-//! The built-in navigator. It gathers evidence and never answers.
+//! The built-in navigator. It gathers the evidence that a question's kind calls for, and never answers.
+//!
+//! `kinds` has a file for each kind. They build on `passages`, which finds the lines that most likely hold an
+//! answer, and on the map. Where a choice is made among many, a fitted model makes it: see `judge`.
 
-mod gather;
+mod commits;
+mod earlier;
 mod graph;
+pub mod judge;
+mod kinds;
+mod passages;
 mod rephrase;
 mod search;
-mod users;
+mod subject;
+mod text;
+mod topic;
 
-use inquest_sdk::{Agent, CaseFile, Contribution, Host};
+use inquest_sdk::{Agent, CaseFile, Contribution, Findings, Host};
 
+use judge::{Fitted, Judge};
 use search::Search;
 
 /// Of the files that the critic found missing, this many are fetched, with this many chunks of each.
 const MOST_REQUESTED_FILES: usize = 4;
 const CHUNKS_PER_REQUESTED_FILE: u32 = 2;
 
-struct Navigator;
+pub struct Navigator;
 
 inquest_sdk::export_agent!(Navigator);
 
 impl Agent for Navigator {
     fn run(case: &CaseFile, host: &impl Host) -> Result<Contribution, String> {
-        let mut search = Search::new(case, host);
-        if case.stage.round == 0 {
-            gather::first_round(&mut search)?;
-        } else {
-            let missing_files = case.critique.iter().flat_map(|critique| &critique.missing_files);
-            for path in missing_files.take(MOST_REQUESTED_FILES) {
-                search.choose_from_file(path, "requested", CHUNKS_PER_REQUESTED_FILE)?;
-            }
-        }
-        Ok(Contribution::Findings(search.findings))
+        navigate(case, host, &Fitted).map(Contribution::Findings)
     }
+}
+
+/// The tool that fits the models brings a judge of its own.
+pub fn navigate(case: &CaseFile, host: &impl Host, judge: &dyn Judge) -> Result<Findings, String> {
+    let mut search = Search::new(case, host, judge);
+    if case.stage.round == 0 {
+        kinds::gather(&mut search)?;
+    } else {
+        let missing_files = case.critique.iter().flat_map(|critique| &critique.missing_files);
+        for path in missing_files.take(MOST_REQUESTED_FILES) {
+            search.choose_from_file(path, "requested", CHUNKS_PER_REQUESTED_FILE)?;
+        }
+    }
+    Ok(search.findings)
 }

@@ -1,34 +1,120 @@
 //! One run of the navigator: what it searches for, and the evidence that it has chosen so far.
 
-use inquest_sdk::{Case, CaseFile, Evidence, Findings, Host, Intent, Query, Reading, Selection, words};
+use inquest_sdk::map::{Definition, Listing, Request};
+use inquest_sdk::{CaseFile, Evidence, Findings, Host, Query, QuestionKind, Reading, Selection, Span, words};
 
-/// How many callers or tests are shown when the question does not ask for them.
-pub const FEW_USERS: usize = 2;
-/// The most results that the host gives for one call.
+use crate::earlier::Earlier;
+use crate::judge::Judge;
+use crate::topic::Topic;
+
+/// The most results that the host gives for one call, and the most spans that it reads.
 pub const ALL: u32 = 100;
+const MOST_SPANS: usize = 300;
 
 pub struct Search<'a, H> {
     pub case: &'a CaseFile,
     pub host: &'a H,
-    pub intent: Intent,
+    pub judge: &'a dyn Judge,
+    pub reading: Reading<'a>,
+    /// The kind that it is answered as. That is another than the reading's if nothing was found for that.
+    pub kind: QuestionKind,
     /// The question's subject, and the words that the host carried over from earlier in the conversation.
     pub text: String,
+    pub topic: Topic,
+    /// What the last answer cited, if the question leans on it.
+    pub earlier: Earlier,
     pub findings: Findings,
 }
 
-impl<'a, H: Host> Search<'a, H> {
-    pub fn new(case: &'a CaseFile, host: &'a H) -> Self {
-        let asked = words::terms(&case.question);
-        let mut text = Reading::new(&case.question).subject();
-        for carried_over in case.keywords.iter().filter(|keyword| !asked.contains(&keyword.term)) {
-            text.extend([" ", &carried_over.text]);
-        }
-        Search { case, host, intent: case.intent(), text, findings: Findings::default() }
+/// Lines to choose as evidence, and what for.
+pub struct Citation {
+    pub span: Span,
+    pub reason: &'static str,
+    pub subject: String,
+}
+
+impl Citation {
+    pub fn line(repository: &str, path: &str, line: u32, reason: &'static str, subject: &str) -> Self {
+        let span = Span {
+            repository: repository.to_owned(),
+            path: path.to_owned(),
+            start_line: line,
+            end_line: line,
+        };
+        Self { span, reason, subject: subject.to_owned() }
     }
 
-    /// Whether the answer is a list of callers or of tests.
-    pub fn asks_for_users(&self) -> bool {
-        matches!(self.intent, Intent::Callers | Intent::Tests)
+    /// The line that introduces a definition.
+    pub fn of(repository: &str, definition: &Definition, reason: &'static str) -> Self {
+        Self::line(repository, &definition.path, definition.line, reason, &definition.symbol)
+    }
+}
+
+/// A request of the map for the first page of a list.
+pub fn request(query: &str, repository: &str, target: String) -> Request {
+    Request {
+        query: query.to_owned(),
+        target,
+        repository: repository.to_owned(),
+        limit: ALL,
+        ..Request::default()
+    }
+}
+
+/// How the map is told of just this definition.
+pub fn place(definition: &Definition) -> String {
+    format!("{}:{}", definition.path, definition.line)
+}
+
+impl<'a, H: Host> Search<'a, H> {
+    pub fn new(case: &'a CaseFile, host: &'a H, judge: &'a dyn Judge) -> Self {
+        let reading = Reading::new(&case.question);
+        let asked = words::terms(&case.question);
+        let mut text = reading.subject();
+        for carried_over in
+            case.keywords.iter().filter(|keyword| words::terms(&keyword.text).is_disjoint(&asked))
+        {
+            text.extend([" ", &carried_over.text]);
+        }
+        if text.trim().is_empty() {
+            text.clone_from(&case.question);
+        }
+        let earlier = case.conversation.last().filter(|_| reading.refers_back());
+        Search {
+            case,
+            host,
+            judge,
+            kind: reading.kind(),
+            reading,
+            topic: Topic::new(case, &text),
+            text,
+            earlier: earlier.map(|turn| Earlier::read(&turn.answer)).unwrap_or_default(),
+            findings: Findings::default(),
+        }
+    }
+
+    /// Records a measure on which confidence rests.
+    pub fn achieved(&self, name: &str, value: impl Into<f64>) {
+        self.host.achieved(name, value.into());
+    }
+
+    pub fn ask_map(&self, requests: &[Request]) -> Result<Vec<Option<Listing>>, String> {
+        if requests.is_empty() { Ok(Vec::new()) } else { self.host.map(requests) }
+    }
+
+    pub fn ask_map_once(&self, request: Request) -> Result<Option<Listing>, String> {
+        Ok(self.host.map(&[request])?.pop().flatten())
+    }
+
+    /// Chooses the lines of each citation, in order.
+    pub fn cite(&mut self, citations: Vec<Citation>) -> Result<(), String> {
+        for batch in citations.chunks(MOST_SPANS) {
+            let spans: Vec<Span> = batch.iter().map(|citation| citation.span.clone()).collect();
+            for (citation, evidence) in batch.iter().zip(self.host.lines(&spans)?) {
+                self.choose(&evidence, citation.reason, &citation.subject);
+            }
+        }
+        Ok(())
     }
 
     /// Adds evidence to the findings. `subject` is the symbol or the path that it was chosen for, if any.
@@ -77,4 +163,15 @@ impl<'a, H: Host> Search<'a, H> {
 
 pub fn is_test(evidence: &Evidence) -> bool {
     evidence.purpose == "test" || evidence.kind == "test"
+}
+
+/// The map says nothing of what a file is for, so this goes by the names.
+pub fn is_of_tests_or_examples(definition: &Definition) -> bool {
+    let mut found = definition.kind == "test" || definition.symbol.starts_with("tests.");
+    words::words(&definition.path, |word| {
+        let names =
+            ["test", "tests", "testing", "spec", "example", "examples", "bench", "benches", "benchmarks"];
+        found |= names.iter().any(|name| word.text.eq_ignore_ascii_case(name));
+    });
+    found
 }

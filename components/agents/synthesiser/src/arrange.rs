@@ -1,30 +1,34 @@
-//! Puts the claims in the order that the question calls for, with no model.
+//! Writes the analyst's lead sentence and then its claims, with no model.
 
-use inquest_sdk::{Analysis, Case, CaseFile, Claim, Intent, Synthesis, clip};
+use inquest_sdk::{Analysis, Case, CaseFile, Claim, Synthesis, clip};
 
 pub fn synthesise(case: &CaseFile, analysis: &Analysis) -> Synthesis {
-    let mut claims: Vec<(u32, &Claim)> = (1..).zip(&analysis.claims).collect();
-    let intent = case.intent();
-    claims.sort_by_key(|(_, claim)| place(claim.heading.as_deref().unwrap_or_default(), intent));
+    let claims: Vec<(u32, &Claim)> = (1..).zip(&analysis.claims).collect();
 
     // Only claims that were picked by rule have headings.
     let picked_by_rule = !claims.is_empty() && claims.iter().all(|(_, claim)| claim.heading.is_some());
-    let answer = if picked_by_rule { as_sections(case, &claims) } else { as_list(analysis, &claims) };
+    let answer =
+        if picked_by_rule { as_sections(case, analysis, &claims) } else { as_list(analysis, &claims) };
     Synthesis { answer, citations: claims.iter().map(|(number, _)| *number).collect(), addressed: Vec::new() }
 }
 
 /// The quotes under their headings. Each claim comes with its number.
-fn as_sections(case: &CaseFile, claims: &[(u32, &Claim)]) -> String {
-    let mut answer = "No model wrote this answer. It is quotes from the repository.\n".to_owned();
-    for group in claims.chunk_by(|(_, a), (_, b)| a.evidence == b.evidence && a.heading == b.heading) {
+fn as_sections(case: &CaseFile, analysis: &Analysis, claims: &[(u32, &Claim)]) -> String {
+    let mut answer = format!("{}\n", analysis.hypothesis);
+    let place = |claim: &Claim| {
+        case.evidence_with_id(&claim.evidence)
+            .map(|it| (&it.repository, &it.path, &it.name))
+            .ok_or(claim.evidence.clone())
+    };
+    for group in claims.chunk_by(|(_, a), (_, b)| place(a) == place(b) && a.heading == b.heading) {
         answer += &section(case, group);
     }
     let absent = case.keywords.iter().filter(|keyword| keyword.files == 0);
     let absent: Vec<&str> = absent.map(|keyword| keyword.text.as_str()).collect();
     if !absent.is_empty() {
-        answer += &format!("\nNowhere in the repository: {}", absent.join(", "));
+        answer += &format!("\nNowhere in the repository: {}\n", absent.join(", "));
     }
-    answer
+    answer + "\nNo model wrote this answer. It is quotes from the repository."
 }
 
 /// The hypothesis and the claims that a model wrote, for when this stage has no model of its own.
@@ -32,21 +36,6 @@ fn as_list(analysis: &Analysis, claims: &[(u32, &Claim)]) -> String {
     let mut answer = format!("{}\n", analysis.hypothesis);
     answer.extend(claims.iter().map(|(number, claim)| format!("\n- {} [{number}]", claim.text)));
     answer
-}
-
-/// Where the claims under a heading go. Those with the same place keep the analyst's order.
-fn place(heading: &str, intent: Intent) -> u8 {
-    match (heading, intent) {
-        ("Decided in" | "Reason", _) => 0,
-        ("Tested by", Intent::Tests)
-        | ("Called by" | "Used by", Intent::Callers)
-        | ("Calls", Intent::Callees) => 2,
-        ("Called by" | "Affects", _) => 3,
-        ("Used by" | "Calls", _) => 4,
-        ("Tested by", _) => 5,
-        ("History", _) => 6,
-        _ => 1,
-    }
 }
 
 /// A heading and a place, then each quote with its marker.

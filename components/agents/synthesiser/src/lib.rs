@@ -5,7 +5,7 @@ mod reconcile;
 
 use inquest_sdk::{Agent, Case, CaseFile, Contribution, Host};
 
-struct Synthesiser;
+pub struct Synthesiser;
 
 inquest_sdk::export_agent!(Synthesiser);
 

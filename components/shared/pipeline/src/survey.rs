@@ -1,6 +1,6 @@
 //! What the host itself learns about a question, before any agent runs.
 
-use inquest_question::Reading;
+use inquest_question::{Kind, Reading};
 use serde::{Deserialize, Serialize};
 
 use crate::types::{Keyword, Turn};
@@ -25,15 +25,20 @@ pub struct RankedFile {
     pub score: f64,
 }
 
-/// The text to survey. A follow-up that names no subject of its own, such as "who calls it?",
+/// The text to survey: the question's subject. A follow-up that names no subject of its own, such as "who calls it?",
 /// takes that of the last question that did.
 pub fn search_text(question: &str, conversation: &[Turn]) -> String {
     let reading = Reading::new(question);
-    match subject(conversation) {
+    let text = match subject(conversation) {
         Some(earlier) if reading.refers_back() => {
             format!("{} {}", reading.subject(), Reading::new(earlier).subject())
         }
         _ => reading.subject(),
+    };
+    if text.trim().is_empty() && reading.kind() != Kind::Overview {
+        question.to_owned()
+    } else {
+        text.trim().to_owned()
     }
 }
 
@@ -47,18 +52,8 @@ pub fn subject(conversation: &[Turn]) -> Option<&str> {
 fn only_a_follow_up_without_a_subject_borrows_one() {
     let turn = |question: &str| Turn { question: question.to_owned(), answer: String::new() };
     let conversation = [turn("How is tax rounded?"), turn("Why?")];
-    for question in
-        ["Who calls it?", "Is that tested?", "Does it use floats?", "Where is the setting for that?"]
-    {
-        assert_eq!(search_text(question, &conversation), format!("{question} How is tax rounded?"));
-    }
-    for question in [
-        "How are orders shipped?",
-        "Is there a timeout?",
-        "What about refunds?",
-        "How does this library retry?",
-    ] {
-        assert_eq!(search_text(question, &conversation), question);
-    }
+    assert_eq!(search_text("Who calls it?", &conversation), "tax rounded");
+    assert_eq!(search_text("and the discount?", &conversation), "discount tax rounded");
+    assert_eq!(search_text("How are orders shipped?", &conversation), "orders shipped");
     assert_eq!(search_text("Who calls it?", &[]), "Who calls it?");
 }

@@ -11,17 +11,21 @@
 //! assert_eq!(reading.symbols(), ["Cart.total"]);
 //! ```
 
+pub mod cues;
 mod file_kinds;
 mod follow_up;
+mod impact;
 mod kinds;
 mod places;
+mod precedent;
 mod reading;
 mod search_terms;
+mod subject;
 mod vocabulary;
-mod wording;
 
 pub use file_kinds::FileKind;
-pub use kinds::{Kind, impact_subject};
+pub use impact::impact_subject;
+pub use kinds::Kind;
 pub use places::{FileNames, Place};
 pub use reading::Reading;
 pub use search_terms::{Concept, SearchTerms};

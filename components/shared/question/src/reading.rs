@@ -1,67 +1,115 @@
 //! The one place to ask what a question says.
 
+use std::cell::OnceCell;
+
 use inquest_words::Word;
 
-use crate::follow_up;
-use crate::kinds::{Kind, impact_subject};
+use crate::kinds::{self, Kind};
 use crate::places::{self, FileNames, Place};
 use crate::search_terms::SearchTerms;
-use crate::wording::Wording;
+use crate::{follow_up, precedent, subject};
+
+/// A question with more words than this is nothing like those that the subject's model was fitted on.
+const LONGEST_TRIMMED: usize = 40;
+/// With this chance, a question may as well be of a kind that is not its likeliest.
+const FAIR_CHANCE: f32 = 0.3;
 
 /// What a question says. Making one is free: each part is worked out when it is asked for.
-pub struct Reading<'a>(Wording<'a>);
+pub struct Reading<'a> {
+    text: &'a str,
+    kinds: OnceCell<Vec<(Kind, f32)>>,
+    search_terms: OnceCell<SearchTerms>,
+}
 
 impl<'a> Reading<'a> {
-    pub fn new(question: &'a str) -> Self {
-        Reading(Wording::new(question))
+    pub fn new(text: &'a str) -> Self {
+        Reading { text, kinds: OnceCell::new(), search_terms: OnceCell::new() }
     }
 
     /// The sort of answer that it wants most.
     pub fn kind(&self) -> Kind {
-        Kind::of(&self.0)
+        self.kinds()[0].0
     }
 
-    /// Whether it fits a kind, even if another fits better. "Why is the blast radius so large?" is of the
-    /// kind [`Kind::Why`], and asks about [`Kind::Impact`] too.
+    /// The chance of each kind, the likeliest first.
+    pub fn kinds(&self) -> &[(Kind, f32)] {
+        self.kinds.get_or_init(|| {
+            if self.has_pasted_text() { vec![(Kind::Issue, 1.0)] } else { kinds::chances(self.text) }
+        })
+    }
+
+    pub fn chance_of(&self, kind: Kind) -> f32 {
+        self.kinds().iter().find(|(other, _)| *other == kind).map_or(0.0, |(_, chance)| *chance)
+    }
+
+    /// Whether it may well be of a kind, even if another is likelier.
     pub fn asks(&self, kind: Kind) -> bool {
-        kind.fits(&self.0)
+        self.kind() == kind || self.chance_of(kind) >= FAIR_CHANCE
     }
 
-    /// The question without the words that only say what kind it is.
+    /// The words that say what it is about, without question words and chatter. "What is this?" has none.
     pub fn subject(&self) -> String {
-        impact_subject(self.0.text).unwrap_or_else(|| self.0.text.to_owned())
+        let words = self.text.split_whitespace().count();
+        let is_one_name = words == 1 && !self.text.contains('?');
+        if is_one_name || words > LONGEST_TRIMMED || self.has_pasted_text() {
+            return self.text.to_owned();
+        }
+        subject::subject(self.text)
     }
 
-    /// Whether it is a follow-up that takes its subject from an earlier question.
+    /// Whether it is a follow-up that leans on an earlier question for its subject.
     pub fn refers_back(&self) -> bool {
-        follow_up::refers_back(&self.0)
+        !self.has_pasted_text() && follow_up::refers_back(self.text)
+    }
+
+    /// The entry of the last answer that it points at, counted from 0: 1 for "show me the second one".
+    pub fn chosen_entry(&self) -> Option<usize> {
+        follow_up::chosen_entry(self.text)
+    }
+
+    /// Whether it is about adding a thing of one's own, and not about using what is there.
+    pub fn wants_something_new(&self) -> bool {
+        precedent::wants_something_new(self.text)
+    }
+
+    /// What a new thing is to be like: `post` for "add a carrier like post".
+    pub fn likened_to(&self) -> Option<&'a str> {
+        precedent::likened_to(self.text)
+    }
+
+    /// Whether it is one word with the extension of a common kind of file, as `cart.py` is and `cart.total` is not.
+    pub fn names_a_file(&self) -> bool {
+        const EXTENSIONS: &str = "c cc cpp cs go h hpp html java js json jsx kt md php py rb rs scala sh sql swift toml ts tsx vue yaml yml";
+        self.text.rsplit_once('.').is_some_and(|(stem, ending)| {
+            !stem.is_empty() && EXTENSIONS.split(' ').any(|known| known == ending)
+        })
     }
 
     /// Its words that are not stop words, each with its term, in order and without repeats.
     pub fn keywords(&self) -> Vec<(Word<'a>, String)> {
-        inquest_words::keywords(self.0.text)
+        inquest_words::keywords(self.text)
     }
 
     /// The parts of it that are written as code, in order and without repeats.
     pub fn symbols(&self) -> Vec<&'a str> {
-        inquest_words::symbols(self.0.text)
+        inquest_words::symbols(self.text)
     }
 
     /// Whether one of its keywords is the name of something: an identifier, a path, or a word with a
     /// capital that does not start the question.
     pub fn is_name(&self, keyword: &str) -> bool {
-        let is_capitalised = keyword.contains(char::is_uppercase) && !self.0.text.starts_with(keyword);
+        let is_capitalised = keyword.contains(char::is_uppercase) && !self.text.starts_with(keyword);
         keyword.contains(['_', '/']) || is_capitalised
     }
 
     /// Whether it has several lines, as a pasted log or stack trace does.
     pub fn has_pasted_text(&self) -> bool {
-        self.0.text.trim().contains('\n')
+        self.text.trim().contains('\n')
     }
 
     /// What a search for it looks for.
     pub fn search_terms(&self) -> &SearchTerms {
-        self.0.search_terms()
+        self.search_terms.get_or_init(|| SearchTerms::new(self.text))
     }
 
     /// The files and lines that it may name. Those of a stack trace come innermost first.
@@ -71,14 +119,6 @@ impl<'a> Reading<'a> {
 
     /// The paths in it that have a known extension and no space, in the order written.
     pub fn file_paths(&self, known: &FileNames) -> Vec<String> {
-        places::file_paths(self.0.text, known)
+        places::file_paths(self.text, known)
     }
-}
-
-#[test]
-fn a_question_that_fits_two_kinds_is_of_the_first_and_asks_both() {
-    let reading = Reading::new("Why is the blast radius of `total` so large?");
-    assert_eq!(reading.kind(), Kind::Why);
-    assert!(reading.asks(Kind::Impact) && !reading.asks(Kind::Callers));
-    assert_eq!(Reading::new("How is tax rounded?").kind(), Kind::Explain);
 }

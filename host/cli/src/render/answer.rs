@@ -10,13 +10,14 @@ use super::source::{listing, place};
 use crate::terminal::{self, BAD, FAINT, GOOD, PLACE, PLAIN, STRONG, WARNING, clip, paint};
 
 /// The most lines of one quote that are shown.
-const LONGEST_QUOTE: usize = 8;
+const LONGEST_QUOTE: usize = 24;
 
 pub fn answer(reply: &Answer) -> String {
     let mut rows = Rows::default();
     let mut prose = String::new();
     if reply.extractive && reply.found && reply.claims.iter().all(|claim| claim.heading.is_some()) {
-        for group in reply.claims.chunk_by(|a, b| a.evidence_id == b.evidence_id && a.heading == b.heading) {
+        reply.lead.lines().for_each(|line| rows.prose("Answer", STRONG, line));
+        for group in reply.claims.chunk_by(Claim::belongs_with) {
             section(&mut rows, reply, group);
         }
     } else {
@@ -59,12 +60,9 @@ fn section(rows: &mut Rows, reply: &Answer, group: &[Claim]) {
         }
     }
     if let Some(source) = &first.source {
-        // One line is pointed at directly, and several by the chunk that holds them.
-        let span = if group.len() == 1 {
-            (source.start_line, source.end_line)
-        } else {
-            (source.chunk_start_line, source.chunk_end_line)
-        };
+        let sources = || group.iter().filter_map(|claim| claim.source.as_ref());
+        let start = sources().map(|source| source.start_line).min().unwrap_or(source.start_line);
+        let span = (start, sources().map(|source| source.end_line).max().unwrap_or(source.end_line));
         rows.line(label, &location(reply, source, span));
         let lines: BTreeMap<u32, &str> =
             group.iter().filter_map(|claim| claim.source.as_ref()).flat_map(numbered).collect();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use inquest_engine::Permalinks;
-use inquest_pipeline::reply::{Answer, Claim, Commit, Source};
+use inquest_pipeline::reply::{Answer, Claim, Commit, Link, Source};
 
 use super::reply::{basis, caveats, quoted_commit, subject};
 use super::source::place;
@@ -15,7 +15,9 @@ type Links = HashMap<String, Permalinks>;
 pub fn answer(reply: &Answer, links: &Links) -> String {
     let mut parts = vec![format!("**{}**", literal(&reply.question))];
     if reply.extractive && reply.found && reply.claims.iter().all(|claim| claim.heading.is_some()) {
-        for group in reply.claims.chunk_by(|a, b| a.evidence_id == b.evidence_id && a.heading == b.heading) {
+        parts.extend(reply.lead.lines().map(prose));
+        parts.extend(diagram(&reply.links));
+        for group in reply.claims.chunk_by(Claim::belongs_with) {
             let heading = literal(group[0].heading.as_deref().unwrap_or_default());
             parts.push(citation(reply, group, &format!("**{heading}**"), links));
         }
@@ -50,6 +52,31 @@ pub fn answer(reply: &Answer, links: &Links) -> String {
     );
     parts.push(notes.join("\n"));
     clean(&parts.join("\n\n"))
+}
+
+/// The steps of a flow, as Mermaid. A name is written with its marks as entities, so that it stays text.
+fn diagram(links: &[Link]) -> Option<String> {
+    let mut names: Vec<&str> = Vec::new();
+    let mut lines = Vec::new();
+    for Link { from, to, is_certain } in links {
+        let [from, to] = [from, to].map(|name| {
+            names.extend(Some(name.as_str()).filter(|name| !names.contains(name)));
+            let letter = |it: char| {
+                if it.is_alphanumeric() || "._".contains(it) {
+                    it.to_string()
+                } else {
+                    format!("#{};", u32::from(it))
+                }
+            };
+            format!(
+                "step{}[\"{}\"]",
+                names.iter().take_while(|other| *other != name).count(),
+                String::from_iter(name.chars().map(letter))
+            )
+        });
+        lines.push(format!("    {from} {} {to}\n", if *is_certain { "-->" } else { "-.->" }));
+    }
+    (!lines.is_empty()).then(|| format!("```mermaid\nflowchart TD\n{}```", lines.concat()))
 }
 
 /// Claims on one piece of evidence: where it is, then what they quote.

@@ -1,102 +1,93 @@
-//! The evidence term: the chance that a file which answers the question is among the first three cited.
+//! The evidence term: the chance that the reply answers the question. `docs/confidence.md` says how it is fitted.
 
-use inquest_question::Reading;
+use inquest_fitted::{Network, chance};
 
-use super::fitted::FITTED;
-use super::model::Inputs;
+use super::inputs::Inputs;
 use super::terms::Term;
-use crate::Survey;
-use crate::lists::append_new;
-use crate::types::{Evidence, Keyword};
 
-const FILES_MEASURED: usize = 3;
+/// Below this chance that the repository has an answer, the reply is "not found here".
+pub const NOT_FOUND_BELOW: f32 = 0.5;
+const ANSWERABLE: &str = include_str!("../../fitted/answerable.txt");
+const ANSWERED: &str = include_str!("../../fitted/answered.txt");
+/// For a navigator that is not the built-in one, and so says nothing that is counted.
+const ANSWERED_UNREPORTED: &str = include_str!("../../fitted/answered-unreported.txt");
+/// For such a navigator, the search score of what it found below which the reply is "not found here".
+const LEAST_SCORE: f64 = 0.1;
+
+/// What is said of an achievement that is 1, and of one that is 0.
+const IN_WORDS: [(&str, &str, &str); 11] = [
+    ("subject_resolved", "the subject was found by its name", ""),
+    ("subject_is_ambiguous", "the name has several meanings", ""),
+    ("description_found", "it describes itself", "it has no description"),
+    ("value_found", "a value was found", "no value was found"),
+    ("decision_found", "a condition or a refusal was found", ""),
+    ("list_has_entries", "", "the list is empty"),
+    ("list_closed", "the list is closed", "the list may be incomplete"),
+    ("chain_connected", "the steps are connected", "the steps are not all connected"),
+    ("precedent_found", "a precedent was found", ""),
+    ("from_docs", "the best match is in the docs", ""),
+    ("any_absent", "a word of the question is nowhere in the repository", ""),
+];
 
 /// How well the evidence fits the question.
 pub(crate) struct Strength {
-    inputs: Inputs,
-    has_evidence: bool,
+    pub inputs: Inputs,
+    pub has_evidence: bool,
 }
 
 impl Strength {
-    /// Measures the first three files of `cited`.
-    pub fn measure(question: &Reading, survey: &Survey, cited: &[&Evidence]) -> Self {
-        let mut files = Vec::new();
-        append_new(&mut files, cited.iter().map(|evidence| (&evidence.repository, &evidence.path)));
-        files.truncate(FILES_MEASURED);
-        let chunks = || cited.iter().filter(|chunk| files.contains(&(&chunk.repository, &chunk.path)));
-
-        let mut score = 0.0_f64;
-        let mut best_other_score = 0.0_f64;
-        for file in &survey.ranking {
-            if files.contains(&(&file.repository, &file.path)) {
-                score = score.max(file.score);
-            } else {
-                best_other_score = best_other_score.max(file.score);
-            }
-        }
-
-        let keywords = &survey.keywords;
-        let best_paths: Vec<&str> = survey.ranking.iter().map(|file| file.path.as_str()).collect();
-        let path_terms = inquest_words::terms(&best_paths.join(" "));
-        let all_files = (survey.files.max(1) as f64).ln_1p();
-        let names_something_absent =
-            keywords.iter().any(|keyword| keyword.files == 0 && question.is_name(&keyword.text));
-        let inputs = Inputs {
-            score,
-            margin: if score > 0.0 { (1.0 - best_other_score / score).max(-1.0) } else { -1.0 },
-            coverage: best_share(keywords, chunks().map(|chunk| whole_text(chunk))),
-            named: best_share(keywords, chunks().map(|chunk| format!("{} {}", chunk.path, chunk.name))),
-            in_paths: mean(keywords, |keyword| f64::from(path_terms.contains(&keyword.term))),
-            familiar: mean(keywords, |keyword| f64::from(keyword.files).ln_1p() / all_files),
-            absent_name: f64::from(names_something_absent) * (1.0 - score),
-            length: (keywords.len().max(1) as f64).ln(),
-        };
-        Self {
-            inputs: Inputs::from_array(inputs.to_array().map(as_recorded)),
-            has_evidence: !files.is_empty(),
-        }
+    /// The kind that the built-in navigator answered it as, which it reports as `as_KIND`.
+    pub fn answered_as(&self) -> Option<&str> {
+        self.inputs.keys().find_map(|name| name.strip_prefix("as_"))
     }
 
+    fn chance(&self, weights: &str) -> f32 {
+        let inputs = self.inputs.iter().map(|(name, value)| (name.as_str(), *value as f32));
+        chance(Network::read(weights, self.answered_as().unwrap_or_default()).score_of(inputs))
+    }
+
+    /// False means "not found here".
     pub fn is_enough(&self) -> bool {
-        self.has_evidence && FITTED.finds(&self.inputs)
+        let is_answerable = match self.answered_as() {
+            Some(_) => self.chance(ANSWERABLE) >= NOT_FOUND_BELOW,
+            None => self.inputs["score"] >= LEAST_SCORE && self.inputs["absent_share"] < 0.5,
+        };
+        self.has_evidence && is_answerable
     }
 
+    /// Its value is to two places, as it is shown, and never a certainty.
     pub fn term(&self) -> Term {
-        let Inputs { score, coverage, .. } = self.inputs;
+        let chance = self.chance(if self.answered_as().is_some() { ANSWERED } else { ANSWERED_UNREPORTED });
+        let chance = if self.is_enough() {
+            chance
+        } else {
+            chance.min(self.chance(ANSWERABLE)).min(NOT_FOUND_BELOW - 0.01)
+        };
         let term = if self.has_evidence {
-            let detail = format!(
-                "the best match scores {score:.2} and covers {:.0}% of the question",
-                coverage * 100.0
-            );
-            Term::new("evidence", FITTED.chance(&self.inputs), detail)
+            Term::new("evidence", (f64::from(chance) * 100.0).round().min(99.0) / 100.0, self.in_words())
         } else {
             Term::new("evidence", 0.0, "nothing matched")
         };
-        let inputs = Inputs::NAMES.map(String::from).into_iter().zip(self.inputs.to_array()).collect();
-        Term { inputs, ..term }
+        Term { inputs: self.inputs.clone(), ..term }
     }
-}
 
-fn whole_text(chunk: &Evidence) -> String {
-    format!("{} {} {}", chunk.path, chunk.name, chunk.content.as_deref().unwrap_or_default())
-}
-
-/// The largest share of the keywords, by weight, that one of the texts has.
-fn best_share(keywords: &[Keyword], texts: impl Iterator<Item = String>) -> f64 {
-    let whole: f64 = keywords.iter().map(|keyword| keyword.weight).sum();
-    let share = |text: String| {
-        let terms = inquest_words::terms(&text);
-        let present = keywords.iter().filter(|keyword| terms.contains(&keyword.term));
-        present.map(|keyword| keyword.weight).sum::<f64>() / whole
-    };
-    if whole > 0.0 { texts.map(share).fold(0.0, f64::max) } else { 0.0 }
-}
-
-fn mean(keywords: &[Keyword], measure: impl Fn(&Keyword) -> f64) -> f64 {
-    keywords.iter().map(measure).sum::<f64>() / keywords.len().max(1) as f64
-}
-
-/// To four places, so that the term can be computed again from a trace. Adding 0 turns -0 into 0.
-fn as_recorded(input: f64) -> f64 {
-    (input * 1e4).round() / 1e4 + 0.0
+    fn in_words(&self) -> String {
+        let said = |(name, when_set, when_unset): &(&str, &'static str, &'static str)| {
+            self.inputs.get(*name).map(|value| if *value >= 0.5 { *when_set } else { *when_unset })
+        };
+        let mut parts = Vec::from_iter(
+            IN_WORDS.iter().filter_map(said).filter(|part| !part.is_empty()).map(str::to_owned),
+        );
+        match self.inputs.get("first_passage_chance").or(self.inputs.get("first_group_chance")) {
+            Some(chance) if *chance >= 0.5 => parts.push("one place stands out".to_owned()),
+            Some(_) => parts.push("several places fit about as well".to_owned()),
+            None => {}
+        }
+        if parts.is_empty() || self.inputs.contains_key("words_in_passage") {
+            let share =
+                self.inputs.get("words_in_passage").map_or(self.inputs["coverage"], |square| square.sqrt());
+            parts.push(format!("the best match has {:.0}% of the question's words", share * 100.0));
+        }
+        parts.join("; ")
+    }
 }

@@ -1,12 +1,12 @@
 //! Confidence: the sum of a few recorded terms, held between 0 and 1.
 
 mod evidence;
-mod fitted;
-mod model;
+mod inputs;
 mod terms;
 
+pub use evidence::NOT_FOUND_BELOW;
 pub(crate) use evidence::Strength;
-pub use fitted::FITTED;
-pub use model::{Inputs, Logistic, Model};
+pub(crate) use inputs::measure;
+pub use inputs::{Inputs, MEASURED_BY_HOST};
 pub(crate) use terms::{Doubts, classic, lowered};
 pub use terms::{Term, label, total};

@@ -44,6 +44,7 @@ impl Claim {
             verified: located.is_some(),
             problem,
             source,
+            certainty: None,
             commit: commit.map(|commit| commit.hash.clone()),
         }
     }

@@ -2,13 +2,16 @@
 
 use inquest_question::Reading;
 
-use super::{Answer, Challenge, Claim, Commit, Failure, prose};
+use super::{Answer, Challenge, Claim, Commit, Failure, Link, prose};
 use crate::confidence::{self, Doubts, Strength, Term};
 use crate::lists::append_new;
 use crate::preset::{Formula, Role};
 use crate::trace::{Heading, StageRecord, Trace};
 use crate::types::{Critique, Evidence, Severity, Synthesis};
 use crate::{Finished, Ledger, markers};
+
+/// Below this confidence, quotes are offered as no more than the closest matches.
+const ONLY_CLOSEST_BELOW: f64 = 0.5;
 
 /// An answer that is ready but for one check, which needs the host: whether the names in it exist.
 pub struct Draft {
@@ -49,6 +52,11 @@ impl Draft {
             claim.problem = claim
                 .problem
                 .or(rejection.map(|verdict| format!("a verifier rejected it: {}", verdict.reason)));
+            let reasons = run.case.findings.selections.iter().filter(|chosen| chosen.id == claim.evidence_id);
+            let reasons = Vec::from_iter(reasons.map(|chosen| chosen.reason.as_str()));
+            let is_possible = !reasons.is_empty()
+                && reasons.iter().all(|reason| matches!(*reason, "possible" | "may-lead-to"));
+            claim.certainty = is_possible.then(|| "possible".to_owned());
             claims.push(claim);
         }
         let extractive = [Role::Analyst, Role::Synthesiser]
@@ -56,6 +64,11 @@ impl Draft {
             .all(|role| !run.last(*role).is_some_and(is_by_model_or_plugin));
         let answer = if extractive { answer } else { prose::without_invented_lines(&answer, &claims) };
         Self { run, ledger, answer, claims, has_markers, extractive }
+    }
+
+    /// What it would show if it were not replaced by "not found here". Confidence is fitted on this.
+    pub fn text_and_claims(&self) -> (&str, &[Claim]) {
+        (&self.answer, &self.claims)
     }
 
     /// The identifiers and paths in the answer that the evidence does not hold. The host looks
@@ -86,11 +99,22 @@ impl Draft {
             warnings
                 .push("The answer is unverified: none of its statements is tied to a citation.".to_owned());
         }
+        let is_quotes = found && self.extractive;
+        if is_quotes && confidence < ONLY_CLOSEST_BELOW && self.run.preset.formula == Formula::Evidence {
+            self.answer.insert_str(0, "Closest matches, which may not answer it. ");
+        }
+        let lead = if is_quotes { self.answer.split("\n\n").next().unwrap_or_default() } else { "" };
         let mut models = Vec::new();
         append_new(&mut models, self.run.stages.iter().filter_map(StageRecord::model_that_replied));
         let reply = Answer {
             session_id: heading.session_id.clone(),
             question: self.run.question.clone(),
+            kind: strength
+                .answered_as()
+                .unwrap_or_else(|| Reading::new(&self.run.question).kind().name())
+                .to_owned(),
+            lead: lead.to_owned(),
+            links: if found { self.run.links() } else { Vec::new() },
             answer: self.answer,
             confidence,
             confidence_label: confidence::label(confidence).to_owned(),
@@ -151,7 +175,12 @@ impl Draft {
         let cited: Vec<&Evidence> =
             self.claims.iter().filter_map(|c| self.ledger.evidence(&c.evidence_id)).collect();
         let evidence = if cited.is_empty() { self.run.case.evidence(&self.ledger) } else { cited };
-        Strength::measure(&Reading::new(&self.run.question), &self.run.survey, &evidence)
+        let navigators = || self.run.succeeded(Role::Navigator);
+        let built_in = navigators().next().filter(|_| navigators().all(StageRecord::is_built_in));
+        let achieved = built_in.map(|stage| stage.usage.achieved.clone()).unwrap_or_default();
+        let inputs =
+            confidence::measure(&Reading::new(&self.run.question), &self.run.survey, &evidence, achieved);
+        Strength { inputs, has_evidence: !evidence.is_empty() || !self.claims.is_empty() }
     }
 
     fn terms(
@@ -240,6 +269,25 @@ impl Draft {
 }
 
 impl Finished {
+    /// The calls between the steps of a flow.
+    fn links(&self) -> Vec<Link> {
+        let (mut links, mut step) = (Vec::new(), "");
+        for selection in &self.case.findings.selections {
+            match selection.reason.as_str() {
+                "step" => step = &selection.subject,
+                reason @ ("leads-to" | "may-lead-to" | "overridden-by") => {
+                    links.push(Link {
+                        from: step.to_owned(),
+                        to: selection.subject.clone(),
+                        is_certain: reason == "leads-to",
+                    });
+                }
+                _ => {}
+            }
+        }
+        links
+    }
+
     fn succeeded(&self, role: Role) -> impl DoubleEndedIterator<Item = &StageRecord> {
         self.stages.iter().filter(move |stage| stage.role == role && stage.output.is_some())
     }

@@ -17,6 +17,12 @@ use crate::types::{self, ChallengeKind, Severity};
 pub struct Answer {
     pub session_id: String,
     pub question: String,
+    /// What it was answered as, such as `value`, `flow` or `callers`.
+    pub kind: String,
+    /// Of an answer that no model wrote: its first sentences, which the quotes follow. Otherwise empty.
+    pub lead: String,
+    /// Of a flow: which step leads to which.
+    pub links: Vec<Link>,
     /// Prose in which `[2]` refers to the claim numbered 2, and `[?]` to none.
     pub answer: String,
     pub confidence: f64,
@@ -61,6 +67,15 @@ impl Answer {
     }
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Link {
+    pub from: String,
+    pub to: String,
+    /// False for a call that is only possible, and for one of the methods that override another.
+    pub is_certain: bool,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct CitedFile {
@@ -90,6 +105,22 @@ pub struct Claim {
     pub source: Option<Source>,
     /// The hash of the commit whose message it quotes.
     pub commit: Option<String>,
+    /// `possible` for a line that is tied to the subject by its name alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub certainty: Option<String>,
+}
+
+impl Claim {
+    /// Whether two claims are shown together: under one heading, and from one definition or commit.
+    pub fn belongs_with(&self, other: &Self) -> bool {
+        let is_same_place = match (&self.source, &other.source) {
+            (Some(a), Some(b)) => {
+                (&a.repo_name, &a.file_path, &a.chunk_name) == (&b.repo_name, &b.file_path, &b.chunk_name)
+            }
+            _ => self.evidence_id == other.evidence_id,
+        };
+        is_same_place && self.heading == other.heading
+    }
 }
 
 /// Where in the source a claim points.

@@ -1,6 +1,6 @@
 //! The record of a whole question.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,7 @@ use super::outputs::{
 use super::stage::StageRecord;
 use crate::preset::{Formula, Role};
 use crate::reply::Answer;
+use crate::types::Contribution;
 use crate::{Finished, Ledger};
 
 /// What only the host knows about a question.
@@ -54,7 +55,19 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub(crate) fn new(heading: Heading, run: Finished, ledger: Ledger, reply: Answer) -> Self {
+    pub(crate) fn new(heading: Heading, run: Finished, mut ledger: Ledger, reply: Answer) -> Self {
+        // A navigator looks at far more than it chooses.
+        let chosen = run.stages.iter().flat_map(|stage| match &stage.output {
+            Some(Contribution::Findings(findings)) => {
+                findings.selections.iter().map(|it| it.id.as_str()).collect()
+            }
+            Some(Contribution::Analysis(analysis)) => {
+                analysis.claims.iter().map(|it| it.evidence.as_str()).collect()
+            }
+            _ => Vec::new(),
+        });
+        let chosen: HashSet<&str> = chosen.collect();
+        ledger.evidence.retain(|evidence| chosen.contains(evidence.id.as_str()));
         let mut latency_ms = BTreeMap::from(Role::BUILT_IN.map(|role| (role.to_string(), 0)));
         for stage in &run.stages {
             *latency_ms.entry(stage.name.clone()).or_default() += stage.latency_ms;

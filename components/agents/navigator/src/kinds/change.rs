@@ -1,0 +1,9 @@
+//! "What changed in the cart since 2.0?"
+
+use inquest_sdk::Host;
+
+use crate::search::Search;
+
+pub fn gather(search: &mut Search<impl Host>) -> Result<bool, String> {
+    super::why::gather(search)
+}

@@ -1,0 +1,91 @@
+//! Finds the main parts of a folder or a file, with a line for each.
+
+use std::cmp::Reverse;
+
+use inquest_sdk::Host;
+use inquest_sdk::map::Part;
+
+use super::describe::{self, file_name};
+use crate::search::{Citation, Search, request};
+
+const MOST_PARTS: usize = 10;
+const MOST_DEFINITIONS: usize = 16;
+const MOST_USES_NAMED: usize = 3;
+/// A folder such as `src` that holds this share of the source is looked into, up to this many times.
+const NEARLY_ALL: f32 = 0.7;
+const DEEPEST: usize = 6;
+const TOP: u32 = 120;
+
+pub fn of_file(search: &Search<impl Host>, path: &str) -> Result<Vec<Citation>, String> {
+    let listing = search
+        .ask_map_once(inquest_sdk::map::Request { limit: 1_000, ..request("outline", "", path.to_owned()) })?
+        .unwrap_or_default();
+    let mut definitions = listing.definitions;
+    definitions.retain(|it| it.kind != "field" && it.kind != "test");
+    definitions
+        .sort_by_key(|it| (it.symbol.matches('.').count(), Reverse(it.end_line.saturating_sub(it.line))));
+    definitions.truncate(MOST_DEFINITIONS);
+    definitions.sort_by_key(|it| it.line);
+    Ok(definitions.iter().map(|it| Citation::of(&listing.repository, it, "holds")).collect())
+}
+
+pub fn of_folder(search: &Search<impl Host>, folder: &str) -> Result<Vec<Citation>, String> {
+    let mut folder = folder.to_owned();
+    for _ in 0..DEEPEST {
+        let parts = search.host.parts("", &folder, false)?;
+        let whole: u32 = parts.iter().map(|part| part.source_lines).sum();
+        let holds_nearly_all =
+            |part: &Part| part.is_folder && part.source_lines as f32 > whole as f32 * NEARLY_ALL;
+        let Some(inner) = parts.into_iter().find(holds_nearly_all) else { break };
+        folder = inner.path;
+    }
+    let all = search.host.parts("", &folder, true)?;
+    let users = |part: &Part| all.iter().filter(|other| other.uses.contains(&part.path)).count();
+    let has_source = all.iter().any(|part| part.source_lines > 0);
+    let mut parts = Vec::from_iter(all.iter().filter(|part| part.source_lines > 0 || !has_source));
+    parts.sort_by_key(|part| Reverse(part.source_lines as usize * (2 + users(part).min(4))));
+    parts.truncate(MOST_PARTS);
+
+    let mut speakers = Vec::new();
+    for part in &parts {
+        speakers.push(if part.is_folder { speaker(search, part)? } else { part.path.clone() });
+    }
+    let texts = describe::tops(search, &Vec::from_iter(speakers.iter().map(String::as_str)), TOP)?;
+    let mut citations = Vec::new();
+    for (part, text) in parts.into_iter().zip(texts) {
+        let Some(text) = text else { continue };
+        let summary = describe::paragraphs(&text)
+            .into_iter()
+            .next()
+            .map(|lines| lines.start..lines.end.min(lines.start + 2));
+        let first = text
+            .lines
+            .iter()
+            .position(|line| line.defines.is_some())
+            .or(text.lines.iter().position(|line| line.is_quotable() && line.is_code()));
+        if let Some(lines) = summary.or(first.map(|at| at..at + 1)) {
+            citations.push(Citation { span: text.span(&lines), reason: "part", subject: caption(part) });
+        }
+    }
+    Ok(citations)
+}
+
+/// The file that describes a folder, or else its largest.
+fn speaker(search: &Search<impl Host>, folder: &Part) -> Result<String, String> {
+    let entries = search.host.parts("", &folder.path, false)?;
+    let has_words = |path: &&str| {
+        entries.iter().any(|it| it.path == *path && (it.source_lines > 3 || it.purpose != "source"))
+    };
+    let largest =
+        entries.iter().filter(|it| !it.is_folder).max_by_key(|it| it.source_lines).map(|it| it.path.as_str());
+    Ok(describe::speakers(&entries).into_iter().find(has_words).or(largest).unwrap_or_default().to_owned())
+}
+
+/// Such as "shop/pay/ (12 files; uses money, orders)".
+fn caption(part: &Part) -> String {
+    let size =
+        if part.is_folder { format!("{} files", part.files) } else { format!("{} lines", part.source_lines) };
+    let used = Vec::from_iter(part.uses.iter().take(MOST_USES_NAMED).map(|path| file_name(path)));
+    let uses = if used.is_empty() { String::new() } else { format!("; uses {}", used.join(", ")) };
+    format!("{}{} ({size}{uses})", part.path, if part.is_folder { "/" } else { "" })
+}

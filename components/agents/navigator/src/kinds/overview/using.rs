@@ -1,0 +1,106 @@
+//! Finds where a project starts, and how it is built and tested.
+
+use inquest_sdk::Host;
+use inquest_sdk::map::Part;
+
+use super::describe::{self, MANIFESTS};
+use crate::search::{Citation, Search, is_of_tests_or_examples, request};
+use crate::text::shape;
+
+const MOST_ENTRY_POINTS: usize = 2;
+const TOP: u32 = 400;
+const BUILDING: [&str; 9] = [
+    "pip install",
+    "npm install",
+    "npm run build",
+    "cargo build",
+    "cargo install",
+    "go get",
+    "go install",
+    "gem install",
+    "composer require",
+];
+const TESTING: [&str; 12] = [
+    "pytest",
+    "tox",
+    "npm test",
+    "npm run test",
+    "\"test\":",
+    "cargo test",
+    "go test",
+    "make test",
+    "mvn test",
+    "gradlew test",
+    "dotnet test",
+    "rake test",
+];
+
+pub fn entry_points(search: &Search<impl Host>, entries: &[Part]) -> Result<Vec<Citation>, String> {
+    let listings = search.ask_map(&["main", "Main"].map(|name| request("find", "", name.to_owned())))?;
+    let mut citations = Vec::new();
+    for listing in listings.into_iter().flatten() {
+        let is_program = |it: &inquest_sdk::map::Definition| {
+            matches!(it.kind.as_str(), "function" | "method")
+                && !is_of_tests_or_examples(it)
+                && it.path != "build.rs"
+        };
+        citations.extend(
+            listing
+                .target
+                .into_iter()
+                .chain(listing.others)
+                .filter(is_program)
+                .map(|it| Citation::of(&listing.repository, &it, "entry")),
+        );
+    }
+    let manifests =
+        Vec::from_iter(entries.iter().map(|part| part.path.as_str()).filter(|path| MANIFESTS.contains(path)));
+    for text in describe::tops(search, &manifests, TOP)?.into_iter().flatten() {
+        let is_entry = |at: &usize| {
+            let line = &text.lines[*at];
+            let is_script = *at > 0 && text.lines[at - 1].text == "[project.scripts]";
+            is_script
+                || line.indent <= 4
+                    && shape::assignment(&line.text)
+                        .is_some_and(|(name, value)| matches!(name, "main" | "bin") && value.len() > 3)
+        };
+        let found = (0..text.lines.len()).find(is_entry);
+        citations.splice(
+            0..0,
+            found.map(|at| Citation {
+                span: text.span(&(at..at + 1)),
+                reason: "entry",
+                subject: String::new(),
+            }),
+        );
+    }
+    citations.truncate(MOST_ENTRY_POINTS);
+    Ok(citations)
+}
+
+pub fn commands(search: &Search<impl Host>, entries: &[Part]) -> Result<Vec<Citation>, String> {
+    let may_say = |path: &&str| {
+        ["readme", "contributing", "makefile", "package.json"]
+            .iter()
+            .any(|name| path.to_lowercase().starts_with(name))
+    };
+    let paths = Vec::from_iter(
+        entries.iter().filter(|part| !part.is_folder).map(|part| part.path.as_str()).filter(may_say),
+    );
+    let texts = Vec::from_iter(describe::tops(search, &paths, TOP)?.into_iter().flatten());
+    let find = |commands: &[&str], reason| {
+        texts.iter().find_map(|text| {
+            let is_command = |line: &str| {
+                commands
+                    .iter()
+                    .any(|command| line.trim_start_matches(['$', '>', '@', '`', ' ']).starts_with(command))
+            };
+            let at = text
+                .lines
+                .iter()
+                .position(|line| is_command(&line.text) && (line.is_example || !text.is_prose))?;
+            Some(Citation { span: text.span(&(at..at + 1)), reason, subject: String::new() })
+        })
+    };
+    Ok([find(&BUILDING, "build"), find(&TESTING, "run-tests")].into_iter().flatten().collect())
+}

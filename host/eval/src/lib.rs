@@ -1,6 +1,7 @@
 //! Scores search results and answers against a question set. It runs nothing itself.
 
 pub mod calibration;
+mod definitions;
 pub mod keys;
 mod outcome;
 mod pairing;
@@ -8,6 +9,7 @@ mod questions;
 mod report;
 mod statistics;
 
+pub use definitions::{DefinitionScores, Span};
 pub use outcome::{Answer, Outcome};
 pub use pairing::unrelated_repositories;
 pub use questions::{Fault, Question, parse_questions};

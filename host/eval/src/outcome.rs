@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::Question;
+use crate::definitions::{DefinitionScores, Span};
 use crate::statistics::mean;
 
 /// How many files the ranking measures look at.
@@ -21,6 +22,9 @@ pub struct Outcome {
     pub ranked_files: Vec<String>,
     /// The share of its expected keywords in the answer or, for a search, in the hits.
     pub keyword_coverage: Option<f64>,
+    /// `None` if the question expects no definitions.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub definitions: Option<DefinitionScores>,
     /// `None` for a search.
     pub answer: Option<Answer>,
     pub latency_ms: f64,
@@ -50,6 +54,12 @@ impl Outcome {
             answer.cited_files = distinct(std::mem::take(&mut answer.cited_files));
         }
         Self { question, ranked_files: distinct(files), keyword_coverage, answer, ..Self::default() }
+            .showing(&[])
+    }
+
+    /// Scores the places that the reply shows, in order, each with the name of its chunk.
+    pub fn showing(self, places: &[(String, Span)]) -> Self {
+        Self { definitions: DefinitionScores::new(&self.question.expected_definitions, places), ..self }
     }
 
     pub fn is_answerable(&self) -> bool {
@@ -82,6 +92,10 @@ impl Outcome {
 
     pub fn reciprocal_rank(&self) -> f64 {
         self.ranks(&self.ranked_files, DEPTH).next().map_or(0.0, |rank| 1.0 / rank)
+    }
+
+    pub fn has_expected_file_within(&self, depth: usize) -> bool {
+        self.ranks(&self.ranked_files, depth).next().is_some()
     }
 
     pub fn cited_recall(&self) -> Option<f64> {

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
+use crate::definitions::Span;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(expecting = "an object with `question` and `expected_files`")]
 pub struct Question {
@@ -14,6 +16,8 @@ pub struct Question {
     pub expected_files: Vec<String>,
     #[serde(default)]
     pub expected_keywords: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub expected_definitions: Vec<Span>,
     pub min_confidence: Option<f64>,
 }
 
@@ -57,6 +61,8 @@ pub fn parse_questions(text: &str) -> Result<Vec<Question>, Fault> {
             "is empty"
         } else if question.min_confidence.is_some_and(|least| !(0.0..=1.0).contains(&least)) {
             "has a `min_confidence` that is not from 0 to 1"
+        } else if question.expected_definitions.iter().any(|it| it.start_line > it.end_line) {
+            "has a definition whose `end_line` is before its `start_line`"
         } else if !ids.insert(question.id.clone()) {
             "has the id of an earlier one; give each its own"
         } else {

@@ -38,13 +38,17 @@ impl Report {
     pub const FORMAT: u32 = 1;
 
     /// Every figure's name and its title, in the order to show them.
-    pub const METRICS: [(&str, &str); 20] = [
+    pub const METRICS: [(&str, &str); 24] = [
         ("questions", "Questions"),
         ("errors", "Errors"),
         ("degraded", "Degraded answers"),
         ("recall", "Recall@10"),
         ("ndcg", "NDCG@10"),
         ("mrr", "MRR"),
+        ("file_first", "Expected file first"),
+        ("file_in_five", "Expected file in the first five"),
+        ("definition_first", "Expected definition first"),
+        ("definition_recall", "Definition recall@10"),
         ("cited_recall", "Cited-file recall"),
         ("cited_precision", "Cited-file precision"),
         ("keyword_coverage", "Keyword coverage"),
@@ -137,6 +141,10 @@ fn metrics(all: &[&Outcome]) -> Metrics {
         ("recall", mean_of(&|outcome| Some(outcome.recall()))),
         ("ndcg", mean_of(&|outcome| Some(outcome.ndcg()))),
         ("mrr", mean_of(&|outcome| Some(outcome.reciprocal_rank()))),
+        ("file_first", mean_of(&|outcome| Some(f64::from(outcome.has_expected_file_within(1))))),
+        ("file_in_five", mean_of(&|outcome| Some(f64::from(outcome.has_expected_file_within(5))))),
+        ("definition_first", mean_of(&|outcome| Some(f64::from(outcome.definitions?.is_first)))),
+        ("definition_recall", mean_of(&|outcome| Some(outcome.definitions?.recall))),
         ("cited_recall", mean_of(&Outcome::cited_recall)),
         ("cited_precision", mean_of(&Outcome::cited_precision)),
         ("keyword_coverage", mean_of(&|outcome| outcome.keyword_coverage)),

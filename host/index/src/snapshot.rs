@@ -34,7 +34,7 @@ pub struct Snapshot {
     /// For each chunk, its file.
     owners: Vec<u32>,
     by_key: OnceLock<Vec<(u64, u32)>>,
-    pub(crate) modules: OnceLock<Modules>,
+    modules: OnceLock<Modules>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -267,6 +267,17 @@ impl Snapshot {
         self.postings(field, term, |chunk, _| chunks.push(chunk))?;
         chunks.sort_unstable();
         Ok(chunks)
+    }
+
+    /// How many live chunks have a term.
+    pub(crate) fn count_with(&self, field: Field, term: &str) -> Result<usize, Error> {
+        let mut count = 0;
+        self.postings(field, term, |_, _| count += 1)?;
+        Ok(count)
+    }
+
+    pub(crate) fn modules(&self) -> &Modules {
+        self.modules.get_or_init(|| Modules::new(self.files()))
     }
 
     fn stored(&self, chunk: ChunkId) -> (&Segment, u32) {

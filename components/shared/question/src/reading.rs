@@ -107,6 +107,11 @@ impl<'a> Reading<'a> {
         self.text.trim().contains('\n')
     }
 
+    /// The language that it is in, such as "Spanish", if that is not English.
+    pub fn other_language(&self) -> Option<&'static str> {
+        self.search_terms().other_language
+    }
+
     /// What a search for it looks for.
     pub fn search_terms(&self) -> &SearchTerms {
         self.search_terms.get_or_init(|| SearchTerms::new(self.text))

@@ -1,24 +1,36 @@
-//! What a search knows about English beyond stemming: vague words, and other spellings.
-
-use std::collections::HashSet;
-use std::sync::LazyLock;
+//! What a search knows about English beyond stemming: vague words, other spellings and synonyms.
 
 use inquest_words::Word;
 
-/// Words in which people talk about any code. Code seldom has them, so their rarity would make them seem important.
-const VAGUE_WORDS: &str = "abstraction achieve actual affect allow alternative approach appropriate \
-    architectural architecture avoid behavior behaviour benefit capability cause class code codebase \
-    compared complex concern consistency consistent correct correctly coupling decision decouple defined \
-    design determine different directly effect efficiency employ enable enforce ensure exist facilitate flow \
-    framework function functionality guarantee handle happen helper impact implement implication influence \
-    instance instead integrate interact internal involve leverage like located logic maintain make mechanism \
-    method multiple necessary need occur overall particular perform potential prevent principle process \
-    proper provide purpose refactor reflect regarding relationship rely responsibility role scenario \
-    semantic separate serve specific strategy structure support system underlying various versus way \
-    anything everything nothing something somewhere call decide kept know mean pick put suppose turn want";
+use crate::learned;
 
+/// What people call any piece of code, and what they ask of it. A question with nothing else but a name is
+/// about that name.
+const WORDS_OF_ASKING: [&str; 16] = [
+    "call",
+    "class",
+    "code",
+    "codebas",
+    "decid",
+    "defin",
+    "function",
+    "handl",
+    "happen",
+    "implement",
+    "locat",
+    "logic",
+    "mean",
+    "method",
+    "purpos",
+    "respons",
+];
 /// Things in programs that only share a stem with one of those.
-const NOT_VAGUE: &str = "response integrity provider separator locator location reflection interactive";
+const NOT_ASKING: [&str; 3] = ["response", "locator", "location"];
+/// A word with no more emphasis than this is vague.
+pub const VAGUE_EMPHASIS: f32 = 0.3;
+
+/// Each line has words that programmers use for one another.
+const SYNONYMS: &str = include_str!("../words/synonyms.txt");
 
 /// Each word with its usual short forms.
 const ABBREVIATIONS: &str = "address:addr allocate:alloc allocator:alloc application:app argument:arg,args \
@@ -45,14 +57,39 @@ const SPELLING: f32 = 0.9;
 const ABBREVIATION: f32 = 0.6;
 /// From an action to what does it, or back: "parse" and "parser".
 const DOER: f32 = 0.5;
+/// How much a related word says, where the word itself says 1.
+const SYNONYM: f32 = 0.5;
+const ASSOCIATION: f32 = 0.3;
 
 pub fn term(text: &str) -> String {
     inquest_words::term(Word { text, compound: false })
 }
 
-pub fn is_vague(word: &str, stem: &str) -> bool {
-    static STEMS: LazyLock<HashSet<String>> = LazyLock::new(|| inquest_words::terms(VAGUE_WORDS));
-    STEMS.contains(stem) && !NOT_VAGUE.split(' ').any(|specific| word.starts_with(specific))
+/// From 0 to 1: how much a lowercased word says about which code is meant, however rare it is.
+pub fn emphasis(word: &str, stem: &str) -> f32 {
+    let learned = learned::emphasis(stem).unwrap_or(1.0);
+    let is_asking = WORDS_OF_ASKING.contains(&stem) && !NOT_ASKING.iter().any(|name| word.starts_with(name));
+    if is_asking { learned.min(VAGUE_EMPHASIS) } else { learned }
+}
+
+/// The terms that code may have in place of this one, although they do not mean quite the same.
+pub fn related(stem: &str) -> Vec<(String, f32)> {
+    let start = &stem[..stem.floor_char_boundary(stem.len().saturating_sub(1).max(2))];
+    let lines = SYNONYMS.match_indices(start).filter_map(|(at, _)| {
+        let is_word_start = at == 0 || SYNONYMS[..at].ends_with([' ', '\n']);
+        let word = SYNONYMS[at..].split_whitespace().next()?;
+        let line_start = || SYNONYMS[..at].rfind('\n').map_or(0, |end| end + 1);
+        (is_word_start && term(word) == stem).then(|| SYNONYMS[line_start()..].lines().next())?
+    });
+    let synonyms = lines.flat_map(str::split_whitespace).map(|word| (term(word), SYNONYM));
+    let associations = learned::associations(stem).map(|other| (other.to_owned(), ASSOCIATION));
+    let mut found: Vec<(String, f32)> = Vec::new();
+    for (other, certainty) in synonyms.chain(associations) {
+        if other != stem && found.iter().all(|(known, _)| *known != other) {
+            found.push((other, certainty));
+        }
+    }
+    found
 }
 
 /// The other terms that code may have for a lowercased word, each with how surely it means the same.
@@ -105,7 +142,14 @@ fn words_reach_their_other_spellings() {
 
 #[test]
 fn a_word_is_not_vague_for_sharing_a_stem_with_a_vague_one() {
-    let vague = |word| is_vague(word, &term(word));
-    assert!(["mechanisms", "handling", "implementation", "responsible"].map(vague) == [true; 4]);
-    assert!(["response", "integrity", "provider", "server"].map(vague) == [false; 4]);
+    let vague = |word| emphasis(word, &term(word)) <= VAGUE_EMPHASIS;
+    assert_eq!(["properly", "handling", "implementation", "responsible"].map(vague), [true; 4]);
+    assert_eq!(["response", "kafka", "socket", "server"].map(vague), [false; 4]);
+}
+
+#[test]
+fn a_word_reaches_its_synonyms_and_not_those_of_a_longer_word() {
+    let reaches = |word, other| related(&term(word)).contains(&(term(other), SYNONYM));
+    assert!(reaches("folders", "directory") && reaches("erased", "delete"));
+    assert!(!reaches("fold", "directory"));
 }

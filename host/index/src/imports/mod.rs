@@ -7,5 +7,5 @@ mod modules;
 mod names;
 mod resolve;
 
-pub use modules::Modules;
+pub use modules::{Modules, module_name, module_path};
 pub use names::module_names;

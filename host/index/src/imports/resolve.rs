@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::modules::{Modules, module_name, module_path};
+use super::modules::{module_name, module_path};
 use super::names::import_path;
 use crate::files::{folded, folder};
 use crate::snapshot::FileId;
@@ -41,8 +41,7 @@ impl Snapshot {
 
     /// The files that an import's path means. There are several only where they share a folder: a Go package, or a header and its source.
     fn resolve(&self, importer: FileId, path: &[String]) -> Vec<FileId> {
-        let modules = self.modules.get_or_init(|| Modules::new(self.files()));
-        let namesakes = path.last().map_or(&[][..], |name| modules.named(name));
+        let namesakes = path.last().map_or(&[][..], |name| self.modules().named(name));
         let from = &self.files()[importer];
         let fit = |id: FileId| Fit::new(&self.files()[id], path, from);
         let Some(best) = namesakes.iter().rev().copied().max_by_key(|&id| fit(id)) else { return Vec::new() };

@@ -1,15 +1,10 @@
-//! Collects the files that may answer a question, one source of features after another.
+//! Collects the chunks that may answer a question, and then measures them.
 
 use inquest_question::Reading;
 
-use super::candidates::{Candidate, Candidates};
-use super::model::Feature;
-use super::{links, meaning, named_symbols, places, quotations, wording};
-use crate::snapshot::FileId;
+use super::candidates::Candidates;
+use super::{close_reading, links, meaning, named_symbols, nature, places, quotations, shortlist, wording};
 use crate::{Error, Query, Snapshot};
-
-/// How many files are ranked, unless more hits than that are asked for.
-const SHORTLIST: usize = 40;
 
 pub fn gather<'a>(
     snapshot: &'a Snapshot,
@@ -17,19 +12,19 @@ pub fn gather<'a>(
     reading: &'a Reading,
 ) -> Result<Candidates<'a>, Error> {
     let mut candidates = Candidates::new(snapshot, query, reading.search_terms())?;
-    wording::add(&mut candidates);
-    places::add(&mut candidates, reading)?;
+    let shortlist = shortlist::add(&mut candidates, query)?;
     named_symbols::add(&mut candidates)?;
     quotations::add(&mut candidates)?;
-    meaning::add(&mut candidates, query);
-
-    let shortlist = candidates.best_by_rough_rank(SHORTLIST.max(query.limit));
+    meaning::add(&mut candidates, query)?;
+    places::add(&mut candidates, reading)?;
     links::add(&mut candidates, &shortlist)?;
-    let mut kept: Vec<FileId> = shortlist.into_iter().map(|(file, _)| file).collect();
-    kept.sort_unstable();
-    candidates
-        .files
-        .retain(|file, found| kept.binary_search(file).is_ok() || found.features[Feature::Called] > 0.0);
-    candidates.files.values_mut().for_each(Candidate::sort_chunks);
+
+    // No candidate is added from here on.
+    candidates.share_features_of_files();
+    wording::add(&mut candidates);
+    close_reading::add(&mut candidates);
+    named_symbols::add_members_and_users(&mut candidates);
+    meaning::credit_those_without_vectors(&mut candidates, query);
+    nature::add(&mut candidates);
     Ok(candidates)
 }

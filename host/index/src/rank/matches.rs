@@ -1,6 +1,6 @@
 //! Scores every chunk and file that has a word of the question, with BM25 over several fields.
 
-use inquest_question::{Concept, SearchTerms};
+use inquest_question::Concept;
 
 use crate::snapshot::ChunkId;
 use crate::store::schema::Field;
@@ -28,6 +28,11 @@ type Counts = [f32; FIELDS.len()];
 #[derive(Clone, Copy, Default)]
 pub struct ChunkMatch {
     pub score: f32,
+    /// The part of that score that is for the words of a report's title, and of its code.
+    pub by_title: f32,
+    pub by_code: f32,
+    /// The same score, with each word counting for less the more chunks of the file have it.
+    pub within_file: f32,
     /// The weight of the question's words that it has.
     pub covered: f32,
     /// The share of its name that the question has.
@@ -39,7 +44,13 @@ pub struct FileMatch {
     pub has_any_word: bool,
     /// The weight of the question's words that it has.
     pub covered: f32,
+    /// The weight of those that are in the names of its chunks.
+    pub in_names: f32,
     pub score: f32,
+    pub by_title: f32,
+    pub by_code: f32,
+    /// The highest score of its chunks.
+    pub best_chunk: f32,
     /// The log of how much likelier the question is under this file than under the repository.
     pub topic: f32,
     /// The weight of the question's words in its folders.
@@ -69,7 +80,7 @@ fn normalised_by_length(count: f32, length: u32, usual: f32) -> f32 {
 }
 
 impl Matches {
-    pub fn new(snapshot: &Snapshot, question: &SearchTerms) -> Result<Matches, Error> {
+    pub fn new(snapshot: &Snapshot, concepts: &[Concept]) -> Result<Matches, Error> {
         let mut matches = Matches {
             chunks: vec![ChunkMatch::default(); snapshot.chunk_count()],
             files: vec![FileMatch::default(); snapshot.files().len()],
@@ -77,7 +88,7 @@ impl Matches {
             length: snapshot.files().iter().map(|file| u64::from(file.length)).sum::<u64>().max(1) as f32,
         };
         let mut expected = 0.0;
-        for concept in &question.concepts {
+        for concept in concepts {
             let occurrences = occurrences_of(snapshot, concept)?;
             matches.add(snapshot, concept, &occurrences);
             expected += EXPECTED_SHARE * concept.emphasis * f32::from(!occurrences.is_empty());
@@ -88,6 +99,11 @@ impl Matches {
             found.topic = (found.topic - expected * (file.length as f32 / SMOOTHING).ln_1p()).max(0.0);
         }
         Ok(matches)
+    }
+
+    /// The weight of the word that says most.
+    pub fn heaviest(&self) -> f32 {
+        self.weights.iter().copied().fold(f32::MIN_POSITIVE, f32::max)
     }
 
     /// The weight of a word that so many chunks and files have.
@@ -110,6 +126,9 @@ impl Matches {
         for group in by_file() {
             // Every chunk of a file has the same path.
             let [.., stem, folder] = group[0].1.map(|count| count.min(1.0));
+            let file = snapshot.file_of(group[0].0);
+            let chunks = snapshot.chunks_of(file).len();
+            let rarity_in_file = rarity(group.len(), chunks + 1) / rarity(1, chunks + 1);
             let mut in_text = 0.0;
             let mut in_names = 0.0;
             for &(chunk, [body, name, owner, doc, ..]) in group {
@@ -122,14 +141,18 @@ impl Matches {
                     + owner
                     + stem;
                 let found = &mut self.chunks[chunk];
-                found.score += weight * saturated(count, CHUNK_SATURATION);
+                let score = weight * saturated(count, CHUNK_SATURATION);
+                found.score += score;
+                found.by_title += score * f32::from(concept.in_title);
+                found.by_code += score * f32::from(concept.in_code);
+                found.within_file += score * rarity_in_file;
+                self.files[file].best_chunk = self.files[file].best_chunk.max(found.score);
                 found.covered +=
                     weight * (body + owner + stem + folder).min(1.0) * f32::from(!concept.joined);
                 found.named += name / lengths.name.max(1) as f32;
                 in_text += body;
                 in_names += name;
             }
-            let file = snapshot.file_of(group[0].0);
             let count = normalised_by_length(
                 in_text + NAME_WEIGHT_IN_FILE * in_names,
                 snapshot.files()[file].length,
@@ -138,7 +161,11 @@ impl Matches {
             let found = &mut self.files[file];
             found.has_any_word = true;
             found.covered += weight * (in_text + stem + folder).min(1.0) * f32::from(!concept.joined);
-            found.score += file_weight * saturated(count, FILE_SATURATION);
+            found.in_names += weight * in_names.min(1.0);
+            let score = file_weight * saturated(count, FILE_SATURATION);
+            found.score += score;
+            found.by_title += score * f32::from(concept.in_title);
+            found.by_code += score * f32::from(concept.in_code);
             found.topic += concept.emphasis * (in_text / by_chance).ln_1p();
             found.folder += weight * folder;
         }

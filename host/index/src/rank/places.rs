@@ -1,18 +1,21 @@
 //! The feature of the files and lines that a question names, by themselves or in a pasted stack trace.
 
-use inquest_question::{FileNames, Kind, Place, Reading};
+use inquest_question::{FileNames, Place, Reading};
 
 use super::candidates::Candidates;
-use super::model::Feature;
-use crate::files::{file_name, language, stem_and_extension};
+use super::features::Feature;
+use crate::files::{file_name, folder, language, stem_and_extension};
 use crate::snapshot::{ChunkId, FileId};
-use crate::{Error, Snapshot};
+use crate::{Error, Purpose, Snapshot};
 
 const MOST_DEFINITIONS_READ: usize = 60;
 /// A name that more files than this share, such as `index.js`, points nowhere.
 const MOST_NAMESAKES: usize = 8;
-/// The relevance that a chunk gains by holding the line that is named.
-const LINE_BOOST: f32 = 8.0;
+/// How many chunks of a file that is named become candidates.
+const CHUNKS_OF_A_FILE: usize = 5;
+/// What the rest of a file counts for, when one of its lines is named.
+const REST_OF_THE_FILE: f32 = 0.15;
+const REST_OF_A_REPORTED_FILE: f32 = 0.6;
 /// Marks of the path of an installed library, which must not be taken for a file of the same name here.
 const INSTALLED: [&str; 7] =
     ["site-packages/", "node_modules/", "/lib/python", "/rustc/", "/.cargo/", "/gems/", "/go/src/"];
@@ -36,12 +39,20 @@ pub fn missing_paths(snapshot: &Snapshot, reading: &Reading) -> Vec<String> {
 pub fn add(candidates: &mut Candidates, reading: &Reading) -> Result<(), Error> {
     let snapshot = candidates.snapshot;
     let mut places = reading.places(&FILE_NAMES);
-    if reading.asks(Kind::Overview) {
+    if candidates.question.is_about_the_repository() {
         places.extend(readme(snapshot));
     }
+    // A report's trace shows where the fault came to light, which is often not where it is.
+    let (feature, rest_of_the_file) = match candidates.question.is_report {
+        true => (Feature::ReportedPlace, REST_OF_A_REPORTED_FILE),
+        false => (Feature::Place, REST_OF_THE_FILE),
+    };
     let mut frames = 0;
     for place in places.iter().take(Place::MOST) {
-        let files = files_ending_like(snapshot, &place.path);
+        let mut files = files_ending_like(snapshot, &place.path);
+        if candidates.question.is_report {
+            files.retain(|&file| is_more_than_a_namesake(snapshot, file, place));
+        }
         if files.is_empty() || files.len() > MOST_NAMESAKES {
             continue;
         }
@@ -54,16 +65,27 @@ pub fn add(candidates: &mut Candidates, reading: &Reading) -> Result<(), Error> 
         } / files.len() as f32;
         frames += i32::from(place.line.is_some());
         for file in files {
-            let chunk = chunk_at(snapshot, file, place)?;
-            let Some(found) = candidates.entry(file) else { continue };
-            match chunk {
-                Some(chunk) => found.boost(chunk, LINE_BOOST * certainty.powi(2)),
-                None => found.boost(snapshot.chunks_of(file).start, 0.0),
+            let at_line = chunk_at(snapshot, file, place)?;
+            let of_file = certainty * if at_line.is_some() { rest_of_the_file } else { 1.0 };
+            match at_line {
+                Some(chunk) => candidates.raise(chunk, feature, certainty)?,
+                None => candidates.add_best_of(file, CHUNKS_OF_A_FILE)?,
             }
-            found.features.raise(Feature::Place, certainty);
+            for (_, found) in candidates.chunks.range_mut(snapshot.chunks_of(file)) {
+                found.features.raise(feature, of_file);
+            }
         }
     }
     Ok(())
+}
+
+/// A report's `models.py` or `/home/ann/app/index.js` is its author's, unless more than the name agrees.
+fn is_more_than_a_namesake(snapshot: &Snapshot, file: FileId, place: &Place) -> bool {
+    let file = &snapshot.files()[file];
+    let parent = |path| file_name(folder(path));
+    let is_bare_name = !place.path.contains('/');
+    file.purpose == Purpose::Source
+        && (is_bare_name || !file.path.contains('/') || parent(&file.path) == parent(&place.path))
 }
 
 fn readme(snapshot: &Snapshot) -> Option<Place> {

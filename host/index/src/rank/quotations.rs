@@ -5,7 +5,7 @@ use inquest_words::is_ideograph;
 use rustc_hash::FxHashMap;
 
 use super::candidates::Candidates;
-use super::model::Feature;
+use super::features::Feature;
 use crate::snapshot::ChunkId;
 use crate::store::schema::Field;
 use crate::{Error, Purpose, Snapshot};
@@ -23,8 +23,6 @@ const LONGEST_VALUE: usize = 4;
 const LONGEST_PLACEHOLDER: usize = 60;
 /// Bounds the work on a question that repeats one word many times.
 const MOST_RUNS: usize = 16;
-/// The relevance that a chunk gains by being quoted.
-const QUOTED_BOOST: f32 = 2.0;
 
 struct QuestionWords<'a> {
     /// The question's words, lowercased, with the places that each has.
@@ -53,10 +51,9 @@ pub fn add(candidates: &mut Candidates) -> Result<(), Error> {
     let words = QuestionWords::new(candidates.question);
     let mut chunks = Vec::new();
     if words.length >= FEWEST_WORDS {
-        chunks = best_covering(
-            candidates,
-            candidates.files.values().flat_map(|found| &found.chunks).map(|chunk| chunk.id).collect(),
-        );
+        let matching =
+            (0..snapshot.chunk_count()).filter(|&chunk| candidates.matches.chunks[chunk].score > 0.0);
+        chunks = best_covering(candidates, matching.collect());
     }
     for passage in words.passages.iter().take(MOST_PASSAGES) {
         chunks.extend(best_covering(candidates, with_every_word(snapshot, passage.text)?));
@@ -64,14 +61,12 @@ pub fn add(candidates: &mut Candidates) -> Result<(), Error> {
     chunks.sort_unstable();
     chunks.dedup();
 
+    let feature = if candidates.question.is_report { Feature::ReportedQuotation } else { Feature::Quotation };
     for chunk in chunks {
         let is_prose = snapshot.purpose(chunk) == Purpose::Docs;
         let certainty = words.quotes(&snapshot.record(chunk)?.text, is_prose);
-        if certainty > 0.0
-            && let Some(found) = candidates.entry(snapshot.file_of(chunk))
-        {
-            found.features.raise(Feature::Quotation, certainty);
-            found.boost(chunk, QUOTED_BOOST * certainty);
+        if certainty > 0.0 {
+            candidates.raise(chunk, feature, certainty)?;
         }
     }
     Ok(())
@@ -83,7 +78,8 @@ fn best_covering(candidates: &Candidates, chunks: Vec<ChunkId>) -> Vec<ChunkId> 
     let snapshot = candidates.snapshot;
     let in_source = |chunk: &ChunkId| snapshot.files()[snapshot.file_of(*chunk)].purpose == Purpose::Source;
     let covered = |chunk: &ChunkId| candidates.matches.chunks[*chunk].covered;
-    let (source, rest): (Vec<_>, Vec<_>) = chunks.into_iter().partition(in_source);
+    let kept = chunks.into_iter().filter(|chunk| candidates.keeps(snapshot.file_of(*chunk)));
+    let (source, rest): (Vec<_>, Vec<_>) = kept.partition(in_source);
     let best_of = |mut group: Vec<ChunkId>| {
         if group.len() > MOST_READ {
             group.select_nth_unstable_by(MOST_READ, |a, b| covered(b).total_cmp(&covered(a)).then(a.cmp(b)));

@@ -1,30 +1,24 @@
-//! Puts the candidates' chunks in order, and scores them.
+//! Puts the candidates in order, and scores them.
 
 use inquest_question::Reading;
 
-use super::candidates::Candidate;
+use super::candidates::{Candidate, Candidates};
+use super::features::{Features, GROUPS};
 use super::gather::gather;
-use super::model::{FEATURES, Feature};
+use super::model::{self, DECISIVE};
 use super::query::{Hit, Query, Signal};
-use super::strength;
-use crate::snapshot::ChunkId;
+use super::strength::strength;
 use crate::{Error, Snapshot};
 
-/// The points that a chunk loses against its file's best: for not matching at all, and for each
-/// chunk of the file that comes before it.
-const WEAKER_CHUNK: f32 = 12.0;
-const LATER_CHUNK: f32 = 0.8;
 /// A hit this many points behind the first scores 1/e of it.
-const SCORE_SCALE: f32 = 12.0;
-/// These features put a hit far ahead only to settle the order. They do not mean that the other hits are bad.
-const DECISIVE: [Feature; 3] = [Feature::Place, Feature::Symbol, Feature::Quotation];
+const SCORE_SCALE: f32 = 8.0;
 
-struct RankedChunk<'a> {
-    file: &'a Candidate,
-    chunk: ChunkId,
+struct Ranked<'a> {
+    candidate: &'a Candidate,
+    of_features: Features,
+    /// What a file's best chunk gains because the answer may be in one of its others.
+    for_its_file: f32,
     points: f32,
-    /// From 0 to 1: how much worse it matches than its file's best chunk.
-    weaker: f32,
 }
 
 impl Snapshot {
@@ -32,13 +26,10 @@ impl Snapshot {
     pub fn search(&self, query: &Query) -> Result<Vec<Hit>, Error> {
         let question = Reading::new(&query.text);
         let candidates = gather(self, query, &question)?;
-        let per_file = query.per_file.unwrap_or(usize::MAX).min(query.limit);
-        let mut ranked: Vec<RankedChunk> =
-            candidates.files.values().flat_map(|file| rank_chunks(file).take(per_file)).collect();
-        ranked.sort_unstable_by(|a, b| b.points.total_cmp(&a.points).then(a.chunk.cmp(&b.chunk)));
+        let ranked = rank(&candidates, query.per_file.unwrap_or(usize::MAX));
 
         let Some(first) = ranked.first() else { return Ok(Vec::new()) };
-        let strength = |found: &RankedChunk| strength::strength(&candidates, query, found.file, found.chunk);
+        let strength = |found: &Ranked| strength(&candidates, query, found.candidate);
         let best = strength(first);
         // Scores never rise down the list. Each is what its place allows, or less if the hit is weak by itself.
         let mut score = 1.0f32;
@@ -46,43 +37,59 @@ impl Snapshot {
         for found in ranked.iter().take(query.limit) {
             let by_rank = best * ((found.points_for_score() - first.points_for_score()) / SCORE_SCALE).exp();
             score = score.min(by_rank).min(by_rank.midpoint(strength(found)));
-            hits.push(Hit { chunk: self.chunk(found.chunk)?, score: score.into(), signals: found.signals() });
+            let chunk = self.chunk(found.candidate.chunk)?;
+            hits.push(Hit { chunk, score: score.into(), signals: found.signals() });
         }
         Ok(hits)
     }
 }
 
-/// Gives each chunk of a file the points of the file, less what it loses against the best chunk.
-fn rank_chunks(file: &Candidate) -> impl Iterator<Item = RankedChunk<'_>> {
-    // A symbol, a quotation or a line is in one chunk, and the file's others do not share in it.
-    let at_stake = WEAKER_CHUNK + file.features.points_for(&DECISIVE);
-    let of_file = file.features.points();
-    file.chunks.iter().enumerate().map(move |(place, chunk)| {
-        let best = file.chunks[0].relevance;
-        let weaker = if chunk.relevance < best { 1.0 - chunk.relevance / best } else { 0.0 };
-        let points = of_file - at_stake * weaker - LATER_CHUNK * place as f32;
-        RankedChunk { file, chunk: chunk.id, points, weaker }
-    })
+/// The best first. A file is as likely to hold the answer as all its chunks together, and its best chunk stands
+/// for it. So the files come in the same order however many chunks of each are asked for.
+fn rank<'a>(candidates: &'a Candidates, per_file: usize) -> Vec<Ranked<'a>> {
+    let by_points = |a: &Ranked, b: &Ranked| {
+        b.points.total_cmp(&a.points).then(a.candidate.chunk.cmp(&b.candidate.chunk))
+    };
+    let all: Vec<&Candidate> = candidates.chunks.values().collect();
+    let mut ranked = Vec::new();
+    for of_file in all.chunk_by(|a, b| a.file == b.file) {
+        let mut chunks: Vec<Ranked> = of_file.iter().map(|candidate| Ranked::new(candidate)).collect();
+        chunks.sort_unstable_by(by_points);
+        let odds: f32 = chunks.iter().map(|chunk| (chunk.points - chunks[0].points).exp()).sum();
+        chunks[0].for_its_file = odds.ln();
+        chunks[0].points += odds.ln();
+        ranked.extend(chunks.into_iter().take(per_file));
+    }
+    ranked.sort_unstable_by(by_points);
+    ranked
 }
 
-impl RankedChunk<'_> {
+impl<'a> Ranked<'a> {
+    fn new(candidate: &'a Candidate) -> Self {
+        let of_features = model::points(&candidate.features);
+        Ranked { candidate, of_features, for_its_file: 0.0, points: of_features.0.iter().sum() }
+    }
+
     /// Its points, with the decisive features brought down to the size of the others.
     fn points_for_score(&self) -> f32 {
-        self.points - 0.9 * self.file.features.points_for(&DECISIVE) * (1.0 - self.weaker)
+        self.points - 0.93 * DECISIVE.iter().map(|(feature, _)| self.of_features[*feature]).sum::<f32>()
     }
 
     fn signals(&self) -> Vec<Signal> {
-        let features = &self.file.features;
         let mut signals = Vec::new();
         let mut add = |name, points: f32, detail: &str| {
             if points != 0.0 {
                 signals.push(Signal { name, value: points.into(), detail: detail.to_owned() });
             }
         };
-        for (value, feature) in features.0.iter().zip(FEATURES) {
-            add(feature.name, value * feature.weight, feature.detail);
+        for group in GROUPS {
+            add(
+                group.name,
+                group.features.iter().map(|feature| self.of_features[*feature]).sum(),
+                group.detail,
+            );
         }
-        add("lesser-chunk", self.points - features.points(), "another chunk of the file matches better");
+        add("best-of-file", self.for_its_file, "it stands for the other good chunks of its file");
         signals.sort_by(|a, b| b.value.abs().total_cmp(&a.value.abs()));
         signals
     }

@@ -4,6 +4,7 @@ use inquest_contract::types::Keyword;
 use inquest_question::Reading;
 
 use super::matches::rarity;
+use super::mending::mended_concepts;
 use super::places::missing_paths;
 use crate::store::schema::Field;
 use crate::{Error, Snapshot};
@@ -11,7 +12,7 @@ use crate::{Error, Snapshot};
 impl Snapshot {
     /// The words of a question that search looks for, each with its rarity and the number of files
     /// that have it in their text or their path. A word that the repository has only in another
-    /// spelling gets the term of that one, and a vague word that it lacks is left out. So are the
+    /// spelling, or that is mistyped, gets the term that it has, and a vague word that it lacks is left out. So are the
     /// absent words of a pasted trace. A path that names no file is one absent word.
     pub fn survey(&self, question: &str) -> Result<Vec<Keyword>, Error> {
         let reading = Reading::new(question);
@@ -25,7 +26,8 @@ impl Snapshot {
         };
         let mut keywords: Vec<Keyword> = missing.iter().take(3).map(absent).collect();
         let rest = missing.iter().fold(question.to_owned(), |rest, path| rest.replace(path, " "));
-        for concept in Reading::new(&rest).search_terms().concepts.iter().filter(|concept| !concept.joined) {
+        let concepts = mended_concepts(self, Reading::new(&rest).search_terms())?;
+        for concept in concepts.iter().filter(|concept| !concept.joined) {
             let mut term = concept.term.as_str();
             let mut files = 0;
             for (spelling, _) in concept.terms() {

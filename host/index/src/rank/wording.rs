@@ -1,113 +1,60 @@
-//! The features that come from the question's words, in a file's text and in its path.
+//! The features that come from the index's counts of the question's words, and from a file's path.
 
-use inquest_question::SearchTerms;
+use rustc_hash::FxHashMap;
 
-use super::candidates::{Candidates, RelevantChunk};
-use super::model::Feature;
-use crate::files::{folded, module_stem};
+use super::candidates::Candidates;
+use super::features::Feature;
+use super::file_names::Spellings;
 
 /// How many chunks after a file's best count for it.
 const MORE_CHUNKS: usize = 3;
-/// The relevance that a chunk gains if its name is made of the question's words.
-const NAME_BOOST: f32 = 0.2;
 
 pub fn add(candidates: &mut Candidates) {
-    let snapshot = candidates.snapshot;
-    let heaviest = candidates.matches.weights.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
-    let spellings = spellings(candidates.question, &candidates.matches.weights);
-    let mut spelt_shares = Vec::new();
-    for (file, indexed) in snapshot.files().iter().enumerate() {
-        let whole = candidates.matches.files[file];
-        if !whole.has_any_word {
-            continue;
-        }
-        let scores = snapshot.chunks_of(file).map(|chunk| (chunk, candidates.matches.chunks[chunk].score));
-        let matching = scores.filter(|(_, score)| *score > 0.0);
-        let chunks = matching
-            .map(|(id, score)| RelevantChunk { id, relevance: score * candidates.role_weight(id) })
-            .collect();
-        let Some(found) = candidates.entry(file) else { continue };
-        found.chunks = chunks;
-        found.sort_chunks();
-        if found.chunks.is_empty() {
-            found.boost(snapshot.chunks_of(file).start, 0.0);
-        }
-        found.features[Feature::Chunk] = found.chunks[0].relevance;
-        found.features[Feature::MoreChunks] =
-            found.chunks[1..].iter().take(MORE_CHUNKS).map(|chunk| chunk.relevance).sum();
-        found.features[Feature::File] = whole.score;
-        found.features[Feature::Topic] = whole.topic;
-        found.features[Feature::Folder] = whole.folder;
-        let (share, weight) = spelt(module_stem(&indexed.path), &spellings);
-        found.features[Feature::FileName] = share * weight;
-        spelt_shares.push(share);
+    let Candidates { snapshot, matches, concepts, chunks, .. } = candidates;
+    let spellings = Spellings::new(concepts, &matches.weights);
+    let mut of_files = FxHashMap::default();
+    for found in chunks.values_mut() {
+        let (spelt, more_chunks) = *of_files.entry(found.file).or_insert_with(|| {
+            let mut scores: Vec<f32> =
+                snapshot.chunks_of(found.file).map(|chunk| matches.chunks[chunk].score).collect();
+            scores.sort_unstable_by(|a, b| b.total_cmp(a));
+            let more_chunks: f32 = scores.iter().skip(1).take(MORE_CHUNKS).sum();
+            (spellings.of(&snapshot.files()[found.file].path), more_chunks)
+        });
+        let (chunk, file) = (matches.chunks[found.chunk], matches.files[found.file]);
+        let values = [
+            (Feature::Chunk, chunk.score),
+            (Feature::ChunkWithinFile, chunk.within_file),
+            (Feature::BestOfFile, chunk.score / file.best_chunk.max(f32::MIN_POSITIVE)),
+            (Feature::Covered, chunk.covered),
+            (Feature::ChunkByTitle, chunk.by_title),
+            (Feature::ChunkByCode, chunk.by_code),
+            (Feature::BestChunk, file.best_chunk),
+            (Feature::MoreChunks, more_chunks),
+            (Feature::File, file.score),
+            (Feature::FileCovered, file.covered),
+            (Feature::FileNames, file.in_names),
+            (Feature::FileByTitle, file.by_title),
+            (Feature::FileByCode, file.by_code),
+            (Feature::Topic, file.topic),
+            (Feature::Folder, file.folder),
+            (Feature::FileName, spelt.share * spelt.weight),
+            (Feature::FileNameShare, spelt.share),
+            (Feature::FileNameByTitle, spelt.share * spelt.title_weight),
+        ];
+        values.into_iter().for_each(|(feature, value)| found.features[feature] = value);
     }
 
-    let best_chunk = candidates.scale_to_best(Feature::Chunk, 0.0);
-    for feature in [Feature::MoreChunks, Feature::File, Feature::Topic] {
+    use Feature::*;
+    for feature in [Chunk, ChunkWithinFile, Covered, ChunkByTitle, ChunkByCode, BestChunk, MoreChunks] {
         candidates.scale_to_best(feature, 0.0);
     }
-    // A path that has only a common word of the question must not get full marks for it.
-    for feature in [Feature::FileName, Feature::Folder] {
+    for feature in [File, FileCovered, FileByTitle, FileByCode, Topic] {
+        candidates.scale_to_best(feature, 0.0);
+    }
+    // A name that has only a common word of the question must not get full marks for it.
+    let heaviest = candidates.matches.heaviest();
+    for feature in [FileNames, Folder, FileName, FileNameByTitle] {
         candidates.scale_to_best(feature, heaviest);
     }
-    for (found, share) in candidates.files.values_mut().zip(spelt_shares) {
-        found.features[Feature::FileName] = found.features[Feature::FileName].midpoint(share);
-        for chunk in &mut found.chunks {
-            let share_of_name = candidates.matches.chunks[chunk.id].named.min(1.0);
-            chunk.relevance = chunk.relevance / best_chunk + NAME_BOOST * share_of_name;
-        }
-    }
-}
-
-/// One way in which a name may spell a concept.
-struct Spelling<'a> {
-    text: &'a str,
-    weight: f32,
-    letter_mask: u64,
-}
-
-/// A bit for each letter of a text, which rules most spellings out without a search.
-fn letter_mask(text: &str) -> u64 {
-    text.bytes().fold(0, |bits, byte| bits | 1 << (byte % 64))
-}
-
-fn spellings<'a>(question: &'a SearchTerms, weights: &[f32]) -> Vec<Vec<Spelling<'a>>> {
-    let concepts =
-        question.concepts.iter().zip(weights).filter(|(concept, weight)| !concept.joined || **weight > 0.0);
-    let of_concept = concepts.map(|(concept, weight)| {
-        let forms = [(concept.word.as_str(), 1.0)].into_iter().chain(concept.terms());
-        forms
-            .map(|(text, certainty)| Spelling {
-                text,
-                weight: certainty * weight,
-                letter_mask: letter_mask(text),
-            })
-            .collect()
-    });
-    of_concept.collect()
-}
-
-/// The share of a name's letters that the question's words spell, and the weight of those words.
-/// Letters are compared and not words, since names such as `debughelpers` run words together.
-fn spelt(name: &str, spellings: &[Vec<Spelling>]) -> (f32, f32) {
-    let mut name = folded(name);
-    name.truncate(name.floor_char_boundary(u64::BITS as usize - 1));
-    let lacking = !letter_mask(&name);
-    let possible =
-        |form: &&Spelling| form.letter_mask & lacking == 0 && (form.text.len() >= 3 || form.text == name);
-    // One bit for each letter of the name that has been spelt.
-    let mut letters = 0u64;
-    let mut total = 0.0;
-    for forms in spellings {
-        let found = forms.iter().filter(possible).find_map(|form| Some((name.find(form.text)?, form)));
-        let Some((start, form)) = found else { continue };
-        // One or two letters after a stem are taken for its ending, as in "parser".
-        let stem_end = start + form.text.len();
-        let end = if name.len() - stem_end > 2 { stem_end } else { name.len() };
-        let spelt_here = (1 << end) - (1 << start);
-        total += form.weight * f32::from(spelt_here & !letters != 0);
-        letters |= spelt_here;
-    }
-    (letters.count_ones() as f32 / name.len().max(1) as f32, total)
 }

@@ -69,6 +69,52 @@ fn an_error_message_finds_the_line_that_raises_it_even_in_common_words() {
 }
 
 #[test]
+fn a_report_is_about_its_title_and_not_about_its_script_or_its_log() {
+    let report = r#"Expired coupon gives a discount
+### Steps
+When the coupon has expired, applying it still lowers the amount.
+```python
+print("no cart is at /srv/shop now")
+```
+Traceback (most recent call last):
+  File "/home/ann/scripts/db.py", line 2, in main
+### Versions
+cart: 1.2.3"#;
+    assert_first(&[(report, "shop/pricing.py apply_discount")]);
+    let mut signals = shop().search(report).into_iter().flat_map(|hit| hit.signals);
+    assert!(signals.all(|signal| !["named-place", "quotation"].contains(&signal.name)));
+}
+
+#[test]
+fn a_typo_is_mended_and_an_absent_word_is_not() {
+    assert_first(&[("where is the dicsount for a cuopon?", "shop/pricing.py apply_discount")]);
+    let survey = shop().snapshot().survey("cuopon kafka").unwrap();
+    let found: Vec<_> = survey.iter().map(|word| (word.term.as_str(), word.files > 0)).collect();
+    assert_eq!(found, [("coupon", true), ("kafka", false)]);
+}
+
+#[test]
+fn a_question_in_another_language_finds_english_code() {
+    assert_first(&[
+        ("¿Dónde se abre la conexión?", "shop/db.py open_conn"),
+        ("Wo wird die Verbindung geöffnet?", "shop/db.py open_conn"),
+        ("在哪里打开连接", "shop/db.py open_conn"),
+    ]);
+}
+
+#[test]
+fn files_come_in_one_order_however_many_chunks_of_each_are_asked_for() {
+    let snapshot = shop().snapshot();
+    let files = |per_file| {
+        let hits = snapshot.search(&Query { per_file, limit: 30, ..query("total tax of the cart") }).unwrap();
+        let mut seen = std::collections::HashSet::new();
+        Vec::from_iter(hits.into_iter().map(|hit| hit.chunk.path).filter(|path| seen.insert(path.clone())))
+    };
+    assert!(files(None).len() > 3);
+    assert_eq!(files(None), files(Some(1)));
+}
+
+#[test]
 fn chinese_and_japanese_questions_find_their_comments() {
     assert_first(&[
         ("叠加", "shop/pricing.py apply_discount"),

@@ -64,6 +64,7 @@ async fn measure(path: &Path, arguments: &Arguments) -> Result<Report> {
         let unanswerable = |question| Question {
             expected_files: Vec::new(),
             expected_keywords: Vec::new(),
+            expected_definitions: Vec::new(),
             min_confidence: None,
             ..question
         };

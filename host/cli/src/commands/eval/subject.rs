@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use inquest_engine::{Corpus, Engine, Origin, Query, ReadyPreset, silence};
-use inquest_eval::{Answer, Outcome, Question};
+use inquest_eval::{Answer, Outcome, Question, Span};
 use serde_json::Value;
 
 use super::arguments::Arguments;
@@ -110,7 +110,11 @@ impl<'a> Subject<'a> {
                     .into_iter()
                     .map(|found| (found.hit.chunk.path, found.hit.chunk.content));
                 let (files, contents): (Vec<String>, Vec<String>) = hits.unzip();
-                Ok(Outcome::new(question.clone(), files, &contents.join("\n"), None))
+                let outcome = Outcome::new(question.clone(), files, &contents.join("\n"), None);
+                if question.expected_definitions.is_empty() {
+                    return Ok(outcome);
+                }
+                Ok(outcome.showing(&best_chunks(corpus()?, text).await?))
             }
             Kind::Preset(preset) => {
                 let asked = inquest_engine::Question {
@@ -140,9 +144,26 @@ impl<'a> Subject<'a> {
     }
 }
 
+async fn best_chunks(corpus: &Arc<Corpus>, text: &str) -> Result<Vec<(String, Span)>> {
+    let query = Query { text: text.to_owned(), limit: FILES, ..Query::default() };
+    let chunks = corpus.read(|corpus| corpus.search(query)).await?.into_iter().map(|found| found.hit.chunk);
+    Ok(chunks
+        .map(|it| (it.name, Span { file: it.path, start_line: it.start_line, end_line: it.end_line }))
+        .collect())
+}
+
+/// The first line of a citation, with the name of its chunk.
+fn cited_place(citation: &Value) -> Option<(String, Span)> {
+    let line = citation["lines"].as_str()?.split('-').next()?.parse().ok()?;
+    let span = Span { file: citation["file_path"].as_str()?.to_owned(), start_line: line, end_line: line };
+    let name = citation["chunk_name"].as_str().unwrap_or_default();
+    (citation["verified"] != false).then(|| (name.to_owned(), span))
+}
+
 /// Needs only the fields that CodeSheriff's replies have too.
 fn score(question: &Question, reply: &Value, retrieved: Vec<String>) -> Result<Outcome> {
     let cited = reply["cited_files"].as_array().into_iter().flatten();
+    let places: Vec<_> = cited.clone().filter_map(cited_place).collect();
     let answer = Answer {
         cited_files: cited.filter_map(|file| Some(file["file_path"].as_str()?.to_owned())).collect(),
         confidence: reply["confidence"].as_f64().context("the reply has no confidence")?,
@@ -151,5 +172,6 @@ fn score(question: &Question, reply: &Value, retrieved: Vec<String>) -> Result<O
         evidence_inputs: serde_json::from_value(reply["confidence_terms"][0]["inputs"].clone())
             .unwrap_or_default(),
     };
-    Ok(Outcome::new(question.clone(), retrieved, reply["answer"].as_str().unwrap_or_default(), Some(answer)))
+    let text = reply["answer"].as_str().unwrap_or_default();
+    Ok(Outcome::new(question.clone(), retrieved, text, Some(answer)).showing(&places))
 }

@@ -69,6 +69,7 @@ export function answer(reply, known) {
     if (reply.extractive && !reply.found) return [notFound(reply)];
     if (quotesAlone) {
       return [
+        (reply.lead ?? "").split("\n").map((line) => line && markdown(line, markerFor(reply, open))),
         el("p", "muted", "No model wrote this answer. It is quotes from the repository."),
         quotesByHeading(reply, open),
       ];

@@ -11,7 +11,7 @@
  *   confidence: number, confidence_label: string, confidence_terms: Term[], known_gaps: string[], preset: string,
  *   claims: Claim[], commits: Commit[], repositories: string[], models: string[], extractive: boolean,
  *   failures: {stage: string, cause: string}[], absent_words: string[], unknown_names: string[],
- *   warnings: string[]}} Reply
+ *   warnings: string[], lead?: string}} Reply
  */
 
 /**

@@ -19,6 +19,19 @@ fn set_format(repository: &Repository, format: u32) {
 }
 
 #[test]
+fn a_changed_pack_cuts_only_its_own_files_again() {
+    let repository = shop();
+    let refresh = |version: &str| {
+        let pack_ids = inquest_index::PackIds::from([("markdown".to_owned(), version.to_owned())]);
+        repository.refresh_as(&RefreshOptions { pack_ids: &pack_ids, ..options() }).unwrap()
+    };
+    let first = refresh("1");
+    let prose = first.snapshot.paths().filter(|path| path.ends_with(".md")).count();
+    assert!((1..first.changed).contains(&prose));
+    assert_eq!([refresh("2").changed, refresh("2").changed], [prose, 0]);
+}
+
+#[test]
 fn a_damaged_index_is_rebuilt_with_a_note() {
     let repository = shop();
     let expected = repository.search("sales tax");

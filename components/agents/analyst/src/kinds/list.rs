@@ -18,6 +18,6 @@ pub fn shape(case: &CaseFile) -> Option<Shape> {
         }
     }
     let (title, names) = lists.first()?;
-    let lead = format!("{}, from {title}: {}.", names.len(), listed(names, MOST_NAMED));
+    let lead = format!("{} in {title}: {}.", names.len(), listed(names, MOST_NAMED));
     Some(Shape { lead, claims: verbatim::claims(case, "") })
 }

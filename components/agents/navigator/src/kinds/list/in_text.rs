@@ -175,7 +175,7 @@ fn group(text: &Text, sort: &'static str, header: Option<usize>, members: Vec<Me
     let named = header
         .as_ref()
         .filter(|_| !text.is_prose && sort != "items")
-        .map(|header| format!("`{}` in {path}", header.name));
+        .map(|header| format!("`{}` of {path}", header.name));
     Group {
         sort,
         repository: text.evidence.repository.clone(),

@@ -5,16 +5,46 @@ use serde_json::Value;
 use crate::user::{User, assert_says, column, verified_citations};
 
 const FILES: [(&str, &str); 10] = [
-    ("README.md", "# Depot\n\n[![build](https://example.com/b.svg)](https://example.com)\n\nDepot books parcels with carriers and tracks them to the door.\n\n```sh\npytest tests\n```\n"),
-    ("depot/settings.py", "\"\"\"The limits that every part of the depot shares.\"\"\"\nimport os\n\nQUOTE_LIFETIME = 30 * 60\nHEAVIEST_GRAMS = 31500\nREGION = os.environ.get(\"DEPOT_REGION\")\n"),
-    ("depot/status.py", "from enum import Enum\n\n\nclass ParcelStatus(Enum):\n    BOOKED = 1\n    COLLECTED = 2\n    DELIVERED = 3\n    RETURNED = 4\n"),
-    ("depot/booking.py", "from depot.labels import print_label\nfrom depot.scales import check_weight\nfrom depot.settings import QUOTE_LIFETIME\n\n\ndef book_parcel(parcel, carrier):\n    \"\"\"Books a parcel with a carrier.\"\"\"\n    check_weight(parcel)\n    label = print_label(parcel)\n    parcel.label = label\n    return label\n\n\ndef is_stale(quote, now):\n    return now - quote.made > QUOTE_LIFETIME\n"),
-    ("depot/scales.py", "from depot.settings import HEAVIEST_GRAMS\n\n\ndef check_weight(parcel):\n    grams = parcel.grams + parcel.wrapping\n    if grams > HEAVIEST_GRAMS:\n        raise ValueError(\"the parcel is too heavy\")\n    return grams\n"),
-    ("depot/labels.py", "def print_label(parcel):\n    lines = [parcel.name, parcel.street, parcel.town]\n    text = \"\\n\".join(lines)\n    return text.upper()\n"),
-    ("depot/carriers.py", "class Carrier:\n    def collect(self, parcel):\n        raise NotImplementedError\n\n\nclass Pigeon(Carrier):\n    def collect(self, parcel):\n        return parcel.fly()\n\n\nclass Barge(Carrier):\n    def collect(self, parcel):\n        parcel.wrap()\n        return parcel.sail()\n"),
-    ("depot/registry.py", "from depot.carriers import Barge, Pigeon\n\nBY_NAME = {\n    \"pigeon\": Pigeon,\n    \"barge\": Barge,\n}\n"),
-    ("depot/rounds.py", "def do_round(van, parcels):\n    for parcel in parcels:\n        van.collect(parcel)\n"),
-    ("tests/test_scales.py", "from depot.scales import check_weight\n\n\ndef test_light_parcel(feather):\n    assert check_weight(feather) == 1\n"),
+    (
+        "README.md",
+        "# Depot\n\n[![build](https://example.com/b.svg)](https://example.com)\n\nDepot books parcels with carriers and tracks them to the door.\n\n```sh\npytest tests\n```\n",
+    ),
+    (
+        "depot/settings.py",
+        "\"\"\"The limits that every part of the depot shares.\"\"\"\nimport os\n\nQUOTE_LIFETIME = 30 * 60\nHEAVIEST_GRAMS = 31500\nREGION = os.environ.get(\"DEPOT_REGION\")\n",
+    ),
+    (
+        "depot/status.py",
+        "from enum import Enum\n\n\nclass ParcelStatus(Enum):\n    BOOKED = 1\n    COLLECTED = 2\n    DELIVERED = 3\n    RETURNED = 4\n",
+    ),
+    (
+        "depot/booking.py",
+        "from depot.labels import print_label\nfrom depot.scales import check_weight\nfrom depot.settings import QUOTE_LIFETIME\n\n\ndef book_parcel(parcel, carrier):\n    \"\"\"Books a parcel with a carrier.\"\"\"\n    check_weight(parcel)\n    label = print_label(parcel)\n    parcel.label = label\n    return label\n\n\ndef is_stale(quote, now):\n    return now - quote.made > QUOTE_LIFETIME\n",
+    ),
+    (
+        "depot/scales.py",
+        "from depot.settings import HEAVIEST_GRAMS\n\n\ndef check_weight(parcel):\n    grams = parcel.grams + parcel.wrapping\n    if grams > HEAVIEST_GRAMS:\n        raise ValueError(\"the parcel is too heavy\")\n    return grams\n",
+    ),
+    (
+        "depot/labels.py",
+        "def print_label(parcel):\n    lines = [parcel.name, parcel.street, parcel.town]\n    text = \"\\n\".join(lines)\n    return text.upper()\n",
+    ),
+    (
+        "depot/carriers.py",
+        "class Carrier:\n    def collect(self, parcel):\n        raise NotImplementedError\n\n\nclass Pigeon(Carrier):\n    def collect(self, parcel):\n        return parcel.fly()\n\n\nclass Barge(Carrier):\n    def collect(self, parcel):\n        parcel.wrap()\n        return parcel.sail()\n",
+    ),
+    (
+        "depot/registry.py",
+        "from depot.carriers import Barge, Pigeon\n\nBY_NAME = {\n    \"pigeon\": Pigeon,\n    \"barge\": Barge,\n}\n",
+    ),
+    (
+        "depot/rounds.py",
+        "def do_round(van, parcels):\n    for parcel in parcels:\n        van.collect(parcel)\n",
+    ),
+    (
+        "tests/test_scales.py",
+        "from depot.scales import check_weight\n\n\ndef test_light_parcel(feather):\n    assert check_weight(feather) == 1\n",
+    ),
 ];
 
 pub fn depot() -> User {
@@ -70,7 +100,10 @@ fn a_flow_is_in_running_order_and_markdown_draws_it() {
     let user = depot();
     let question = "what happens when a parcel is booked, step by step?";
     assert_says(&ask(&user, question, "flow")["lead"], "`book_parcel` → `check_weight` → `print_label`");
-    assert_says(user.text(&["ask", "--markdown", question]), "flowchart TD step0[\"book_parcel\"] --> step1[\"check_weight\"]");
+    assert_says(
+        user.text(&["ask", "--markdown", question]),
+        "flowchart TD step0[\"book_parcel\"] --> step1[\"check_weight\"]",
+    );
 }
 
 #[test]
@@ -91,7 +124,10 @@ fn an_impact_has_the_callers_and_the_tests() {
 fn a_caller_by_name_alone_is_marked_and_is_not_called_no_caller() {
     let user = depot();
     let reply = ask(&user, "who calls Pigeon.collect?", "callers");
-    assert_eq!((&reply["claims"][1]["certainty"], &reply["cited_files"][1]["file_path"]), (&"possible".into(), &"depot/rounds.py".into()));
+    assert_eq!(
+        (&reply["claims"][1]["certainty"], &reply["cited_files"][1]["file_path"]),
+        (&"possible".into(), &"depot/rounds.py".into())
+    );
     assert!(!reply["answer"].as_str().unwrap().contains("No caller"), "{reply}");
     assert_ne!(reply["confidence_label"], "high");
     assert_says(&ask(&user, "who calls do_round?", "callers")["lead"], "No caller");
@@ -110,6 +146,9 @@ fn a_follow_up_can_point_at_an_entry_of_the_last_answer() {
 fn chatter_is_no_reason_for_not_found_and_an_absent_subject_is() {
     let user = depot();
     let chatty = ask(&user, "sorry, quick question: any idea where the label gets printed? thanks", "where");
-    assert_eq!((&chatty["cited_files"][0]["chunk_name"], chatty["absent_words"].get(0)), (&"print_label".into(), None));
+    assert_eq!(
+        (&chatty["cited_files"][0]["chunk_name"], chatty["absent_words"].get(0)),
+        (&"print_label".into(), None)
+    );
     assert_eq!(user.json(&["ask", "where is the customs declaration of a parcel signed?"])["found"], false);
 }

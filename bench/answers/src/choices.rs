@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use inquest_eval::keys::{Keys, Shown};
+use inquest_eval::keys::{Keys, Way};
 use inquest_fitted::{Features, Network, softmax};
 use inquest_navigator::judge::{Choice, Excerpt, Fitted, Judge};
 
@@ -84,7 +84,7 @@ impl Judge for Recorder<'_> {
     ) -> Vec<f32> {
         if choice == self.choice {
             let keys = self.question.keys();
-            let met = Vec::from_iter((0..candidates.len()).map(|place| keys.met(&as_shown(shown(place)))));
+            let met = Vec::from_iter((0..candidates.len()).map(|place| met_by(&keys, &shown(place))));
             let inputs =
                 candidates.iter().map(|features| self.names.borrow_mut().inputs(features.iter(), variant));
             let wanted = wanted(choice, &keys, &met);
@@ -99,13 +99,16 @@ impl Judge for Recorder<'_> {
     }
 }
 
-fn as_shown(excerpts: Vec<Excerpt>) -> Shown {
-    let mut shown = Shown::default();
-    for Excerpt { path, start_line, end_line, text } in excerpts {
-        shown.add_lines(&path, start_line, end_line);
-        shown.text.extend([&text, "\n"]);
-    }
-    shown
+/// For each key, whether these excerpts show it, however long they are.
+fn met_by(keys: &Keys, excerpts: &[Excerpt]) -> Vec<bool> {
+    let is_shown = |way: &Way| {
+        excerpts.iter().any(|it| match way {
+            Way::Lines { file, start_line, end_line } => *file == it.path && *start_line <= it.end_line && it.start_line <= *end_line,
+            Way::Text { text } => it.text.to_lowercase().contains(&text.to_lowercase()),
+            Way::Commit { .. } => false,
+        })
+    };
+    keys.shows.iter().map(|ways| ways.iter().any(is_shown)).collect()
 }
 
 /// A group has to be the whole list. A line or a step has to show one key.
@@ -127,6 +130,7 @@ pub fn fit(server: &Server, questions: &[Question]) -> Result<()> {
         (Choice::Lines, "lines", LINES, None),
         (Choice::Groups, "groups", OTHERS, Some("list")),
         (Choice::Steps, "steps", OTHERS, Some("flow")),
+        (Choice::StepLines, "step-lines", Settings { epochs: 25, ..OTHERS }, Some("flow")),
     ] {
         let names = RefCell::default();
         let mut recorded = Vec::new();

@@ -11,6 +11,8 @@ pub enum Choice {
     Groups,
     /// Which functions are the steps of a flow.
     Steps,
+    /// Which lines of those functions show the flow.
+    StepLines,
 }
 
 /// What a reader would be shown for a candidate.
@@ -48,6 +50,7 @@ impl Judge for Fitted {
             Choice::Lines => include_str!("../fitted/lines.txt"),
             Choice::Groups => include_str!("../fitted/groups.txt"),
             Choice::Steps => include_str!("../fitted/steps.txt"),
+            Choice::StepLines => include_str!("../fitted/step-lines.txt"),
         };
         let network = Network::read(weights, variant);
         candidates.iter().map(|features| network.score(features)).collect()

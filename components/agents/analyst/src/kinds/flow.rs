@@ -26,6 +26,7 @@ pub fn shape(case: &CaseFile) -> Option<Shape> {
                 step = next;
                 format!("`{step}` runs")
             }
+            "within" => format!("`{step}` goes on"),
             "leads-to" => format!("`{step}` calls `{next}`"),
             "may-lead-to" => format!("`{step}` may call `{next}`"),
             "overridden-by" => {

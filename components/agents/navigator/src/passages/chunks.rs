@@ -4,14 +4,18 @@ use inquest_sdk::{Case, Evidence, Host, Query, QuestionKind};
 
 use crate::rephrase;
 use crate::search::Search;
-use crate::text::Text;
+use crate::text::{Text, shape};
 
-const CHUNKS: u32 = 24;
+const CHUNKS: u32 = 30;
 /// Of each further search.
 const FURTHER_CHUNKS: u32 = 8;
 const MOST_NAMED_SYMBOLS: usize = 3;
 /// Of the model's other searches, and of its paths.
 const MOST_LEADS: usize = 2;
+/// How many chunks are read for the names in them, and how many of those names are looked up.
+const CHUNKS_WITH_NAMES: usize = 16;
+const NAMES_FOLLOWED: usize = 6;
+const MANIFESTS: [&str; 9] = ["Cargo.toml", "package.json", "pyproject.toml", "go.mod", "pom.xml", "composer.json", "*.csproj", "*.gemspec", "README.*"];
 const PROSE: [&str; 4] = ["markdown", "rst", "asciidoc", "text"];
 
 /// A chunk, and how it was found.
@@ -23,6 +27,8 @@ pub struct Found {
     pub by_question: Option<(usize, f32)>,
     /// The same, for the searches that its kind calls for.
     pub by_kind: Option<(usize, f32)>,
+    /// The same, among the names that better chunks use.
+    pub by_name: Option<(usize, f32)>,
     /// The symbol of the question that it defines.
     pub defines: Option<String>,
 }
@@ -30,7 +36,7 @@ pub struct Found {
 /// In the order of the search for the subject, and then the rest.
 pub fn gather(search: &mut Search<impl Host>) -> Result<Vec<Found>, String> {
     let query =
-        |text: &str, limit| Query { text: text.to_owned(), limit, per_file: Some(5), ..Query::default() };
+        |text: &str, limit| Query { text: text.to_owned(), limit, per_file: Some(7), ..Query::default() };
     let mut all = Vec::new();
     add(&mut all, search, search.host.find(&query(&search.text, CHUNKS))?, |found| &mut found.by_subject);
     if search.text != search.case.question && search.earlier.0.is_empty() {
@@ -42,7 +48,11 @@ pub fn gather(search: &mut Search<impl Host>) -> Result<Vec<Found>, String> {
     if search.reading.asks(QuestionKind::Value) {
         further.push(query(&format!("default {}", search.text), FURTHER_CHUNKS));
     }
-    if search.reading.asks(QuestionKind::HowTo) || search.reading.asks(QuestionKind::List) {
+    let asks_any = |kinds: &[QuestionKind]| kinds.iter().any(|kind| search.kind == *kind || search.reading.asks(*kind));
+    if asks_any(&[QuestionKind::Value, QuestionKind::List]) {
+        further.push(Query { paths: MANIFESTS.map(str::to_owned).into(), ..query(&search.text, FURTHER_CHUNKS / 2) });
+    }
+    if asks_any(&[QuestionKind::HowTo, QuestionKind::List, QuestionKind::Value]) {
         further.push(Query {
             languages: PROSE.map(str::to_owned).into(),
             ..query(&search.text, FURTHER_CHUNKS)
@@ -65,10 +75,37 @@ pub fn gather(search: &mut Search<impl Host>) -> Result<Vec<Found>, String> {
             entry(&mut all, search, definition).defines = Some(symbol.to_owned());
         }
     }
+    for (place, (name, worth)) in names_in(search, &all).into_iter().enumerate() {
+        for definition in search.host.definitions(&name, 2)? {
+            entry(&mut all, search, definition).by_name.get_or_insert((place, worth));
+        }
+    }
     if search.case.granted("model") {
         follow_leads(search, &mut all)?;
     }
     Ok(all)
+}
+
+/// The identifiers in the best chunks that are most like the question, each with how much. Their definitions often
+/// hold the answer, and have too few words to be found by them.
+fn names_in(search: &Search<impl Host>, all: &[Found]) -> Vec<(String, f32)> {
+    let (topic, weights) = (&search.topic, search.topic.by_rarity());
+    let mut names: Vec<(String, f32)> = Vec::new();
+    for (place, found) in all.iter().enumerate().take(CHUNKS_WITH_NAMES) {
+        for line in found.text.lines.iter().filter(|line| !line.matched.is_empty()) {
+            let is_identifier = |name: &&str| name.contains('_') || name.chars().skip(1).any(char::is_uppercase);
+            for name in shape::names(&line.text).filter(is_identifier).filter(|name| line.defines.as_deref() != Some(name)) {
+                let worth = weights.share(topic.matched(name)) * (0.5 + topic.share_of_name(name)) / (1.0 + place as f32 / 8.0);
+                match names.iter_mut().find(|(known, _)| known == name) {
+                    Some((_, known)) => *known = known.max(worth),
+                    None => names.extend((worth > 0.0).then(|| (name.to_owned(), worth))),
+                }
+            }
+        }
+    }
+    names.sort_by(|a, b| b.1.total_cmp(&a.1));
+    names.truncate(NAMES_FOLLOWED);
+    names
 }
 
 fn add(
@@ -87,7 +124,7 @@ fn entry<'a>(all: &'a mut Vec<Found>, search: &Search<impl Host>, chunk: Evidenc
     let place = all.iter().position(|found| found.text.evidence.id == chunk.id).unwrap_or(all.len());
     if place == all.len() {
         let text = Text::new(chunk, &search.topic);
-        all.push(Found { text, by_subject: None, by_question: None, by_kind: None, defines: None });
+        all.push(Found { text, by_subject: None, by_question: None, by_kind: None, by_name: None, defines: None });
     }
     &mut all[place]
 }

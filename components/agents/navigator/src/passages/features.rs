@@ -65,6 +65,8 @@ impl<'a, 'b, H: Host> Measure<'a, 'b, H> {
         features
             .add("question_place", by_question.map_or(0.0, |(place, _)| 1.0 / (1.0 + place as f32).sqrt()));
         features.add("kind_place", found.by_kind.map_or(0.0, |(place, _)| 1.0 / (1.0 + place as f32).sqrt()));
+        features.add("name_worth", found.by_name.map_or(0.0, |(_, worth)| worth));
+        features.flag("not_found_by_subject", found.by_subject.is_none());
         let of_file = || self.all.iter().filter(|other| other.text.evidence.path == evidence.path);
         features.add(
             "file_share",
@@ -88,6 +90,8 @@ impl<'a, 'b, H: Host> Measure<'a, 'b, H> {
                 .iter()
                 .any(|word| path.contains(word)),
         );
+        features.flag("in_hidden_folder", path.starts_with('.'));
+        features.flag("at_root", !path.contains('/'));
         features.flag("in_readme", path.contains("readme"));
         features.flag("in_declarations", path.contains(".d.") || path.ends_with(".pyi"));
         features.flag(

@@ -130,6 +130,16 @@ impl Text {
             }
             open.push((place, line.indent));
         }
+        if matches!(self.evidence.language.as_str(), "toml" | "ini") {
+            let mut table = None;
+            for (place, line) in self.lines.iter_mut().enumerate() {
+                if line.indent == 0 && line.text.starts_with('[') {
+                    table = Some(place);
+                } else {
+                    line.parent = line.parent.or(table);
+                }
+            }
+        }
     }
 
     fn mark_headings_and_examples(&mut self) {

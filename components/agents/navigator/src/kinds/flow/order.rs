@@ -3,85 +3,59 @@
 use inquest_sdk::Host;
 
 use super::calls::{Call, Graph};
-use super::steps;
+use super::{lines, steps};
 use crate::passages::Ranking;
 use crate::search::{Citation, Search};
 
-const MOST_STEPS: usize = 12;
-/// A step is shown if it has this share of the best one's chance.
-const LEAST_SHARE: f32 = 0.04;
-/// How many functions may be added because they join two steps.
-const MOST_BRIDGES: usize = 3;
-const PASSAGES: usize = 3;
-const LINES: usize = 48;
+const PASSAGES: usize = 5;
+const LINES: usize = 46;
+/// What the docs say is added if it has this chance.
+const LEAST_CHANCE_OF_DOCS: f32 = 0.08;
+const LINES_OF_DOCS: usize = 10;
 
 pub fn gather(search: &mut Search<impl Host>, ranking: &Ranking) -> Result<(), String> {
     let graph = Graph::grow(search, ranking)?;
     let chances = steps::chances(search, &graph);
-    let chosen = choose(&graph, &chances);
-    let (steps, calls) = in_running_order(&graph, &chosen);
-    if calls.is_empty() {
-        search.note_gap(
-            "The map has no calls between the functions that match, so these are not in running order."
-                .to_owned(),
-        );
+    let mut described = ranking.passages(1, LINES_OF_DOCS, |text| text.is_prose);
+    described.retain(|passage| passage.chance >= LEAST_CHANCE_OF_DOCS);
+    let room = LINES - described.iter().map(|passage| passage.lines.len()).sum::<usize>();
+    let chosen = lines::choose(search, ranking, &graph, &chances, room)?;
+    if chosen.is_empty() {
+        search.note_gap("No function matches, so these are not in running order.".to_owned());
         search.achieved("chain_connected", false);
-        return ranking.answer(search, PASSAGES + 2, LINES).map(drop);
+        return ranking.answer(search, PASSAGES, LINES).map(drop);
     }
+
+    let (order, calls) = in_running_order(&graph, &Vec::from_iter(chosen.iter().map(|step| step.function)));
     let mut citations = Vec::new();
-    for &step in &steps {
-        let definition = &graph.functions[step].definition;
-        citations.push(Citation::of(&graph.repository, definition, "step"));
-        for call in calls.iter().filter(|call| call.from == step) {
-            let (line, reason) = match () {
-                () if call.is_override => (definition.line, "overridden-by"),
-                () if call.is_resolved => (call.line, "leads-to"),
-                () => (call.line, "may-lead-to"),
-            };
-            citations.push(Citation::line(
-                &graph.repository,
-                &definition.path,
-                line,
-                reason,
-                &graph.functions[call.to].definition.symbol,
-            ));
+    for step in order.iter().filter_map(|function| chosen.iter().find(|step| step.function == *function)) {
+        let definition = &graph.functions[step.function].definition;
+        let cite = |line, reason, subject: &str| Citation::line(&graph.repository, &definition.path, line, reason, subject);
+        let mut inside = Vec::new();
+        for call in calls.iter().filter(|call| call.from == step.function) {
+            let callee = &graph.functions[call.to].definition.symbol;
+            inside.push(match () {
+                () if call.is_override => cite(definition.line, "overridden-by", callee),
+                () if call.is_resolved => cite(call.line, "leads-to", callee),
+                () => cite(call.line, "may-lead-to", callee),
+            });
         }
+        let others = Vec::from_iter(step.lines.iter().filter(|line| inside.iter().all(|call| call.span.start_line != **line)));
+        inside.extend(others.into_iter().map(|line| cite(*line, "within", "")));
+        inside.sort_by_key(|citation| citation.span.start_line);
+        citations.push(Citation::of(&graph.repository, definition, "step"));
+        citations.extend(inside);
     }
-    let chains = steps.len() - calls.len();
+    let chains = order.len() - calls.len();
     if chains > 1 {
-        search.note_gap(format!(
-            "These are {chains} chains. The map has no call from one to the next, so their order is a guess."
-        ));
+        search.note_gap(format!("These are {chains} chains. The map has no call from one to the next, so their order is a guess."));
     }
     search.achieved("chain_connected", chains == 1);
-    search.achieved("steps_chance", steps.iter().map(|&step| chances[step]).sum::<f32>());
-    search.achieved("steps_linked", calls.len() as f32 / steps.len() as f32);
-    let passages = ranking.passages(PASSAGES, LINES.saturating_sub(citations.len()), |_| true);
-    search.achieved("shown_chance", passages.iter().map(|passage| passage.chance).sum::<f32>());
-    citations.extend(ranking.citations(search, &passages, "also")?);
+    search.achieved("steps_chance", chosen.iter().map(|step| chances[step.function]).sum::<f32>());
+    search.achieved("step_lines_chance", chosen.iter().map(|step| step.chance).sum::<f32>());
+    search.achieved("steps_linked", calls.len() as f32 / order.len() as f32);
+    citations.extend(ranking.citations(search, &described, "described")?);
     search.cite(citations)
-}
-
-/// The likeliest first.
-fn choose(graph: &Graph, chances: &[f32]) -> Vec<usize> {
-    let mut ranked = Vec::from_iter(0..chances.len());
-    ranked.sort_by(|&a, &b| chances[b].total_cmp(&chances[a]));
-    let least = ranked.first().map_or(0.0, |&best| chances[best] * LEAST_SHARE);
-    let mut chosen =
-        Vec::from_iter(ranked.iter().copied().take(MOST_STEPS).take_while(|&it| chances[it] >= least));
-    let likely = chosen.len();
-    for bridge in ranked.into_iter().skip(likely) {
-        let is_called =
-            |to: usize| graph.calls.iter().any(|call| call.to == to && chosen.contains(&call.from));
-        let leads_to_orphan = graph
-            .calls
-            .iter()
-            .any(|call| call.from == bridge && chosen[1..].contains(&call.to) && !is_called(call.to));
-        if chosen.len() < likely + MOST_BRIDGES && is_called(bridge) && leads_to_orphan {
-            chosen.push(bridge);
-        }
-    }
-    chosen
 }
 
 /// Each function comes before those that it calls, and they come in the order of their calls. Also returns the call

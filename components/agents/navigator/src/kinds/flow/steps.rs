@@ -9,6 +9,7 @@ use crate::search::Search;
 
 /// How many calls away a seed's weight is spread.
 const SPREAD: usize = 4;
+const LONGEST_SHOWN: u32 = 300;
 
 /// The chance of each function.
 pub fn chances(search: &Search<impl Host>, graph: &Graph) -> Vec<f32> {
@@ -31,17 +32,8 @@ pub fn chances(search: &Search<impl Host>, graph: &Graph) -> Vec<f32> {
     let measured = Vec::from_iter((0..graph.functions.len()).map(measure));
     let shown = |place: usize| {
         let it = &graph.functions[place].definition;
-        let line = |path: &String, line| Excerpt {
-            path: path.clone(),
-            start_line: line,
-            end_line: line,
-            text: it.symbol.clone(),
-        };
-        let calls = graph.calls.iter().filter(|call| call.to == place && !call.is_override).take(1);
-        calls
-            .map(|call| line(&graph.functions[call.from].definition.path, call.line))
-            .chain([line(&it.path, it.line)])
-            .collect()
+        let end_line = if graph.functions[place].is_type() { it.line } else { it.end_line.min(it.line + LONGEST_SHOWN) };
+        vec![Excerpt { path: it.path.clone(), start_line: it.line, end_line, text: it.symbol.clone() }]
     };
     softmax(&search.judge.score(Choice::Steps, "", &measured, &shown))
 }

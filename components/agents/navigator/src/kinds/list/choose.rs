@@ -19,6 +19,8 @@ const SPAN_LINES: u32 = 400;
 const MOST_GROUPS: usize = 4;
 /// A further group is shown if it has this chance, and while there is room.
 const LEAST_CHANCE: f32 = 0.03;
+/// The chances of this many lines around a group count for it.
+const NEAR: u32 = 4;
 const LINES: usize = 56;
 const MOST_MEMBERS_SHOWN: usize = 80;
 
@@ -192,6 +194,16 @@ impl<'a> Measure<'a> {
             share(&|it| members.iter().filter(|other| other.name == it.name).count() > 1),
         );
         features.add("members_chance", members.iter().map(chance).sum::<f32>().min(1.0).sqrt());
+        let (first, end) = (&members[0], &members[members.len() - 1]);
+        let top = group.header.as_ref().filter(|header| header.path == first.path).map_or(first.line, |header| header.line);
+        if first.path == end.path {
+            let around = (top.saturating_sub(NEAR)..=end.line + NEAR).filter_map(|line| self.lines.get(&(first.path.as_str(), line)));
+            features.add("chance_around", around.sum::<f32>().sqrt());
+            features.count("spread", end.line.saturating_sub(first.line) as usize / members.len());
+        }
+        features.add("name_length", mean(&|it| (it.name.len().min(30) as f32) / 30.0));
+        features.add("names_of_several_words", share(&|it| it.name.contains(' ')));
+        features.add("same_first_word", share(&|it| shape::first_word(&it.text) == shape::first_word(&members[members.len() / 2].text)));
         features.add("mean_chance", mean(&chance).sqrt());
         if let Some(header) = &group.header {
             features.add("header_chance", chance(header).sqrt());
@@ -206,6 +218,8 @@ impl<'a> Measure<'a> {
             features.add("file_chance", chance.sqrt());
             features.add("file_words", weights.share(topic.matched(&evidence.path)));
             features.flag("in_test", evidence.purpose == "test");
+            features.flag("in_config", evidence.purpose == "config");
+            features.flag("in_changelog", evidence.path.to_lowercase().contains("change"));
         }
         features
     }

@@ -103,7 +103,9 @@ impl Judge for Recorder<'_> {
 fn met_by(keys: &Keys, excerpts: &[Excerpt]) -> Vec<bool> {
     let is_shown = |way: &Way| {
         excerpts.iter().any(|it| match way {
-            Way::Lines { file, start_line, end_line } => *file == it.path && *start_line <= it.end_line && it.start_line <= *end_line,
+            Way::Lines { file, start_line, end_line } => {
+                *file == it.path && *start_line <= it.end_line && it.start_line <= *end_line
+            }
             Way::Text { text } => it.text.to_lowercase().contains(&text.to_lowercase()),
             Way::Commit { .. } => false,
         })

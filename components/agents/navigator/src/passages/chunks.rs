@@ -15,7 +15,17 @@ const MOST_LEADS: usize = 2;
 /// How many chunks are read for the names in them, and how many of those names are looked up.
 const CHUNKS_WITH_NAMES: usize = 16;
 const NAMES_FOLLOWED: usize = 6;
-const MANIFESTS: [&str; 9] = ["Cargo.toml", "package.json", "pyproject.toml", "go.mod", "pom.xml", "composer.json", "*.csproj", "*.gemspec", "README.*"];
+const MANIFESTS: [&str; 9] = [
+    "Cargo.toml",
+    "package.json",
+    "pyproject.toml",
+    "go.mod",
+    "pom.xml",
+    "composer.json",
+    "*.csproj",
+    "*.gemspec",
+    "README.*",
+];
 const PROSE: [&str; 4] = ["markdown", "rst", "asciidoc", "text"];
 
 /// A chunk, and how it was found.
@@ -48,9 +58,13 @@ pub fn gather(search: &mut Search<impl Host>) -> Result<Vec<Found>, String> {
     if search.reading.asks(QuestionKind::Value) {
         further.push(query(&format!("default {}", search.text), FURTHER_CHUNKS));
     }
-    let asks_any = |kinds: &[QuestionKind]| kinds.iter().any(|kind| search.kind == *kind || search.reading.asks(*kind));
+    let asks_any =
+        |kinds: &[QuestionKind]| kinds.iter().any(|kind| search.kind == *kind || search.reading.asks(*kind));
     if asks_any(&[QuestionKind::Value, QuestionKind::List]) {
-        further.push(Query { paths: MANIFESTS.map(str::to_owned).into(), ..query(&search.text, FURTHER_CHUNKS / 2) });
+        further.push(Query {
+            paths: MANIFESTS.map(str::to_owned).into(),
+            ..query(&search.text, FURTHER_CHUNKS / 2)
+        });
     }
     if asks_any(&[QuestionKind::HowTo, QuestionKind::List, QuestionKind::Value]) {
         further.push(Query {
@@ -93,9 +107,14 @@ fn names_in(search: &Search<impl Host>, all: &[Found]) -> Vec<(String, f32)> {
     let mut names: Vec<(String, f32)> = Vec::new();
     for (place, found) in all.iter().enumerate().take(CHUNKS_WITH_NAMES) {
         for line in found.text.lines.iter().filter(|line| !line.matched.is_empty()) {
-            let is_identifier = |name: &&str| name.contains('_') || name.chars().skip(1).any(char::is_uppercase);
-            for name in shape::names(&line.text).filter(is_identifier).filter(|name| line.defines.as_deref() != Some(name)) {
-                let worth = weights.share(topic.matched(name)) * (0.5 + topic.share_of_name(name)) / (1.0 + place as f32 / 8.0);
+            let is_identifier =
+                |name: &&str| name.contains('_') || name.chars().skip(1).any(char::is_uppercase);
+            for name in shape::names(&line.text)
+                .filter(is_identifier)
+                .filter(|name| line.defines.as_deref() != Some(name))
+            {
+                let worth = weights.share(topic.matched(name)) * (0.5 + topic.share_of_name(name))
+                    / (1.0 + place as f32 / 8.0);
                 match names.iter_mut().find(|(known, _)| known == name) {
                     Some((_, known)) => *known = known.max(worth),
                     None => names.extend((worth > 0.0).then(|| (name.to_owned(), worth))),
@@ -124,7 +143,14 @@ fn entry<'a>(all: &'a mut Vec<Found>, search: &Search<impl Host>, chunk: Evidenc
     let place = all.iter().position(|found| found.text.evidence.id == chunk.id).unwrap_or(all.len());
     if place == all.len() {
         let text = Text::new(chunk, &search.topic);
-        all.push(Found { text, by_subject: None, by_question: None, by_kind: None, by_name: None, defines: None });
+        all.push(Found {
+            text,
+            by_subject: None,
+            by_question: None,
+            by_kind: None,
+            by_name: None,
+            defines: None,
+        });
     }
     &mut all[place]
 }

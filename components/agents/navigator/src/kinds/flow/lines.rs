@@ -28,14 +28,22 @@ pub struct Step {
 }
 
 /// The likeliest step first. Each takes a line for its signature, out of `room`.
-pub fn choose(search: &Search<impl Host>, ranking: &Ranking, graph: &Graph, chances: &[f32], mut room: usize) -> Result<Vec<Step>, String> {
+pub fn choose(
+    search: &Search<impl Host>,
+    ranking: &Ranking,
+    graph: &Graph,
+    chances: &[f32],
+    mut room: usize,
+) -> Result<Vec<Step>, String> {
     let mut left = scored_lines(search, ranking, graph, chances)?;
     let least = left.iter().map(|it| it.chance).fold(0.0, f32::max) * LEAST_SHARE;
     let mut steps: Vec<Step> = Vec::new();
     while room > 1 {
         let is_shown = |function: usize| steps.iter().any(|step| step.function == function);
         // The first line of a function costs its signature too.
-        let worth = |it: &ScoredLine| if is_shown(it.function) || it.is_signature { it.chance } else { it.chance / 2.0 };
+        let worth = |it: &ScoredLine| {
+            if is_shown(it.function) || it.is_signature { it.chance } else { it.chance / 2.0 }
+        };
         let allowed = (0..left.len()).filter(|&at| steps.len() < MOST_STEPS || is_shown(left[at].function));
         let Some(best) = allowed.max_by(|&a, &b| worth(&left[a]).total_cmp(&worth(&left[b]))) else { break };
         let best = left.swap_remove(best);
@@ -45,7 +53,11 @@ pub fn choose(search: &Search<impl Host>, ranking: &Ranking, graph: &Graph, chan
         let place = steps.iter().position(|step| step.function == best.function).unwrap_or(steps.len());
         if place == steps.len() {
             let signature = left.extract_if(.., |it| it.function == best.function && it.is_signature);
-            steps.push(Step { function: best.function, lines: Vec::new(), chance: signature.map(|it| it.chance).sum() });
+            steps.push(Step {
+                function: best.function,
+                lines: Vec::new(),
+                chance: signature.map(|it| it.chance).sum(),
+            });
             room -= 1;
         }
         steps[place].chance += best.chance;
@@ -53,7 +65,9 @@ pub fn choose(search: &Search<impl Host>, ranking: &Ranking, graph: &Graph, chan
             steps[place].lines.push(best.line);
             room -= 1;
         }
-        for near in left.iter_mut().filter(|it| it.function == best.function && it.line.abs_diff(best.line) <= NEAR && it.callee.is_none()) {
+        for near in left.iter_mut().filter(|it| {
+            it.function == best.function && it.line.abs_diff(best.line) <= NEAR && it.callee.is_none()
+        }) {
             near.chance *= NEAR_SHARE;
         }
     }
@@ -68,32 +82,63 @@ struct ScoredLine {
     chance: f32,
 }
 
-fn scored_lines(search: &Search<impl Host>, ranking: &Ranking, graph: &Graph, chances: &[f32]) -> Result<Vec<ScoredLine>, String> {
+fn scored_lines(
+    search: &Search<impl Host>,
+    ranking: &Ranking,
+    graph: &Graph,
+    chances: &[f32],
+) -> Result<Vec<ScoredLine>, String> {
     let mut functions = Vec::from_iter((0..chances.len()).filter(|&at| !graph.functions[at].is_type()));
     functions.sort_by(|&a, &b| chances[b].total_cmp(&chances[a]));
     functions.truncate(FUNCTIONS_READ);
     let span = |&function: &usize| {
         let it = &graph.functions[function].definition;
-        Span { repository: graph.repository.clone(), path: it.path.clone(), start_line: it.line, end_line: it.end_line.clamp(it.line, it.line + LONGEST_FUNCTION) }
+        Span {
+            repository: graph.repository.clone(),
+            path: it.path.clone(),
+            start_line: it.line,
+            end_line: it.end_line.clamp(it.line, it.line + LONGEST_FUNCTION),
+        }
     };
     let bodies = search.host.lines(&Vec::from_iter(functions.iter().map(span)))?;
-    let texts = Vec::from_iter(functions.iter().zip(bodies).filter_map(|(&function, body)| Some((function, Text::new(body?, &search.topic)))));
-    let line_chances: FxHashMap<(&str, u32), f32> =
-        ranking.lines.iter().map(|it| ((ranking.evidence(it.chunk).path.as_str(), ranking.text(it.chunk).number(it.line)), it.chance)).collect();
+    let texts = Vec::from_iter(
+        functions
+            .iter()
+            .zip(bodies)
+            .filter_map(|(&function, body)| Some((function, Text::new(body?, &search.topic)))),
+    );
+    let line_chances: FxHashMap<(&str, u32), f32> = ranking
+        .lines
+        .iter()
+        .map(|it| {
+            ((ranking.evidence(it.chunk).path.as_str(), ranking.text(it.chunk).number(it.line)), it.chance)
+        })
+        .collect();
 
     let (mut lines, mut measured, mut places) = (Vec::new(), Vec::new(), Vec::new());
     for (rank, (function, text)) in texts.iter().enumerate() {
         let shared = of_function(graph, chances, *function, rank);
         for place in (0..text.lines.len()).filter(|&at| text.lines[at].is_quotable()) {
             let line = text.number(place);
-            let holds_more_closely = |other: &usize| graph.functions[*other].holds(&text.evidence.path, line) && graph.functions[*other].lines() < graph.functions[*function].lines();
+            let holds_more_closely = |other: &usize| {
+                graph.functions[*other].holds(&text.evidence.path, line)
+                    && graph.functions[*other].lines() < graph.functions[*function].lines()
+            };
             if functions.iter().any(holds_more_closely) {
                 continue;
             }
-            let calls = graph.calls.iter().filter(|call| call.from == *function && call.line == line && !call.is_override);
+            let calls = graph
+                .calls
+                .iter()
+                .filter(|call| call.from == *function && call.line == line && !call.is_override);
             let callee = calls.map(|call| call.to).max_by(|&a, &b| chances[a].total_cmp(&chances[b]));
             let mut features = of_line(search, text, place, shared.clone());
-            features.add("line_chance", line_chances.get(&(text.evidence.path.as_str(), line)).map_or(0.0, |chance| chance.sqrt().sqrt()));
+            features.add(
+                "line_chance",
+                line_chances
+                    .get(&(text.evidence.path.as_str(), line))
+                    .map_or(0.0, |chance| chance.sqrt().sqrt()),
+            );
             if let Some(callee) = callee {
                 features.flag("calls_own_function", true);
                 features.add("callee_chance", chances[callee].sqrt().sqrt());
@@ -102,10 +147,17 @@ fn scored_lines(search: &Search<impl Host>, ranking: &Ranking, graph: &Graph, ch
             }
             measured.push(features);
             places.push((text, place));
-            lines.push(ScoredLine { function: *function, line, is_signature: place == 0, callee, chance: 0.0 });
+            lines.push(ScoredLine {
+                function: *function,
+                line,
+                is_signature: place == 0,
+                callee,
+                chance: 0.0,
+            });
         }
     }
-    let shown = |candidate: usize| vec![places[candidate].0.excerpt(&(places[candidate].1..places[candidate].1 + 1))];
+    let shown =
+        |candidate: usize| vec![places[candidate].0.excerpt(&(places[candidate].1..places[candidate].1 + 1))];
     let scores = search.judge.score(Choice::StepLines, "", &measured, &shown);
     lines.iter_mut().zip(softmax(&scores)).for_each(|(line, chance)| line.chance = chance);
     Ok(lines)
@@ -115,7 +167,11 @@ fn of_function(graph: &Graph, chances: &[f32], function: usize, rank: usize) -> 
     let callers = || graph.calls.iter().filter(|call| call.to == function).map(|call| chances[call.from]);
     let callees = || graph.calls.iter().filter(|call| call.from == function).map(|call| chances[call.to]);
     let this = &graph.functions[function];
-    let of_file = graph.functions.iter().zip(chances).filter(|(other, _)| other.definition.path == this.definition.path);
+    let of_file = graph
+        .functions
+        .iter()
+        .zip(chances)
+        .filter(|(other, _)| other.definition.path == this.definition.path);
     let mut features = Features::default();
     features.add("step_chance", chances[function].max(1e-4).ln() / 4.0);
     features.add("step_place", 1.0 / (1.0 + rank as f32).sqrt());

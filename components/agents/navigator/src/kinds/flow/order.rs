@@ -30,7 +30,9 @@ pub fn gather(search: &mut Search<impl Host>, ranking: &Ranking) -> Result<(), S
     let mut citations = Vec::new();
     for step in order.iter().filter_map(|function| chosen.iter().find(|step| step.function == *function)) {
         let definition = &graph.functions[step.function].definition;
-        let cite = |line, reason, subject: &str| Citation::line(&graph.repository, &definition.path, line, reason, subject);
+        let cite = |line, reason, subject: &str| {
+            Citation::line(&graph.repository, &definition.path, line, reason, subject)
+        };
         let mut inside = Vec::new();
         for call in calls.iter().filter(|call| call.from == step.function) {
             let callee = &graph.functions[call.to].definition.symbol;
@@ -40,7 +42,9 @@ pub fn gather(search: &mut Search<impl Host>, ranking: &Ranking) -> Result<(), S
                 () => cite(call.line, "may-lead-to", callee),
             });
         }
-        let others = Vec::from_iter(step.lines.iter().filter(|line| inside.iter().all(|call| call.span.start_line != **line)));
+        let others = Vec::from_iter(
+            step.lines.iter().filter(|line| inside.iter().all(|call| call.span.start_line != **line)),
+        );
         inside.extend(others.into_iter().map(|line| cite(*line, "within", "")));
         inside.sort_by_key(|citation| citation.span.start_line);
         citations.push(Citation::of(&graph.repository, definition, "step"));
@@ -48,7 +52,9 @@ pub fn gather(search: &mut Search<impl Host>, ranking: &Ranking) -> Result<(), S
     }
     let chains = order.len() - calls.len();
     if chains > 1 {
-        search.note_gap(format!("These are {chains} chains. The map has no call from one to the next, so their order is a guess."));
+        search.note_gap(format!(
+            "These are {chains} chains. The map has no call from one to the next, so their order is a guess."
+        ));
     }
     search.achieved("chain_connected", chains == 1);
     search.achieved("steps_chance", chosen.iter().map(|step| chances[step.function]).sum::<f32>());

@@ -32,7 +32,8 @@ pub fn chances(search: &Search<impl Host>, graph: &Graph) -> Vec<f32> {
     let measured = Vec::from_iter((0..graph.functions.len()).map(measure));
     let shown = |place: usize| {
         let it = &graph.functions[place].definition;
-        let end_line = if graph.functions[place].is_type() { it.line } else { it.end_line.min(it.line + LONGEST_SHOWN) };
+        let end_line =
+            if graph.functions[place].is_type() { it.line } else { it.end_line.min(it.line + LONGEST_SHOWN) };
         vec![Excerpt { path: it.path.clone(), start_line: it.line, end_line, text: it.symbol.clone() }]
     };
     softmax(&search.judge.score(Choice::Steps, "", &measured, &shown))

@@ -195,15 +195,23 @@ impl<'a> Measure<'a> {
         );
         features.add("members_chance", members.iter().map(chance).sum::<f32>().min(1.0).sqrt());
         let (first, end) = (&members[0], &members[members.len() - 1]);
-        let top = group.header.as_ref().filter(|header| header.path == first.path).map_or(first.line, |header| header.line);
+        let top = group
+            .header
+            .as_ref()
+            .filter(|header| header.path == first.path)
+            .map_or(first.line, |header| header.line);
         if first.path == end.path {
-            let around = (top.saturating_sub(NEAR)..=end.line + NEAR).filter_map(|line| self.lines.get(&(first.path.as_str(), line)));
+            let around = (top.saturating_sub(NEAR)..=end.line + NEAR)
+                .filter_map(|line| self.lines.get(&(first.path.as_str(), line)));
             features.add("chance_around", around.sum::<f32>().sqrt());
             features.count("spread", end.line.saturating_sub(first.line) as usize / members.len());
         }
         features.add("name_length", mean(&|it| (it.name.len().min(30) as f32) / 30.0));
         features.add("names_of_several_words", share(&|it| it.name.contains(' ')));
-        features.add("same_first_word", share(&|it| shape::first_word(&it.text) == shape::first_word(&members[members.len() / 2].text)));
+        features.add(
+            "same_first_word",
+            share(&|it| shape::first_word(&it.text) == shape::first_word(&members[members.len() / 2].text)),
+        );
         features.add("mean_chance", mean(&chance).sqrt());
         if let Some(header) = &group.header {
             features.add("header_chance", chance(header).sqrt());

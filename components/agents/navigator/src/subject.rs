@@ -36,7 +36,7 @@ impl Subject {
             word.contains(char::is_uppercase) || word.contains(|letter: char| letter.is_ascii_digit())
         };
         names.extend(words.iter().copied().filter(|word| words.len() == 1 || is_marked(word)));
-        if subject.is_empty() && search.earlier.0.is_empty() {
+        if words.is_empty() && search.earlier.0.is_empty() {
             let before_path = paths.first().and_then(|path| search.case.question.split_once(path));
             names.extend(
                 shape::names(before_path.map_or(&search.case.question, |(before, _)| before))
@@ -106,8 +106,13 @@ impl Subject {
         }))
     }
 
-    /// Cites it, and says what else could have been meant.
     pub fn cite(&self, search: &mut Search<impl Host>) -> Result<(), String> {
+        self.report(search);
+        search.cite(vec![Citation::of(&self.repository, &self.definition, "subject")])
+    }
+
+    /// Says how it was found, and what else could have been meant.
+    pub fn report(&self, search: &mut Search<impl Host>) {
         search.achieved("subject_resolved", self.is_named);
         search.achieved("subject_is_ambiguous", !self.rivals.is_empty());
         if !self.rivals.is_empty() {
@@ -125,7 +130,6 @@ impl Subject {
                 rivals.join(", ")
             ));
         }
-        search.cite(vec![Citation::of(&self.repository, &self.definition, "subject")])
     }
 }
 

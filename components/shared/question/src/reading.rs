@@ -57,6 +57,13 @@ impl<'a> Reading<'a> {
         subject::subject(self.text)
     }
 
+    /// Whether its subject is one name that is written as code, or its only word.
+    pub fn is_about_one_name(&self) -> bool {
+        let subject = self.subject();
+        let is_one_word = |text: &str| text.split_whitespace().count() == 1;
+        is_one_word(self.text) || is_one_word(&subject) && !inquest_words::symbols(&subject).is_empty()
+    }
+
     /// Whether it is a follow-up that leans on an earlier question for its subject.
     pub fn refers_back(&self) -> bool {
         !self.has_pasted_text() && follow_up::refers_back(self.text)

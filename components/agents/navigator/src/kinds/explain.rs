@@ -16,6 +16,7 @@ pub fn gather(search: &mut Search<impl Host>, ranking: &Ranking) -> Result<(), S
         let evidence = &found.text.evidence;
         relations::cite_a_few_users(
             search,
+            "callers",
             &evidence.repository,
             format!("{}:{}", evidence.path, found.text.number(first.focus)),
         )?;

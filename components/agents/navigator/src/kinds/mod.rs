@@ -1,6 +1,7 @@
 //! How each kind of question gathers its evidence, in a file named for it.
 
 mod change;
+mod definition;
 mod explain;
 mod flow;
 mod howto;
@@ -67,7 +68,7 @@ fn gather_by_name(search: &mut Search<impl Host>) -> Result<bool, String> {
         | QuestionKind::Callees
         | QuestionKind::Implementers
         | QuestionKind::Tested => relations::gather(search)?,
-        _ => relations::gather_labelled(search)?,
+        _ => relations::gather_labelled(search)? || definition::gather(search)?,
     };
     if is_gathered {
         search.achieved(&format!("as_{}", search.kind.name()), true);

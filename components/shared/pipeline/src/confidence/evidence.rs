@@ -15,9 +15,10 @@ const ANSWERED_UNREPORTED: &str = include_str!("../../fitted/answered-unreported
 const LEAST_SCORE: f64 = 0.1;
 
 /// What is said of an achievement that is 1, and of one that is 0.
-const IN_WORDS: [(&str, &str, &str); 11] = [
+const IN_WORDS: [(&str, &str, &str); 12] = [
     ("subject_resolved", "the subject was found by its name", ""),
     ("subject_is_ambiguous", "the name has several meanings", ""),
+    ("definition_found", "its definition is shown", ""),
     ("description_found", "it describes itself", "it has no description"),
     ("value_found", "a value was found", "no value was found"),
     ("decision_found", "a condition or a refusal was found", ""),

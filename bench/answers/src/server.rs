@@ -10,6 +10,7 @@ use inquest_pipeline::capability::{CallResult, Gate, Lookup, Services};
 use inquest_pipeline::edge::{LeasedSnapshots, LookedUp, LookupRequest, OpenQuestion, OpenedQuestion};
 use inquest_pipeline::trace::ModelCall;
 use inquest_pipeline::{Broker, Span};
+use inquest_sdk::history::{Authorship, ChangeList, Event, Extent, Story};
 use inquest_sdk::map::{Listing, Part, Request};
 use inquest_sdk::{
     Evidence, GraphTool, Host, LogLevel, ModelError, Prompt, Provenance, Query, Relations, TokenBudget,
@@ -139,6 +140,28 @@ impl Host for ServedHost {
 
     fn explain(&self, text: &str, evidence: &[String], limit: u32) -> Result<Provenance, String> {
         self.call(async |gate| gate.history_explain(text.to_owned(), evidence.to_vec(), limit).await)
+    }
+
+    fn trace(&self, text: &str, evidence: &[String], event: Event, limit: u32) -> Result<Story, String> {
+        self.call(async |gate| gate.history_trace(text.to_owned(), evidence.to_vec(), event, limit).await)
+    }
+
+    fn changes(
+        &self,
+        extent: &Extent,
+        text: &str,
+        evidence: &[String],
+        paths: &[String],
+        limit: u32,
+    ) -> Result<ChangeList, String> {
+        self.call(async |gate| {
+            gate.history_changes(extent.clone(), text.to_owned(), evidence.to_vec(), paths.to_vec(), limit)
+                .await
+        })
+    }
+
+    fn people(&self, evidence: &[String], paths: &[String], limit: u32) -> Result<Authorship, String> {
+        self.call(async |gate| gate.history_people(evidence.to_vec(), paths.to_vec(), limit).await)
     }
 
     fn achieved(&self, name: &str, value: f64) {

@@ -1,5 +1,6 @@
 //! The capabilities of `wit/capabilities.wit`, behind a trait so that a test can supply its own.
 
+use inquest_contract::history::{Authorship, ChangeList, Event, Extent, Finding, Story};
 use inquest_contract::interfaces::{graph, history, log, map, model, outcome, search};
 use inquest_contract::map::{Listing, Part, Request};
 
@@ -43,6 +44,29 @@ pub trait Host {
     fn achieved(&self, _name: &str, _value: f64) {}
     /// Needs `history`. The commits behind this evidence, the most relevant to `text` first.
     fn explain(&self, text: &str, evidence: &[String], limit: u32) -> Result<Provenance, String>;
+    /// Needs `history`. The commit that decided, added or removed what the text and this evidence are about.
+    fn trace(&self, _text: &str, _evidence: &[String], _event: Event, _limit: u32) -> Result<Story, String> {
+        Err(missing("trace"))
+    }
+    /// Needs `history`. The commits of an extent that are about the text and its evidence, and in these paths.
+    fn changes(
+        &self,
+        _extent: &Extent,
+        _text: &str,
+        _evidence: &[String],
+        _paths: &[String],
+        _limit: u32,
+    ) -> Result<ChangeList, String> {
+        Err(missing("changes"))
+    }
+    /// Needs `history`. Who wrote and who knows these lines, or else these paths, or else the repository.
+    fn people(&self, _evidence: &[String], _paths: &[String], _limit: u32) -> Result<Authorship, String> {
+        Err(missing("people"))
+    }
+    /// Needs `history`. What a review finds in the change under review, or else in what is not committed.
+    fn review(&self) -> Result<Vec<Finding>, String> {
+        Err(missing("review"))
+    }
     /// Needs `graph`. What calls a symbol that this evidence defines, up to `depth` calls away.
     fn callers(&self, definition: &str, symbol: &str, depth: u32, limit: u32) -> Result<Relations, String>;
     /// Needs `graph`. What that symbol calls.
@@ -121,6 +145,29 @@ impl Host for Sandbox {
 
     fn explain(&self, text: &str, evidence: &[String], limit: u32) -> Result<Provenance, String> {
         history::explain(text, evidence, limit)
+    }
+
+    fn trace(&self, text: &str, evidence: &[String], event: Event, limit: u32) -> Result<Story, String> {
+        history::trace(text, evidence, event, limit)
+    }
+
+    fn changes(
+        &self,
+        extent: &Extent,
+        text: &str,
+        evidence: &[String],
+        paths: &[String],
+        limit: u32,
+    ) -> Result<ChangeList, String> {
+        history::changes(extent, text, evidence, paths, limit)
+    }
+
+    fn people(&self, evidence: &[String], paths: &[String], limit: u32) -> Result<Authorship, String> {
+        history::people(evidence, paths, limit)
+    }
+
+    fn review(&self) -> Result<Vec<Finding>, String> {
+        history::review()
     }
 
     fn callers(&self, definition: &str, symbol: &str, depth: u32, limit: u32) -> Result<Relations, String> {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use inquest_engine::check_question;
 
 /// More than any question or graph call may have, and little enough to hold.
-const MOST_INPUT_BYTES: u64 = 8 << 20;
+pub const MOST_INPUT_BYTES: u64 = 8 << 20;
 
 /// The words of a question as one text. A lone `-` reads it from standard input.
 pub async fn question(words: &[String]) -> Result<String> {

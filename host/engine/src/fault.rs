@@ -55,6 +55,17 @@ impl Fault {
     }
 }
 
+/// Tells what a caller asked wrongly of a history from what went wrong in reading it.
+pub(crate) fn git_fault(error: inquest_git::Error) -> anyhow::Error {
+    use inquest_git::Error::{ChangeTooLarge, NoDiff, NoSharedCommit, NoSuchRevision};
+    match error {
+        NoSuchRevision(_) | NoSharedCommit(_) => Fault::not_found(error.to_string()).into(),
+        NoDiff => Fault::invalid(error.to_string()).into(),
+        ChangeTooLarge { .. } => Fault::new(FaultKind::TooLong, error.to_string()).into(),
+        error => error.into(),
+    }
+}
+
 impl From<anyhow::Error> for Fault {
     fn from(error: anyhow::Error) -> Self {
         Self::new(Self::kind_of(&error), format!("{error:#}"))

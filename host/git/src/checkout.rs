@@ -14,6 +14,8 @@ use crate::{Error, Limits, Remote};
 /// Marks a clone as ours to reset and to delete.
 const MARKER: &str = ".git/inquest-clone";
 const FETCHED: &str = "refs/remotes/origin/fetched";
+/// Questions about releases need them.
+const TAGS: &str = "+refs/tags/*:refs/tags/*";
 
 impl Remote {
     /// Makes `checkout` equal to a fresh clone with full history, by cloning or updating it. It
@@ -182,8 +184,8 @@ fn update(transfer: &Transfer, folder: &Path, target: &str, commit: Option<&str>
 
 fn fetch(transfer: &Transfer, folder: &Path, target: &str) -> Result<(), Error> {
     let wanted = format!("+{target}:{FETCHED}");
-    let options = ["fetch", "--progress", "--no-tags", "--update-shallow", "--no-recurse-submodules"];
-    let outcome = transfer.fetching(folder, &[&options[..], &["origin", &wanted]].concat());
+    let options = ["fetch", "--progress", "--prune", "--update-shallow", "--no-recurse-submodules"];
+    let outcome = transfer.fetching(folder, &[&options[..], &["origin", &wanted, TAGS]].concat());
     if outcome.is_err() {
         remove_unfinished_packs(folder);
     }

@@ -30,6 +30,11 @@ impl Deadline {
         Deadline::new(self.time_left().mul_f32(share), &self.cancel)
     }
 
+    /// A new budget for the same request, which can still be cancelled.
+    pub fn renewed(&self, budget: Duration) -> Deadline {
+        Deadline::new(budget, &self.cancel)
+    }
+
     /// Whether the time is up or the request has been cancelled.
     pub fn passed(&self) -> bool {
         self.time_left().is_zero() || self.is_cancelled()

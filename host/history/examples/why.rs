@@ -131,7 +131,7 @@ fn blame_places(
     Ok(places)
 }
 
-/// Returns whether Inquest reached 70% and beat every variant of blame.
+/// Returns whether Inquest reached 80% and beat every variant of blame.
 fn measure(inquest: &Inquest, questions: &[Question], clones: &Path) -> Outcome<bool> {
     let mut indexed = Vec::new();
     let mut rows = Vec::new();
@@ -163,7 +163,7 @@ fn measure(inquest: &Inquest, questions: &[Question], clones: &Path) -> Outcome<
         println!("{name:32} {:>5} {:>11}", within(method, 1), within(method, FIRST));
     }
     let found = within(0, FIRST);
-    Ok(found * 10 >= rows.len() * 7 && (1..methods.len()).all(|method| found > within(method, FIRST)))
+    Ok(found * 10 >= rows.len() * 8 && (1..methods.len()).all(|method| found > within(method, FIRST)))
 }
 
 fn run() -> Outcome<bool> {
@@ -179,7 +179,7 @@ fn run() -> Outcome<bool> {
 fn main() -> ExitCode {
     match run() {
         Ok(true) => return ExitCode::SUCCESS,
-        Ok(false) => eprintln!("Inquest is below 70%, or not ahead of blame."),
+        Ok(false) => eprintln!("Inquest is below 80%, or not ahead of blame."),
         Err(error) => eprintln!("error: {error}"),
     }
     ExitCode::FAILURE

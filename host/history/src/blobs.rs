@@ -53,19 +53,12 @@ impl Blobs {
         self.request(&format!("{commit}:{path}"))
     }
 
-    fn request(&mut self, name: &str) -> io::Result<Option<(BlobId, Rc<String>)>> {
-        self.git.requests.write_all(format!("{name}\n").as_bytes())?;
-        let mut header = String::new();
-        if self.git.replies.read_line(&mut header)? == 0 {
-            return Err(io::ErrorKind::UnexpectedEof.into());
-        }
-        let size = header.trim_end().rsplit_once(' ').and_then(|(_, size)| size.parse::<usize>().ok());
-        let Some((id, size)) = BlobId::parse(&header).zip(size) else { return Ok(None) };
-        // An oversized file counts as empty.
-        let mut bytes = vec![0; if size <= LARGEST_FILE { size } else { 0 }];
-        self.git.replies.read_exact(&mut bytes)?;
-        io::copy(&mut self.git.replies.by_ref().take((size - bytes.len()) as u64 + 1), &mut io::sink())?;
+    pub fn bytes(&mut self, name: &str) -> io::Result<Option<Vec<u8>>> {
+        Ok(read_object(&mut self.git, name)?.map(|(_, bytes)| bytes))
+    }
 
+    fn request(&mut self, name: &str) -> io::Result<Option<(BlobId, Rc<String>)>> {
+        let Some((id, bytes)) = read_object(&mut self.git, name)? else { return Ok(None) };
         let text = Rc::new(text::decode(bytes));
         self.cached_bytes += text.len();
         if self.cached_bytes > MOST_CACHED_BYTES {
@@ -75,4 +68,19 @@ impl Blobs {
         self.cache.insert(id, text.clone());
         Ok(Some((id, text)))
     }
+}
+
+/// Asks a `git cat-file --batch` for one object. An oversized file counts as empty.
+pub fn read_object(git: &mut Session, name: &str) -> io::Result<Option<(BlobId, Vec<u8>)>> {
+    git.requests.write_all(format!("{name}\n").as_bytes())?;
+    let mut header = String::new();
+    if git.replies.read_line(&mut header)? == 0 {
+        return Err(io::ErrorKind::UnexpectedEof.into());
+    }
+    let size = header.trim_end().rsplit_once(' ').and_then(|(_, size)| size.parse::<usize>().ok());
+    let Some((id, size)) = BlobId::parse(&header).zip(size) else { return Ok(None) };
+    let mut bytes = vec![0; if size <= LARGEST_FILE { size } else { 0 }];
+    git.replies.read_exact(&mut bytes)?;
+    io::copy(&mut git.replies.by_ref().take((size - bytes.len()) as u64 + 1), &mut io::sink())?;
+    Ok(Some((id, bytes)))
 }

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::Error;
 
 /// Raise the number when a stored type, the way lines are followed or `inquest_words` changes.
-const FORMAT: &[u8] = b"inquest history 5\n";
+const FORMAT: &[u8] = b"inquest history 6\n";
 const UNFINISHED: &str = "unfinished-";
 const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 

@@ -1,25 +1,20 @@
-//! Answers "which commits explain this code?" for one repository, within a time budget.
+//! The history of one folder, which stays open between requests.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use inquest_git::Deadline;
-use inquest_question::Reading;
 use tokio_util::sync::CancellationToken;
 
-use crate::follow::{Shortfall, follow};
-use crate::log::{Change, Entry, Log, MOST_COMMITS};
-use crate::rank::{self, Candidate};
-use crate::work_tree::{self, Found, WorkTree};
-use crate::{Error, Permalinks, Span, cache};
+use crate::Error;
+use crate::commit::Commit;
+use crate::index::Store;
+use crate::permalinks::Permalinks;
+use crate::reader::{OUT_OF_TIME, Reader};
+use crate::span::Span;
+use crate::work_tree::{self, Found};
 
-const MOST_FILES_LISTED: usize = 20;
-/// The share of a question's time that may go to reading new commits.
-const TIME_FOR_INDEXING: f32 = 0.7;
-const CANCELLED: &str = "The request was cancelled, so the history was not read.";
-const OUT_OF_TIME: &str = "Time ran out while reading the history, so older commits may be missing.";
+const INDEX_FILE: &str = "commits";
 
 #[derive(Clone, Debug, Default)]
 pub struct Explained {
@@ -29,22 +24,6 @@ pub struct Explained {
     pub gaps: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Commit {
-    pub hash: String,
-    /// The subject, then a blank line and the body if there is one. Trailers are left out.
-    pub message: String,
-    pub author: String,
-    /// RFC 3339.
-    pub timestamp: String,
-    /// Relative to the history's root; those of the evidence first, and at most 20.
-    pub files_changed: Vec<String>,
-    /// Indexes of the spans whose lines it changed. Empty if only its message matched.
-    pub spans: Vec<usize>,
-    /// The estimated chance that this is the deciding commit, so at most one is above 0.5.
-    pub score: f64,
-}
-
 /// The history of a folder, which may lie below the top of a work tree or have no git at all.
 ///
 /// It can be kept open and shared between threads. Every call asks git for HEAD first, so a new commit,
@@ -52,22 +31,52 @@ pub struct Commit {
 pub struct History {
     root: PathBuf,
     cache_dir: PathBuf,
-    /// The index as it was last read. It is used only while it is of HEAD.
-    log: Mutex<Option<Arc<Log>>>,
+    /// The commit that stands for HEAD, if the history is that of another revision.
+    pinned: Option<String>,
+    store: Store,
 }
 
 impl History {
     pub fn new(root: &Path, cache_dir: &Path) -> History {
-        History { root: root.to_owned(), cache_dir: cache_dir.to_owned(), log: Mutex::new(None) }
+        let store = Store::new(cache_dir.join(INDEX_FILE), None);
+        History { root: root.to_owned(), cache_dir: cache_dir.to_owned(), pinned: None, store }
+    }
+
+    /// Starts from the commits that another history of the same repository has cached in that folder.
+    pub fn seeded_from(self, other_cache_dir: &Path) -> History {
+        let store = Store::new(self.cache_dir.join(INDEX_FILE), Some(other_cache_dir.join(INDEX_FILE)));
+        History { store, ..self }
+    }
+
+    /// The history that ends at a commit. Only the commits that this one lacks are read for it.
+    pub fn at(&self, commit: &str, cache_dir: &Path) -> History {
+        History { pinned: Some(commit.to_owned()), ..History::new(&self.root, cache_dir) }
+            .seeded_from(&self.cache_dir)
     }
 
     /// Brings the stored index of commits up to HEAD, as far as the budget allows, and returns how
     /// many it holds. A folder without git or without commits has none.
     pub fn update(&self, budget: Duration, cancel: &CancellationToken) -> Result<usize, Error> {
         let deadline = &Deadline::new(budget, cancel);
-        let Found::WorkTree(tree) = work_tree::find(&self.root, deadline)? else { return Ok(0) };
-        let (log, stored) = self.current_log(&tree, deadline)?;
+        let Found::WorkTree(tree) = work_tree::find(&self.root, self.pinned.as_deref(), deadline)? else {
+            return Ok(0);
+        };
+        let (log, stored) = self.store.current(&tree, deadline)?;
         stored.map(|()| log.entries.len())
+    }
+
+    /// Opens the history for one request. The error is a sentence that says why there is none to read.
+    pub fn reader(&self, budget: Duration, cancel: &CancellationToken) -> Result<Reader<'_>, String> {
+        let deadline = Deadline::new(budget, cancel);
+        match work_tree::find(&self.root, self.pinned.as_deref(), &deadline).map_err(as_gap)? {
+            Found::NoRepository => {
+                Err("This folder is not a git repository, so it has no history.".to_owned())
+            }
+            Found::NoCommits => Err("This repository has no commits yet.".to_owned()),
+            Found::WorkTree(tree) => {
+                Ok(Reader::new(tree, &self.store, self.cache_dir.join("lines"), deadline))
+            }
+        }
     }
 
     /// The commits that best explain `spans`, which come most important first. Whatever goes wrong,
@@ -80,150 +89,27 @@ impl History {
         budget: Duration,
         cancel: &CancellationToken,
     ) -> Explained {
-        let deadline = &Deadline::new(budget, cancel);
-        let explained = work_tree::find(&self.root, deadline).and_then(|found| match found {
-            Found::NoRepository => Ok(only_gap("This folder is not a git repository, so it has no history.")),
-            Found::NoCommits => Ok(only_gap("This repository has no commits yet.")),
-            Found::WorkTree(tree) => self.explain_in(&tree, question, spans, limit, deadline),
+        let explained = self.reader(budget, cancel).and_then(|reader| {
+            let commits = reader.explain(question, spans, limit).map_err(as_gap)?;
+            Ok(Explained { commits, gaps: reader.gaps() })
         });
-        explained.unwrap_or_else(|error| match error {
-            Error::GitMissing => only_gap("git is not installed, so the history was not read."),
-            Error::Cancelled => only_gap(CANCELLED),
-            Error::OutOfTime => only_gap(OUT_OF_TIME),
-            Error::Git { reason, .. } => only_gap(&format!("The history could not be read: {reason}.")),
-            other => only_gap(&format!("The history could not be read: {other}")),
-        })
+        explained.unwrap_or_else(|gap| Explained { commits: Vec::new(), gaps: vec![gap] })
     }
 
     /// Links to the commit that is checked out now. `None` unless `origin` is on a forge whose links are known.
     pub fn permalinks(&self) -> Option<Permalinks> {
-        Permalinks::of(&self.root)
-    }
-
-    fn explain_in(
-        &self,
-        tree: &WorkTree,
-        question: &str,
-        spans: &[Span],
-        limit: usize,
-        deadline: &Deadline,
-    ) -> Result<Explained, Error> {
-        // An index that cannot be stored still answers this question.
-        let (log, _) = self.current_log(tree, &deadline.share(TIME_FOR_INDEXING))?;
-        let followed = follow(tree, &log, spans, &self.cache_dir.join("lines"), deadline)?;
-        if deadline.is_cancelled() {
-            return Err(Error::Cancelled);
-        }
-        let ignored = ignored_commits(tree);
-        let within_root = |change: &Change| log.paths[change.path as usize].starts_with(&tree.prefix);
-        // Lines may have been written before the folder had its present name.
-        let touching: HashSet<&String> =
-            followed.revisions.iter().flatten().map(|revision| &revision.hash).collect();
-        let eligible = |entry: &Entry| {
-            let ours = tree.prefix.is_empty()
-                || touching.contains(&entry.hash)
-                || entry.changes.iter().any(within_root);
-            ours && !ignored.contains(&entry.hash)
-        };
-        let ranked = rank::rank(&Reading::new(question), &log, spans, &followed.revisions, eligible);
-        let commits =
-            ranked.into_iter().take(limit).map(|found| describe(found, &log, tree, spans)).collect();
-        Ok(Explained { commits, gaps: gaps(tree, &log, &followed.shortfalls) })
-    }
-
-    /// The index, and whether it could be stored. No lock is held while git runs, so that one
-    /// caller's long budget never delays another.
-    fn current_log(
-        &self,
-        tree: &WorkTree,
-        deadline: &Deadline,
-    ) -> Result<(Arc<Log>, Result<(), Error>), Error> {
-        let slot = || self.log.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(log) = slot().clone().filter(|log| log.is_current(tree)) {
-            return Ok((log, Ok(())));
-        }
-        let file = self.cache_dir.join("commits");
-        let mut log: Log = cache::load(&file).unwrap_or_default();
-        let mut stored = Ok(());
-        if !log.is_current(tree) {
-            log.catch_up(tree, deadline)?;
-            // Another process, with more time, may have finished meanwhile.
-            if !log.complete
-                && let Some(finished) = cache::load::<Log>(&file).filter(|other| other.is_current(tree))
-            {
-                log = finished;
-            } else {
-                stored = cache::store(&file, &log);
-            }
-        }
-        Ok((slot().insert(Arc::new(log)).clone(), stored))
+        Permalinks::of(&self.root, self.pinned.as_deref())
     }
 }
 
-fn only_gap(gap: &str) -> Explained {
-    Explained { commits: Vec::new(), gaps: vec![gap.to_owned()] }
-}
-
-fn gaps(tree: &WorkTree, log: &Log, shortfalls: &[Shortfall]) -> Vec<String> {
-    let mut gaps = Vec::new();
-    if tree.shallow.is_some() {
-        gaps.push(
-            "This is a shallow clone, so older commits are missing; `git fetch --unshallow` gets them."
-                .into(),
-        );
-    }
-    if log.entries.len() >= MOST_COMMITS {
-        gaps.push(format!("Only the newest {MOST_COMMITS} commits were read."));
-    }
-    if !log.complete {
-        gaps.push("The history is only partly indexed; `inquest index` finishes it.".into());
-    }
-    let uncommitted: HashSet<_> =
-        shortfalls.iter().filter(|s| matches!(s, Shortfall::Uncommitted(_))).collect();
-    for shortfall in shortfalls {
-        let gap = match shortfall {
-            Shortfall::OutOfTime => OUT_OF_TIME.into(),
-            Shortfall::Unreadable => "Older versions of some files are missing from this clone.".into(),
-            Shortfall::Uncommitted(path) if uncommitted.len() == 1 => {
-                format!("{path} is not committed, so it has no history.")
-            }
-            Shortfall::Uncommitted(_) => {
-                format!("{} of the files are not committed, so they have no history.", uncommitted.len())
-            }
-            Shortfall::Nested(folder) => {
-                format!("{folder} is a repository of its own, whose history was not read.")
-            }
-        };
-        if !gaps.contains(&gap) {
-            gaps.push(gap);
-        }
-    }
-    gaps
-}
-
-/// The commits that the project itself lists as formatting.
-fn ignored_commits(tree: &WorkTree) -> HashSet<String> {
-    let list = work_tree::read_plain_file(&tree.top.join(".git-blame-ignore-revs")).unwrap_or_default();
-    let hash = |line: &str| line.split(['#', ' ', '\t']).next().unwrap_or_default().to_ascii_lowercase();
-    String::from_utf8_lossy(&list)
-        .lines()
-        .map(|line| hash(line.trim_start_matches([' ', '\u{feff}'])))
-        .collect()
-}
-
-fn describe(found: Candidate, log: &Log, tree: &WorkTree, spans: &[Span]) -> Commit {
-    let entry = &log.entries[found.commit];
-    let paths = entry.changes.iter().map(|change| &log.paths[change.path as usize]);
-    let mut files: Vec<&str> = paths.filter_map(|path| path.strip_prefix(&tree.prefix)).collect();
-    files.dedup();
-    files.sort_by_key(|file| !spans.iter().any(|span| span.path == *file));
-    Commit {
-        hash: entry.hash.clone(),
-        message: entry.message.clone(),
-        author: entry.author.clone(),
-        timestamp: entry.timestamp.clone(),
-        files_changed: files.into_iter().take(MOST_FILES_LISTED).map(str::to_owned).collect(),
-        spans: found.spans,
-        score: found.score,
+/// What a user is told when the history could not be read.
+pub fn as_gap(error: Error) -> String {
+    match error {
+        Error::GitMissing => "git is not installed, so the history was not read.".to_owned(),
+        Error::Cancelled => "The request was cancelled, so the history was not read.".to_owned(),
+        Error::OutOfTime => OUT_OF_TIME.to_owned(),
+        Error::Git { reason, .. } => format!("The history could not be read: {reason}."),
+        Error::NoSuchRevision(_) | Error::NoSuchDate(_) => format!("Nothing was read, since {error}"),
+        other => format!("The history could not be read: {other}"),
     }
 }

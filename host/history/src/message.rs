@@ -36,8 +36,65 @@ fn is_trailer(line: &str) -> bool {
         || line == "---------"
 }
 
+/// What a commit's subject says that it does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Announcement {
+    Breaking,
+    Added,
+    Removed,
+    Fixed,
+    Changed,
+    Reverted,
+    Maintenance,
+}
+
+impl Announcement {
+    /// As `wit/capabilities.wit` has it.
+    pub fn name(self) -> &'static str {
+        ["breaking", "added", "removed", "fixed", "changed", "reverted", "maintenance"][self as usize]
+    }
+}
+
+/// Goes by the first word that tells, which may be the prefix of a conventional commit.
+pub fn announcement(subject: &str) -> Announcement {
+    let lower = subject.to_lowercase();
+    if lower.contains("!:") || lower.contains("breaking") {
+        return Announcement::Breaking;
+    }
+    let prefix = lower.split_once(':').map_or("", |(prefix, _)| prefix.split('(').next().unwrap_or(prefix));
+    if matches!(prefix, "chore" | "ci" | "build" | "docs" | "doc" | "test" | "tests" | "deps" | "release") {
+        return Announcement::Maintenance;
+    }
+    let told = |word: &str| match word {
+        "revert" | "reverts" | "reverted" => Some(Announcement::Reverted),
+        _ if is_among(ADDING, word) => Some(Announcement::Added),
+        _ if is_among(REMOVING, word) => Some(Announcement::Removed),
+        _ if is_among(FIXING, word) => Some(Announcement::Fixed),
+        _ => None,
+    };
+    match lower.split(|c: char| !c.is_alphanumeric() && c != '_').find_map(told) {
+        Some(Announcement::Fixed) | None if is_maintenance(subject) => Announcement::Maintenance,
+        told => told.unwrap_or(Announcement::Changed),
+    }
+}
+
+const ADDING: &str = "add adds added adding feat feature implement implements implemented introduce introduces \
+    introduced new support supports initial create created allow allows expose";
+const REMOVING: &str =
+    "remove removes removed removing removal drop drops dropped dropping delete deletes deleted rid kill";
+const FIXING: &str = "fix fixes fixed fixing bug bugfix hotfix correct prevent prevents avoid avoids resolve \
+    resolves resolved repair regression workaround crash leak race";
+
+fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+pub fn says_removed(subject: &str) -> bool {
+    subject.to_lowercase().split(|c: char| !c.is_alphanumeric()).any(|word| is_among(REMOVING, word))
+}
+
 /// Whether the subject announces maintenance, which decides nothing about behaviour.
-pub fn is_maintenance(message: &str) -> bool {
+pub fn is_maintenance(subject: &str) -> bool {
     const WORDS: &[&str] = &[
         "annotations",
         "black",
@@ -76,6 +133,25 @@ pub fn is_maintenance(message: &str) -> bool {
         "typos",
         "wording",
     ];
-    let subject = message.lines().next().unwrap_or_default().to_ascii_lowercase();
+    let subject = subject.to_ascii_lowercase();
     subject.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| WORDS.contains(&word))
+}
+
+#[test]
+fn a_subject_announces_what_its_first_telling_word_says() {
+    let subjects = [
+        "feat!: new cart",
+        "cart: drop the cache to fix totals",
+        "Fix typo",
+        "docs: add a guide",
+        "Slow down",
+    ];
+    let expected = [
+        Announcement::Breaking,
+        Announcement::Removed,
+        Announcement::Maintenance,
+        Announcement::Maintenance,
+        Announcement::Changed,
+    ];
+    assert_eq!(subjects.map(announcement), expected);
 }

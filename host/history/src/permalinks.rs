@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use inquest_git::{Deadline, Remote};
+use inquest_git::Deadline;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
 use crate::blobs::Blobs;
 use crate::text;
+use crate::tickets::Ticket;
 use crate::work_tree::{self, Found};
 
 const TIMEOUT: Duration = Duration::from_secs(5);
@@ -21,6 +22,9 @@ pub struct Permalinks {
     head: String,
     top: PathBuf,
     prefix: String,
+    /// Whether the cited lines are those of `head` itself, and not of the work tree.
+    #[serde(default)]
+    is_pinned: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -88,11 +92,10 @@ impl Forge {
 }
 
 impl Permalinks {
-    pub(crate) fn of(root: &Path) -> Option<Permalinks> {
+    pub(crate) fn of(root: &Path, pinned: Option<&str>) -> Option<Permalinks> {
         let deadline = &Deadline::after(TIMEOUT);
-        let Found::WorkTree(tree) = work_tree::find(root, deadline).ok()? else { return None };
-        let origin = inquest_git::run(&tree.top, &["config", "remote.origin.url"], deadline).ok()?;
-        let remote = Remote::parse(&origin).ok()?;
+        let Found::WorkTree(tree) = work_tree::find(root, pinned, deadline).ok()? else { return None };
+        let remote = tree.origin(deadline)?;
         let forge = Forge::at(remote.host_name())?;
         Some(Permalinks {
             forge,
@@ -100,7 +103,17 @@ impl Permalinks {
             head: tree.head,
             top: tree.top,
             prefix: tree.prefix,
+            is_pinned: pinned.is_some(),
         })
+    }
+
+    pub fn ticket(&self, ticket: &Ticket) -> String {
+        match (ticket, self.forge) {
+            (Ticket::Link(url), _) => url.clone(),
+            (Ticket::MergeRequest(number), _) => format!("{}/-/merge_requests/{number}", self.web_page),
+            (Ticket::Numbered(number), Forge::GitLab) => format!("{}/-/issues/{number}", self.web_page),
+            (Ticket::Numbered(number), _) => format!("{}/issues/{number}", self.web_page),
+        }
     }
 
     /// A link to lines of a file. `None` if the file is untracked or now differs from the commit,
@@ -109,8 +122,8 @@ impl Permalinks {
         let path = format!("{}{path}", self.prefix);
         let (_, committed) =
             Blobs::open(&self.top, &Deadline::after(TIMEOUT)).ok()?.file(&self.head, &path).ok()??;
-        let present = text::decode(work_tree::read_plain_file(&self.top.join(&path))?);
-        if !committed.lines().eq(present.lines()) {
+        let present = || work_tree::read_plain_file(&self.top.join(&path)).map(text::decode);
+        if !self.is_pinned && !committed.lines().eq(present()?.lines()) {
             return None;
         }
         let style = self.forge.link_style();

@@ -77,6 +77,30 @@ fn fingerprint(line: &str) -> Option<u64> {
     (hash != 0).then_some(hash)
 }
 
+/// The number in the text, from 1, of each of its [`lines`].
+pub fn numbers(text: &str, lines: &[Line]) -> Vec<u32> {
+    let (mut number, mut counted) = (1, 0);
+    let of_line = |line: &Line| {
+        number += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..line.start]).count() as u32;
+        counted = line.start;
+        number
+    };
+    lines.iter().map(of_line).collect()
+}
+
+pub fn is_comment(line: &str) -> bool {
+    ["//", "# ", "#:", "/*", "* ", "-- "].iter().any(|mark| line.trim_start().starts_with(mark))
+}
+
+/// Whether a name stands in a text, and is not only part of a longer one.
+pub fn has_name(text: &str, name: &str) -> bool {
+    let is_in_name = |c: char| c == '_' || c.is_alphanumeric();
+    let mut places = memchr::memmem::find_iter(text.as_bytes(), name.as_bytes());
+    !name.is_empty()
+        && places
+            .any(|at| !text[..at].ends_with(is_in_name) && !text[at + name.len()..].starts_with(is_in_name))
+}
+
 /// The index of the line that starts at `offset`.
 pub fn line_at(lines: &[Line], offset: usize) -> Option<usize> {
     lines.binary_search_by_key(&offset, |line| line.start).ok()

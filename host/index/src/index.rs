@@ -1,13 +1,13 @@
 //! The index of one repository, which stays open between searches.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::error::Error;
 use crate::files::secrets::Secrets;
 use crate::files::stamps::Stamps;
 use crate::published::Published;
-use crate::refresh::{Refresh, RefreshOptions, Refreshed};
+use crate::refresh::{OtherFiles, Refresh, RefreshOptions, Refreshed, derive, seed};
 use crate::snapshot::Snapshot;
 
 pub struct Index {
@@ -63,6 +63,25 @@ impl Index {
                 Ok(refreshed)
             }
             Err(error) => self.settle_for_last(error, options.chunker_id),
+        }
+    }
+
+    /// An index of other files, in a folder of its own. What `base`, a snapshot of this one, has of them is shared.
+    pub fn derive(
+        &self,
+        base: &Snapshot,
+        files: &OtherFiles,
+        index_dir: &Path,
+        options: &RefreshOptions,
+    ) -> Result<Snapshot, Error> {
+        derive(base, &self.published.index_dir, files, index_dir, options, self.secrets)
+    }
+
+    /// If nothing is published yet, starts from the index of another copy of the same files.
+    pub fn seed_from(&self, other_dir: &Path, options: &RefreshOptions) {
+        if self.published().is_ok_and(|snapshot| snapshot.is_none()) {
+            // Without it, the first refresh only has more to do.
+            seed(&self.published.index_dir, other_dir, options).ok();
         }
     }
 

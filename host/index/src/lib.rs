@@ -27,7 +27,7 @@ pub use files::secrets::{Secrets, mask_secrets};
 pub use files::tracked::ListTracked;
 pub use index::Index;
 pub use rank::{Hit, Query, Signal, tuning};
-pub use refresh::{Chunker, RefreshOptions, Refreshed};
+pub use refresh::{Chunker, OtherFiles, RefreshOptions, Refreshed, describe, with_chunker_stack};
 pub use snapshot::{Skipped, Snapshot, Summary};
 pub use store::manifest::PackIds;
 pub use store::record::check_outline;

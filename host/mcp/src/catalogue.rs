@@ -41,7 +41,12 @@ impl Offer {
             Self::Own(tool) => {
                 // A question may go to a provider, and a local caller's repository may be a URL.
                 let may_clone = caller.origin != Origin::Network && !tool.parameters.is_empty();
-                (tool.description, tool.parameters, Effect::Reads, tool.action == Action::Ask || may_clone)
+                (
+                    tool.description,
+                    tool.parameters,
+                    Effect::Reads,
+                    matches!(tool.action, Action::Ask | Action::Why | Action::Review) || may_clone,
+                )
             }
         };
         let effect = if caller.may_change { effect } else { Effect::Reads };

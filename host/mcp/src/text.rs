@@ -6,6 +6,7 @@ use inquest_operations::history::Commits;
 use inquest_operations::map::{Definition, MapReply};
 use inquest_operations::read::Lines;
 use inquest_operations::repositories::Status;
+use inquest_operations::review::{Review, headline, sections};
 use inquest_operations::search::SearchResults;
 use inquest_pipeline::reply::{Answer, Claim, Commit};
 
@@ -84,6 +85,7 @@ fn citation(claim: &Claim, by_heading: bool) -> String {
     let label = claim.heading.clone().filter(|_| by_heading).unwrap_or_else(|| format!("[{}]", claim.number));
     let place = match (&claim.source, &claim.commit) {
         (Some(at), _) => format!("{}:{} {}", at.file_path, span(at.start_line, at.end_line), at.chunk_name),
+        (None, Some(hash)) if by_heading => format!("commit {hash:.10} ({})", claim.text),
         (None, Some(hash)) => format!("commit {hash:.10}"),
         (None, None) => "no source".to_owned(),
     };
@@ -165,6 +167,18 @@ pub(crate) fn commits(found: &Commits) -> String {
         .chain(notes(&found.warnings))
         .collect::<Vec<_>>()
         .join("\n")
+}
+
+pub(crate) fn review(review: &Review) -> String {
+    let mut lines = vec![headline(review)];
+    lines.extend(review.summary.as_ref().map(answer));
+    for section in sections(review) {
+        lines.push(format!("{}:", section.label));
+        let entries = section.entries.iter().map(|entry| format!("{} {}", entry.place.name(), entry.text));
+        lines.extend(entries.map(|entry| format!(" {}", one_line(&entry, LONGEST_MESSAGE))));
+        lines.extend((section.left_out > 0).then(|| format!(" and {} more", section.left_out)));
+    }
+    lines.join("\n")
 }
 
 /// A remote caller is not told where things are on this machine.

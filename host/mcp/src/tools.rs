@@ -3,14 +3,16 @@
 
 use anyhow::{Result, anyhow};
 use inquest_graph::Object;
-use inquest_graph::signature::Kind::{Choice, Count, Text};
+use inquest_graph::signature::Kind::{Choice, Count, Flag, Text};
 use inquest_graph::signature::{self, ANY, Parameter, TEXTS, optional, required};
 use inquest_operations::ask::Ask;
 use inquest_operations::history::History;
 use inquest_operations::map::{AskMap, Query};
 use inquest_operations::read::Read;
 use inquest_operations::repositories::ListRepositories;
+use inquest_operations::review::ReviewChange;
 use inquest_operations::search::Search;
+use inquest_operations::why::Why;
 use inquest_operations::{Context, Origin, Scope};
 
 use crate::text;
@@ -25,6 +27,8 @@ pub(crate) enum Action {
     Map,
     Read,
     History,
+    Why,
+    Review,
     ListRepositories,
 }
 
@@ -50,6 +54,7 @@ pub(crate) const OWN_TOOLS: &[OwnTool] = &[
             REPO,
             optional("preset", Text).about("Such as offline or standard."),
             optional("sessionId", Text).about("From an earlier answer, to follow it up."),
+            optional("rev", Text).about("A tag, branch or commit to ask about."),
         ],
     },
     OwnTool {
@@ -87,6 +92,23 @@ pub(crate) const OWN_TOOLS: &[OwnTool] = &[
         name: "history",
         description: "The commits that explain some lines (path) or a topic (query).",
         parameters: &[optional("path", Text), START, END, optional("query", Text), REPO, LIMIT],
+    },
+    OwnTool {
+        action: Action::Why,
+        name: "why",
+        description: "Why these lines are as they are: the reason, and its commit.",
+        parameters: &[required("path", Text), START, END, REPO],
+    },
+    OwnTool {
+        action: Action::Review,
+        name: "review",
+        description: "Review a change (default: what is not committed): callers left behind, tests to run, fixes undone.",
+        parameters: &[
+            optional("rev", Text).about("A commit, A..B or A...B."),
+            optional("staged", Flag),
+            optional("diff", Text),
+            REPO,
+        ],
     },
     OwnTool {
         action: Action::ListRepositories,
@@ -127,6 +149,14 @@ impl OwnTool {
             Action::History => {
                 let request = History { scope, ..serde_json::from_value(arguments)? };
                 Ok(text::commits(&context.call(request).await?))
+            }
+            Action::Why => {
+                let request = Why { scope, ..serde_json::from_value(arguments)? };
+                Ok(text::answer(&context.call(request).await?.answer))
+            }
+            Action::Review => {
+                let request = ReviewChange { scope, ..serde_json::from_value(arguments)? };
+                Ok(text::review(&context.call(request).await?.0))
             }
             Action::ListRepositories => {
                 let is_local = context.caller.origin != Origin::Network;

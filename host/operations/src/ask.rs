@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use inquest_engine::{Corpus, Fault, FaultKind, OpenRepository, Origin, Question, check_question};
+use inquest_engine::{
+    Corpus, Fault, FaultKind, OpenRepository, Origin, Question, ReadyPreset, at_revision, check_question,
+};
 use inquest_pipeline::reply::Answer;
 use inquest_pipeline::request::{check_name, given};
 use serde::Deserialize;
@@ -24,6 +26,8 @@ pub struct Ask {
     pub preset: Option<String>,
     /// Continues that conversation.
     pub session_id: Option<String>,
+    /// A tag, a branch or a commit to answer about, in place of the work tree.
+    pub rev: Option<String>,
     /// Continues the conversation of the last question that was asked of the first repository.
     #[serde(skip)]
     pub follows_last: bool,
@@ -41,32 +45,52 @@ impl Operation for Ask {
     const NEEDS: Permission = Permission::Read;
 
     async fn run(self, context: &Context) -> Result<Answered> {
-        let engine = &context.engine;
         check_question(&self.question)?;
-        let mut session_id = self.checked_session_id(context.caller.origin)?;
-        let source = choose_preset(context, given(&self.preset))?;
-        let preset =
-            engine.presets.load(&source).await.map_err(|error| Fault::invalid(format!("{error:#}")))?;
-        if preset.can_change_graph() && !context.caller.may_change {
-            let name = &preset.preset.name;
-            let refusal = format!(
-                "the preset `{name}` can change the graph, and the caller may only read it; choose another"
-            );
-            return Err(Fault::new(FaultKind::Forbidden, refusal).into());
-        }
-
+        let preset = load_preset(context, given(&self.preset)).await?;
+        self.checked_session_id(context.caller.origin)?;
         let repositories = self.scope.open(context).await?;
+        self.answer(context, preset, repositories).await
+    }
+}
+
+pub(crate) async fn load_preset(context: &Context, reference: Option<&str>) -> Result<ReadyPreset> {
+    let source = choose_preset(context, reference)?;
+    let preset =
+        context.engine.presets.load(&source).await.map_err(|error| Fault::invalid(format!("{error:#}")))?;
+    if preset.can_change_graph() && !context.caller.may_change {
+        let name = &preset.preset.name;
+        let refusal = format!(
+            "the preset `{name}` can change the graph, and the caller may only read it; choose another"
+        );
+        return Err(Fault::new(FaultKind::Forbidden, refusal).into());
+    }
+    Ok(preset)
+}
+
+impl Ask {
+    pub(crate) async fn answer(
+        self,
+        context: &Context,
+        preset: ReadyPreset,
+        mut repositories: Vec<OpenRepository>,
+    ) -> Result<Answered> {
+        let engine = &context.engine;
+        let mut session_id = self.checked_session_id(context.caller.origin)?;
         if self.follows_last {
             session_id = Some(engine.traces.last_session(repositories[0].name()).await?);
         }
-        let corpus = Corpus::new(repositories.clone(), context.question_slot().await?);
+        let slot = context.question_slot().await?;
+        if let Some(revision) = given(&self.rev) {
+            for opened in &mut repositories {
+                *opened = at_revision(opened.clone(), revision.to_owned(), context.events.clone()).await?;
+            }
+        }
+        let corpus = Corpus::new(repositories.clone(), slot);
         let question = Question { text: self.question, corpus, preset: Arc::new(preset), session_id };
         let trace = engine.asking.clone().ask(question, context.events.clone()).await?;
         Ok(Answered { answer: trace.reply, repositories })
     }
-}
 
-impl Ask {
     fn checked_session_id(&self, origin: Origin) -> Result<Option<String>, Fault> {
         if origin == Origin::Terminal {
             return Ok(self.session_id.clone());

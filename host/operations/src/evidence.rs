@@ -43,7 +43,7 @@ impl Operation for LookupRequest {
             return Err(Fault::new(FaultKind::Forbidden, refusal).into());
         }
         let needs_graph = matches!(lookup, Lookup::Walk(_) | Lookup::GraphCall { .. });
-        let waits_on_program = needs_graph || matches!(lookup, Lookup::Explain { .. });
+        let waits_on_program = needs_graph || lookup.reads_history();
 
         let repositories = leased(context, &pin).await?;
         let slot =

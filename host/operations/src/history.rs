@@ -52,8 +52,7 @@ impl Operation for History {
         let repositories = self.scope.open(context).await?;
         let corpus = Corpus::new(repositories, context.question_slot().await?);
         let evidence = corpus.read(move |corpus| self.lines_to_explain(corpus)).await?;
-        let found =
-            provenance(corpus.clone(), topic, evidence, limit, context.engine.settings.secrets).await?;
+        let found = provenance(corpus.clone(), topic, evidence, limit).await?;
         let commits = found.commits.iter().map(Commit::from).collect();
         Ok(Commits { commits, gaps: found.gaps, warnings: corpus.notes() })
     }

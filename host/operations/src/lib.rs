@@ -13,10 +13,12 @@ pub mod map;
 pub mod presets;
 pub mod read;
 pub mod repositories;
+pub mod review;
 mod scope;
 pub mod search;
 mod sources;
 pub mod traces;
+pub mod why;
 
 pub use context::{Caller, Context, Operation, Permission, ServerLimits};
 pub use inquest_engine::{Event, Events, Fault, FaultKind, Origin};

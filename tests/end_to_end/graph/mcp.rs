@@ -9,7 +9,7 @@ use super::stand_in::{Replay, beside_tests, install, uninstall};
 use crate::shop::{QUESTION, TAX_LINE, shopkeeper};
 use crate::user::{User, assert_says, column, succeeded};
 
-const OWN: [&str; 5] = ["ask", "search", "read", "history", "list_repositories"];
+const OWN: [&str; 7] = ["ask", "search", "read", "history", "why", "review", "list_repositories"];
 
 fn hinted<'a>(tools: &'a Value, hint: &str, value: bool) -> Vec<&'a str> {
     let tools = tools.as_array().unwrap().iter().filter(|tool| tool["annotations"][hint] == value);

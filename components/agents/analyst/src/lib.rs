@@ -1,5 +1,6 @@
 //! The built-in analyst. It makes claims about fixed evidence, each with a quote.
 
+mod commits;
 mod excerpt;
 mod kinds;
 mod lines;

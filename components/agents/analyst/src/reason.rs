@@ -6,6 +6,7 @@ use inquest_sdk::{
 };
 
 use crate::excerpt::excerpt;
+use crate::kinds;
 
 /// An excerpt with less room than this says nothing.
 const SMALLEST_EXCERPT: u32 = 120;
@@ -86,6 +87,13 @@ fn write_prompt(case: &CaseFile, pack: &mut Pack) -> Vec<String> {
         "A critic has raised these points:",
         challenges.map(|c| format!("- {}", clip(&c.description, 200))),
     );
+
+    // It may take half of the room.
+    let mut room = pack.tokens_left() / 2;
+    let established = kinds::established(case).into_iter().take_while(|line| {
+        room.checked_sub(inquest_sdk::estimate_tokens(line)).map(|left| room = left).is_some()
+    });
+    pack.list("The history and the map of the code show:", established);
 
     // Commits may take a quarter of the room.
     let kept_for_evidence = pack.tokens_left() / 4 * 3;

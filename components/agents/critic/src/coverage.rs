@@ -25,7 +25,9 @@ pub fn critique(case: &CaseFile) -> Critique {
     // This stage sees no quotes. The analyst did, and its hint is how much of the question they hold.
     let covered = covered.max(case.analysis.as_ref().map_or(0.0, |analysis| analysis.confidence_hint));
     let is_by_name = !case.chosen_as("subject").is_empty() || !case.chosen_as("about").is_empty();
-    if !uncovered.is_empty() && covered < THIN_COVERAGE && !is_by_name {
+    // An answer from the history rests on commits, whose messages need not repeat the question.
+    let is_of_commits = claims.first().is_some_and(|first| case.evidence_with_id(&first.evidence).is_none());
+    if !uncovered.is_empty() && covered < THIN_COVERAGE && !is_by_name && !is_of_commits {
         let words: Vec<&str> = uncovered.iter().take(4).map(|keyword| keyword.text.as_str()).collect();
         challenges.push(Challenge {
             kind: ChallengeKind::IncompleteRetrieval,

@@ -9,6 +9,7 @@ mod graph;
 pub mod judge;
 mod kinds;
 mod passages;
+mod past;
 mod rephrase;
 mod search;
 mod subject;

@@ -173,6 +173,12 @@ impl Topic {
         self.weights(|_, word| word.weight)
     }
 
+    /// Only those of its words that a text has.
+    pub fn of_words(&self, text: &str) -> Weights {
+        let matched = self.matched(text).exact();
+        self.weights(|place, word| word.weight * matched.0[place])
+    }
+
     /// Only the words of the question itself.
     pub fn own(&self) -> Weights {
         self.weights(|_, word| word.weight * f32::from(!word.is_absent && !word.is_earlier))

@@ -25,7 +25,10 @@ fn as_sections(case: &CaseFile, analysis: &Analysis, claims: &[(u32, &Claim)]) -
     }
     let absent = case.keywords.iter().filter(|keyword| keyword.files == 0);
     let absent: Vec<&str> = absent.map(|keyword| keyword.text.as_str()).collect();
-    if !absent.is_empty() {
+    // A hash, a version or the name of something removed is in the history, and not in the files.
+    let is_of_commits =
+        claims.first().is_some_and(|(_, first)| case.evidence_with_id(&first.evidence).is_none());
+    if !absent.is_empty() && !is_of_commits {
         answer += &format!("\nNowhere in the repository: {}\n", absent.join(", "));
     }
     answer + "\nNo model wrote this answer. It is quotes from the repository."
@@ -48,7 +51,11 @@ fn section(case: &CaseFile, group: &[(u32, &Claim)]) -> String {
     let place = match (case.evidence_with_id(&first.evidence), commit) {
         (Some(evidence), _) if evidence.name.is_empty() => code(&evidence.path),
         (Some(evidence), _) => format!("{} in {}", code(&evidence.name), code(&evidence.path)),
-        (None, Some(commit)) => format!("commit {:.7} ({:.10})", commit.hash, commit.timestamp),
+        (None, Some(commit)) => {
+            let subject = code(commit.message.lines().next().unwrap_or_default());
+            let subject = if subject == code(&first.quote) { String::new() } else { format!(" {subject}") };
+            format!("commit {:.7} ({:.10}){subject} · {}", commit.hash, commit.timestamp, first.text)
+        }
         (None, None) => first.evidence.clone(),
     };
     let quotes =

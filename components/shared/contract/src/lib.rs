@@ -38,6 +38,10 @@ mod bindings {
             "inquest:plugin/types@1.1.0/provenance": [#[derive(Default)]],
             "inquest:plugin/types@1.1.0/relations": [#[derive(Default)]],
             "inquest:plugin/chunking@1.1.0/outline": [#[derive(Default)]],
+            "inquest:plugin/history@1.1.0/story": [#[derive(Default)]],
+            "inquest:plugin/history@1.1.0/change-list": [#[derive(Default)]],
+            "inquest:plugin/history@1.1.0/authorship": [#[derive(Default)]],
+            "inquest:plugin/history@1.1.0/finding": [#[derive(Default)]],
             "inquest:plugin/map@1.1.0/request": [#[derive(Default)]],
             "inquest:plugin/map@1.1.0/listing": [#[derive(Default)]],
             "inquest:plugin/mapping@1.1.0/facts": [#[derive(Default)]],
@@ -76,6 +80,13 @@ pub mod chunking {
 /// What a chunker reports for the map.
 pub mod mapping {
     pub use crate::bindings::inquest::plugin::mapping::{Facts, Label, Symbol, SymbolId, Term, TermId, Word};
+}
+
+/// What the `history` capability takes and returns.
+pub mod history {
+    pub use crate::bindings::inquest::plugin::history::{
+        Authorship, Bounds, Change, ChangeList, Event, Extent, Finding, LineVersion, Person, Story, Ticket,
+    };
 }
 
 /// What the `map` capability takes and returns.

@@ -24,7 +24,7 @@ pub mod trace;
 mod view;
 
 pub use broker::{Broker, Permit, Stop};
-pub use inquest_contract::{Span, chunking, map, mapping, types};
+pub use inquest_contract::{Span, chunking, history, map, mapping, types};
 pub use ledger::Ledger;
 pub use preset::Preset;
 pub use run::{Finished, Run, Task};

@@ -15,6 +15,9 @@ pub struct Arguments {
     words: Vec<String>,
     #[command(flatten)]
     repositories: Repositories,
+    /// Answer about this tag, branch or commit, without checking it out
+    #[arg(long, value_name = "REV")]
+    rev: Option<String>,
     /// Which stages answer [default: standard with a provider, otherwise offline]
     #[arg(long, value_name = "NAME|FILE")]
     preset: Option<String>,
@@ -35,7 +38,7 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { words, repositories, preset, follow_up, session, json, markdown, model } = arguments;
+    let Arguments { words, repositories, rev, preset, follow_up, session, json, markdown, model } = arguments;
     let question = input::question(&words).await?;
     let context = setup::context_with(model).await?;
     let waits_for_model = choose_preset(&context, preset.as_deref())?.parse()?.uses_model();
@@ -44,22 +47,31 @@ pub async fn run(arguments: Arguments) -> Result<()> {
     if has_only_base_url && preset.is_none() {
         terminal::warn("INQUEST_BASE_URL is set and INQUEST_PROVIDER is not, so no model is used");
     }
-    let request =
-        Ask { question, scope: repositories.into(), preset, session_id: session, follows_last: follow_up };
+    let request = Ask {
+        question,
+        scope: repositories.into(),
+        preset,
+        session_id: session,
+        rev,
+        follows_last: follow_up,
+    };
     let progress = Progress::new(waits_for_model);
-    let Answered { answer, repositories } = context.with_listener(progress.events()).call(request).await?;
+    let answered = context.with_listener(progress.events()).call(request).await?;
     drop(progress);
-
-    if json {
-        return terminal::print_json(&answer);
-    }
-    if waits_for_model {
+    if waits_for_model && !json {
         terminal::tell("");
+    }
+    print(&answered, json, markdown)
+}
+
+pub(super) fn print(Answered { answer, repositories }: &Answered, json: bool, markdown: bool) -> Result<()> {
+    if json {
+        return terminal::print_json(answer);
     }
     if markdown {
         let links =
             repositories.iter().filter_map(|opened| Some((opened.name().to_owned(), opened.permalinks()?)));
-        return terminal::print(&render::markdown::answer(&answer, &links.collect()));
+        return terminal::print(&render::markdown::answer(answer, &links.collect()));
     }
-    terminal::print(&render::answer::answer(&answer))
+    terminal::print(&render::answer::answer(answer))
 }

@@ -14,9 +14,11 @@ mod plugin;
 mod presets;
 mod read;
 mod repos;
+mod review;
 mod search;
 mod serve;
 mod trace;
+mod why;
 
 use std::process::ExitCode;
 
@@ -48,6 +50,10 @@ pub enum Command {
     Map(map::Arguments),
     /// Print a file's lines as the index has them, with secrets masked
     Read(read::Arguments),
+    /// Say why some lines are as they are
+    Why(why::Arguments),
+    /// Review a change: what it touches and leaves behind, the tests to run, and whom to ask
+    Review(review::Arguments),
     /// List the commits that explain some lines, or a topic
     History(history::Arguments),
     /// Index a repository, fetch a clone's new commits, and compute vectors
@@ -85,6 +91,8 @@ impl Command {
             Self::Search(arguments) => until_stopped(search::run(arguments)).await,
             Self::Map(arguments) => until_stopped(map::run(arguments)).await,
             Self::Read(arguments) => until_stopped(read::run(arguments)).await,
+            Self::Why(arguments) => until_stopped(why::run(arguments)).await,
+            Self::Review(arguments) => until_stopped(review::run(arguments)).await,
             Self::History(arguments) => until_stopped(history::run(arguments)).await,
             Self::Repos(arguments) => until_stopped(repos::run(arguments)).await,
             Self::Presets(arguments) => until_stopped(presets::run(arguments)).await,

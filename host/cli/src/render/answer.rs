@@ -51,13 +51,11 @@ fn section(rows: &mut Rows, reply: &Answer, group: &[Claim]) {
     let label = first.heading.as_deref().unwrap_or_default();
     if let Some(commit) = quoted_commit(reply, first) {
         rows.line(label, &headline(commit));
-        if first.quote != subject(commit) {
-            rows.prose(
-                label,
-                PLAIN,
-                &format!("\"{}\"", first.quote.split_whitespace().collect::<Vec<_>>().join(" ")),
-            );
+        for claim in group.iter().filter(|claim| claim.quote != subject(commit)) {
+            let words: Vec<&str> = claim.quote.split_whitespace().collect();
+            rows.prose(label, PLAIN, &format!("\"{}\"", words.join(" ")));
         }
+        rows.prose(label, FAINT, &first.text.replace('`', ""));
     }
     if let Some(source) = &first.source {
         let sources = || group.iter().filter_map(|claim| claim.source.as_ref());

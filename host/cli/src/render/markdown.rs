@@ -89,6 +89,9 @@ fn citation(reply: &Answer, group: &[Claim], title: &str, links: &Links) -> Stri
             let end = sources().map(|source| source.end_line).max().unwrap_or(source.end_line);
             format!("{title} {}", location(source, start, end, links))
         }
+        (None, Some(commit)) if reply.extractive => {
+            format!("{title} {} · {}", headline(commit, links), prose(&first.text))
+        }
         (None, Some(commit)) => format!("{title} {}", headline(commit, links)),
         (None, None) => format!("{title} {}", literal(&first.text)),
     };
@@ -134,7 +137,7 @@ fn headline(commit: &Commit, links: &Links) -> String {
     )
 }
 
-fn link(text: &str, url: Option<String>) -> String {
+pub(super) fn link(text: &str, url: Option<String>) -> String {
     url.map_or(text.to_owned(), |url| format!("[{text}]({url})"))
 }
 
@@ -143,7 +146,7 @@ fn ticks(text: &str, least: usize) -> String {
     "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).fold(least, usize::max))
 }
 
-fn code(text: &str) -> String {
+pub(super) fn code(text: &str) -> String {
     let (ticks, pad) = (ticks(text, 1), if text.contains('`') { " " } else { "" });
     format!("{ticks}{pad}{}{pad}{ticks}", one_line(text))
 }
@@ -157,12 +160,12 @@ fn escape(text: &str, special: &str) -> String {
 }
 
 /// Text that is to be shown just as it is.
-fn literal(text: &str) -> String {
+pub(super) fn literal(text: &str) -> String {
     escape(&one_line(text), "\\`*_[]<>~|&")
 }
 
 /// A model's prose keeps its emphasis and its code, and can make no link, image or HTML.
-fn prose(text: &str) -> String {
+pub(super) fn prose(text: &str) -> String {
     let line = |line: &str| {
         let parts: Vec<&str> = line.split('`').collect();
         let is_code = |place: usize| place % 2 == 1 && place + 1 < parts.len();

@@ -7,6 +7,7 @@ pub mod map;
 pub mod markdown;
 pub mod reply;
 pub mod report;
+pub mod review;
 pub mod rows;
 pub mod source;
 pub mod trace;

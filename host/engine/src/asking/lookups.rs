@@ -7,12 +7,18 @@ use inquest_graph::{Call, Graph, PROMPT_CARD, TOOLS, Tool, signature};
 use inquest_index::Secrets;
 use inquest_pipeline::Broker;
 use inquest_pipeline::capability::{Lookup, Walk};
+use inquest_pipeline::history::Finding;
 use inquest_pipeline::types::{GraphTool, Query};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::corpus::{Corpus, chunk_at, listings, outline, parts, provenance, spans, unknown_names};
+use crate::corpus::{
+    Corpus, authorship, change_list, chunk_at, listings, outline, parts, provenance, spans, story,
+    unknown_names,
+};
+use crate::event::silence;
 use crate::graph::QuestionGraph;
+use crate::review::{Reviewed, findings, review};
 
 /// An agent's search text is cut to this many bytes.
 const LONGEST_SEARCH: usize = 100_000;
@@ -69,9 +75,19 @@ impl Lookups {
             Lookup::Parts { repository, folder, with_uses } => {
                 self.read(move |corpus| parts(corpus, &repository, &folder, with_uses)).await
             }
-            Lookup::Explain { text, evidence, limit } => Ok(json!(
-                provenance(self.corpus.clone(), text, evidence, bounded(limit), self.secrets).await?
+            Lookup::Explain { text, evidence, limit } => {
+                Ok(json!(provenance(self.corpus.clone(), text, evidence, bounded(limit)).await?))
+            }
+            Lookup::Trace { text, evidence, event, limit } => {
+                Ok(json!(story(self.corpus.clone(), text, evidence, event, bounded(limit)).await?))
+            }
+            Lookup::Changes { extent, text, evidence, paths, limit } => Ok(json!(
+                change_list(self.corpus.clone(), extent, text, evidence, paths, bounded(limit)).await?
             )),
+            Lookup::People { evidence, paths, limit } => {
+                Ok(json!(authorship(self.corpus.clone(), evidence, paths, bounded(limit)).await?))
+            }
+            Lookup::Review => Ok(json!(self.review().await?)),
             Lookup::Walk(walk) => {
                 Ok(json!(self.graph()?.walk(Walk { limit: bounded(walk.limit), ..walk }).await?))
             }
@@ -92,6 +108,14 @@ impl Lookups {
         work: impl FnOnce(&Corpus) -> Result<T> + Send + 'static,
     ) -> Result<Value> {
         self.corpus.read(move |corpus| Ok(json!(work(corpus)?))).await
+    }
+
+    async fn review(&self) -> Result<Vec<Finding>> {
+        if let Some(under_review) = self.corpus.review.get() {
+            return Ok(findings(under_review));
+        }
+        let opened = self.corpus.repositories()[0].clone();
+        Ok(findings(&review(opened, Reviewed::WorkTree, silence()).await?.0))
     }
 
     fn graph(&self) -> Result<&QuestionGraph> {

@@ -8,6 +8,7 @@ mod search;
 mod survey;
 
 pub use history::provenance;
+pub(crate) use history::{authorship, change_list, story};
 pub use map::{MapPage, Maps};
 pub(crate) use map::{listings, parts};
 pub(crate) use names::unknown_names;

@@ -1,6 +1,6 @@
 //! Holds a request's snapshots, and searches them.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::Result;
 use inquest_index::{Chunk, Hit, Query, Snapshot};
@@ -9,11 +9,14 @@ use inquest_pipeline::types::Evidence;
 use crate::fault::Fault;
 use crate::lanes::Slot;
 use crate::repositories::{OpenRepository, without_vectors};
+use crate::review::Review;
 use crate::threads::{blocking, locked};
 
 pub struct Corpus {
     repositories: Vec<OpenRepository>,
     notes: Mutex<Vec<String>>,
+    /// For a question that asks for the summary of a review.
+    pub review: OnceLock<Review>,
     /// Every thread that works for the request holds its corpus. So the slot is given back when the last of
     /// them has ended, and not as soon as the caller leaves.
     _slot: Option<Slot>,
@@ -28,7 +31,8 @@ pub struct Found {
 impl Corpus {
     /// A repository that is given twice counts once.
     pub fn new(repositories: Vec<OpenRepository>, slot: Option<Slot>) -> Arc<Self> {
-        let mut corpus = Self { repositories: Vec::new(), notes: Mutex::default(), _slot: slot };
+        let mut corpus =
+            Self { repositories: Vec::new(), notes: Mutex::default(), review: OnceLock::new(), _slot: slot };
         for opened in repositories {
             if corpus.repositories.iter().all(|earlier| !earlier.repository.is(&opened.repository)) {
                 opened.notes.iter().for_each(|note| corpus.note(note.clone()));

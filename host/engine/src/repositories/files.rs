@@ -19,8 +19,7 @@ pub(crate) struct Files {
 
 impl Files {
     pub fn of(repository: &Repository, home: &Path) -> Self {
-        let key = xxhash_rust::xxh3::xxh3_64(repository.identity.as_bytes());
-        let data_dir = home.join("repos").join(format!("{key:016x}"));
+        let data_dir = home.join("repos").join(folder_name(&repository.identity));
         let root = if repository.is_remote {
             data_dir.join("checkout")
         } else {
@@ -29,12 +28,26 @@ impl Files {
         Self { root, data_dir }
     }
 
+    /// For a linked worktree, the files of the main one, which hold nearly the same.
+    pub fn of_main_work_tree(&self) -> Option<Self> {
+        let root = inquest_git::in_main_work_tree(&self.root)?;
+        Some(Self { data_dir: self.data_dir.with_file_name(folder_name(&root.to_string_lossy())), root })
+    }
+
     pub fn index_dir(&self) -> PathBuf {
         self.data_dir.join("index")
     }
 
     pub fn history_dir(&self) -> PathBuf {
         self.data_dir.join("history")
+    }
+
+    pub fn revisions_dir(&self) -> PathBuf {
+        self.data_dir.join("revisions")
+    }
+
+    pub fn forge_dir(&self) -> PathBuf {
+        self.data_dir.join("forge")
     }
 
     pub fn vectors_dir(&self) -> PathBuf {
@@ -83,4 +96,8 @@ impl Files {
             _ => Ok(()),
         }
     }
+}
+
+fn folder_name(identity: &str) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(identity.as_bytes()))
 }

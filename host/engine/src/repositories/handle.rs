@@ -56,12 +56,16 @@ pub(crate) struct Handle {
 
 impl Handle {
     pub fn new(files: Files, secrets: Secrets, chunkers: ChunkerSource, model: Arc<EmbeddingModel>) -> Self {
+        let mut history = History::new(&files.root, &files.history_dir());
+        if let Some(main) = files.of_main_work_tree() {
+            history = history.seeded_from(&main.history_dir());
+        }
         Self {
             index: Index::new(files.root.clone(), files.index_dir(), secrets),
             freshness: Arc::new(Freshness::new()),
             failed_fetch: Mutex::default(),
             removed: CancellationToken::new(),
-            history: Arc::new(History::new(&files.root, &files.history_dir())),
+            history: Arc::new(history),
             vectors: OpenVectors::new(files.vectors_dir(), model),
             chunkers,
             files,
@@ -149,6 +153,9 @@ impl Handle {
             tracked: &|folder| inquest_git::tracked_files(folder, cancellation).ok().flatten(),
             wait: if purpose == Purpose::Question { QUESTION_WAIT } else { INDEX_WAIT },
         };
+        if let Some(main) = self.files.of_main_work_tree() {
+            self.index.seed_from(&main.index_dir(), &options);
+        }
         let Refreshed { snapshot, changed, notes, stale } = self.index.refresh(&options)?;
         if stale && purpose == Purpose::Indexing {
             bail!(notes.join("; "));
@@ -172,6 +179,7 @@ impl Handle {
             snapshot,
             history: self.history.clone(),
             vectors: vectors.unwrap_or_default(),
+            chunkers: self.chunkers.clone(),
         }
     }
 }

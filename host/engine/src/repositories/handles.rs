@@ -40,7 +40,7 @@ impl Handles {
         }
     }
 
-    /// The one handle of a repository that is within this host's reach. It reads nothing.
+    /// The one handle of a repository that is within this host's reach. It opens nothing yet.
     pub fn get(&self, repository: &Repository) -> Arc<Handle> {
         let mut open = locked(&self.open);
         let kept = open.entry(repository.identity.clone()).or_insert_with(|| {

@@ -10,6 +10,8 @@ use inquest_pipeline::types::Evidence;
 use inquest_store::Repository;
 use serde::Serialize;
 
+use super::chunkers::ChunkerSource;
+use super::files::Files;
 use super::vectors::Vectors;
 use crate::fault::Fault;
 
@@ -27,6 +29,8 @@ pub struct OpenRepository {
     pub(crate) snapshot: Arc<Snapshot>,
     pub(crate) history: Arc<History>,
     pub(crate) vectors: Option<Arc<Vectors>>,
+    /// For files that are not in the snapshot, such as those of an earlier commit.
+    pub(crate) chunkers: ChunkerSource,
 }
 
 #[derive(Debug, Serialize, utoipa::ToSchema)]
@@ -45,6 +49,10 @@ pub struct Lines {
 impl OpenRepository {
     pub fn name(&self) -> &str {
         &self.repository.name
+    }
+
+    pub(crate) fn files(&self) -> Files {
+        Files::of(&self.repository, &self.chunkers.settings.home)
     }
 
     pub fn summary(&self) -> Summary {

@@ -72,7 +72,7 @@ impl OpenVectors {
             coverage: store.coverage(&live),
             snapshot: Arc::downgrade(snapshot),
             last_search: Mutex::default(),
-            store,
+            store: Arc::new(store),
             embedder,
             live,
         }));
@@ -84,7 +84,7 @@ impl OpenVectors {
 pub(crate) struct Vectors {
     pub coverage: f32,
     snapshot: Weak<Snapshot>,
-    store: Store,
+    store: Arc<Store>,
     embedder: Arc<Embedder>,
     /// The keys of the snapshot's chunks.
     live: HashSet<u64>,
@@ -93,6 +93,19 @@ pub(crate) struct Vectors {
 }
 
 impl Vectors {
+    /// The same vectors, for those chunks of another snapshot that have one.
+    pub fn for_other(&self, snapshot: &Arc<Snapshot>) -> Result<Vectors> {
+        let live: HashSet<u64> = snapshot.keys()?.into_iter().collect();
+        Ok(Vectors {
+            coverage: self.store.coverage(&live),
+            snapshot: Arc::downgrade(snapshot),
+            store: self.store.clone(),
+            embedder: self.embedder.clone(),
+            last_search: Mutex::default(),
+            live,
+        })
+    }
+
     pub fn nearest(&self, text: &str) -> Result<Nearest> {
         if let Some((searched, nearest)) = &*locked(&self.last_search)
             && searched == text

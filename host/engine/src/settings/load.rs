@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use etcetera::BaseStrategy;
+use inquest_forge::{Account, Forge};
 use inquest_index::Secrets;
 use inquest_models::{Provider, ProviderSettings, Secret};
 use inquest_pipeline::spelling::explain_toml;
@@ -44,6 +45,8 @@ pub struct Settings {
     pub(crate) chunkers: Vec<ChunkerTable>,
     pub graph: inquest_graph::Settings,
     pub(crate) storage: storage::Settings,
+    /// One for each forge that the user has set a token for.
+    pub(crate) forges: Vec<Account>,
 }
 
 #[derive(Default, Deserialize)]
@@ -129,6 +132,7 @@ impl Settings {
             chunkers: config.chunker,
             graph: config.graph.resolve(&config_dir)?,
             storage: config.storage.resolve()?,
+            forges: forge_accounts()?,
             home,
             config_dir,
             cache,
@@ -144,6 +148,17 @@ impl Settings {
     pub fn default_preset(&self) -> &'static str {
         inquest_pipeline::Preset::default_name(self.provider.is_some())
     }
+}
+
+/// `GITHUB_TOKEN` and the like are not read, since they were set for other programs.
+fn forge_accounts() -> Result<Vec<Account>> {
+    let account = |forge: Forge| {
+        let token = variable(forge.token_variable())?;
+        Some(
+            Account::new(forge, variable(forge.url_variable()).as_deref(), token).map_err(anyhow::Error::msg),
+        )
+    };
+    Forge::ALL.into_iter().filter_map(account).collect()
 }
 
 struct Folders {

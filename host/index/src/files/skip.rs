@@ -76,6 +76,11 @@ pub fn folder(name: &str) -> Option<Skip> {
     listed(INSTALLED_FOLDERS, name).then_some(Skip::Installed)
 }
 
+/// For a file that no walk came to, so that its folders count too.
+pub fn by_path(path: &str, size: u64, secrets: Secrets) -> Option<Skip> {
+    path.split('/').rev().skip(1).find_map(folder).or_else(|| file(path, size, secrets))
+}
+
 pub fn file(path: &str, size: u64, secrets: Secrets) -> Option<Skip> {
     let name = file_name(path).to_ascii_lowercase();
     let (stem, extension) = stem_and_extension(&name);

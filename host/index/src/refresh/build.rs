@@ -13,6 +13,7 @@ use super::compact;
 use super::options::{Chunker, RefreshOptions};
 use super::plan::Plan;
 use crate::error::Error;
+use crate::files::purpose::Purpose;
 use crate::files::secrets::Secrets;
 use crate::files::{self, found::Found, purpose, skip::Skip};
 use crate::snapshot::Snapshot;
@@ -34,7 +35,8 @@ enum Outcome {
 }
 
 pub struct Builder<'a> {
-    pub root: &'a Path,
+    /// Gives the bytes of the file at a path.
+    pub read: &'a (dyn Fn(&str) -> Result<Vec<u8>, Skip> + Sync),
     pub index_dir: &'a Path,
     pub options: &'a RefreshOptions<'a>,
     pub secrets: Secrets,
@@ -100,7 +102,7 @@ impl Builder<'_> {
                     {}
                 };
                 let spawned = thread::Builder::new().stack_size(WORKER_STACK).spawn_scoped(scope, work);
-                spawned.map_err(Error::io("start a thread to index", self.root))?;
+                spawned.map_err(Error::io("start a thread to write", self.index_dir))?;
             }
             for (done, outcome) in outcomes.into_iter().enumerate() {
                 self.options.ensure_not_cancelled()?;
@@ -121,7 +123,7 @@ struct Worker<'a> {
 impl Worker<'_> {
     fn read(&mut self, found: &Found) -> Result<Outcome, Error> {
         let path = found.path.clone();
-        let bytes = match files::read(self.builder.root, &path) {
+        let bytes = match (self.builder.read)(&path) {
             Ok(bytes) => bytes,
             Err(reason) => return Ok(Outcome::Skipped(SkippedFile { path, version: None, reason })),
         };
@@ -155,6 +157,30 @@ impl Worker<'_> {
         };
         Ok(Outcome::Indexed(file, documents))
     }
+}
+
+/// A file that is in no index, as an index would have it. `None` if an index would leave it out.
+pub fn describe(
+    chunker: &mut dyn Chunker,
+    path: &str,
+    bytes: &[u8],
+    secrets: Secrets,
+) -> Option<(SourceFile, Purpose, Facts)> {
+    if files::skip::by_path(path, bytes.len() as u64, secrets).is_some() {
+        return None;
+    }
+    let source = files::source_file(path, bytes, secrets).ok()?;
+    let (_, facts) = cut(chunker, &source).ok()?;
+    let purpose = purpose::classify(path, &source.language, &source.text);
+    Some((source, purpose, facts))
+}
+
+/// Runs work that calls a chunker, on a stack that is large enough for that.
+pub fn with_chunker_stack<T: Send>(work: impl FnOnce() -> T + Send) -> std::io::Result<T> {
+    thread::scope(|scope| {
+        let worker = thread::Builder::new().stack_size(WORKER_STACK).spawn_scoped(scope, work)?;
+        Ok(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }
 
 /// Cuts a file along its definitions, or into windows of lines if the chunker fails on it.

@@ -10,6 +10,7 @@ use super::lock;
 use super::options::RefreshOptions;
 use super::plan::{self, Plan};
 use crate::error::Error;
+use crate::files;
 use crate::files::secrets::Secrets;
 use crate::files::stamps::{self, Stamps};
 use crate::files::walk::walk;
@@ -173,7 +174,7 @@ impl<'a> Refresh<'a> {
 
     fn build_and_publish(&self, plan: &Plan, base: Option<&Snapshot>) -> Result<Manifest, Error> {
         let builder = Builder {
-            root: &self.root,
+            read: &|path| files::read(&self.root, path),
             index_dir: &self.index_dir,
             options: self.options,
             secrets: self.secrets,

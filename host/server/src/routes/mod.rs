@@ -3,6 +3,7 @@
 mod about;
 mod ask;
 mod evidence;
+mod history;
 mod jobs;
 mod mcp;
 mod page;

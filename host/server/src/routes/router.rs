@@ -15,7 +15,7 @@ use utoipa::openapi::{Content, Ref, ResponseBuilder};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{about, ask, evidence, jobs, mcp, page, repositories, search, traces};
+use super::{about, ask, evidence, history, jobs, mcp, page, repositories, search, traces};
 use crate::error::{Error, Refusal};
 use crate::service::Service;
 use crate::{guard, request_log};
@@ -35,6 +35,8 @@ pub(crate) fn router(service: &Arc<Service>) -> Router {
         .routes(routes!(search::search))
         .routes(routes!(search::map))
         .routes(routes!(search::history))
+        .routes(routes!(history::why))
+        .routes(routes!(history::review))
         .routes(routes!(evidence::open))
         .routes(routes!(evidence::look_up))
         .routes(routes!(traces::trace))

@@ -2,7 +2,7 @@
 
 use inquest_sdk::{Analysis, Case, CaseFile, Claim, Evidence, Intent};
 
-use super::{uses, why as rationale};
+use super::{rationale, uses};
 use crate::quotes::describe;
 use crate::{lines, source};
 

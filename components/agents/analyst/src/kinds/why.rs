@@ -1,141 +1,84 @@
-//! Picks the commit and the comment that say why the code is as it is.
+//! Why: the sentence that gives the reason, the code, the commit that decided it, and how it changed.
 
-use inquest_sdk::{CaseFile, Claim, Commit, Intent};
+use inquest_sdk::{Case, CaseFile, Claim, Selection};
 
-use crate::lines::{self, Line};
-use crate::quotes::{claim, describe, quote};
+use super::Shape;
+use crate::commits::{self, quoted};
+use crate::quotes::describe;
+use crate::verbatim;
 
-const DECIDED_IN: &str = "Decided in";
-const REASON: &str = "Reason";
+/// A commit with less chance than this touched the code, but may not have decided anything.
+const DECISIVE: f64 = 0.4;
 
-/// A commit that scores less than this touched the code, but may not have decided anything.
-const DECISIVE: f64 = 0.5;
-/// The share of the question that a comment and the code under it must hold.
-const ON_TOPIC: f64 = 0.25;
-
-/// Of a commit's message, in bytes.
-const LONGEST_PASSAGE: usize = 420;
-/// A paragraph with fewer words is a reference or a tag, and no explanation.
-const FEWEST_WORDS: usize = 5;
-/// How many pieces of evidence are searched for a comment, and what each counts for against the one before.
-const EVIDENCE_SEARCHED: usize = 4;
-const RANK_DECAY: f64 = 0.8;
-
-/// Words with which people give a reason.
-const REASON_WORDS: [&str; 22] = [
-    "because",
-    "since ",
-    "so that",
-    ", so ",
-    "otherwise",
-    "avoid",
-    "prevent",
-    "ensure",
-    "in order to",
-    "due to",
-    "workaround",
-    "work around",
-    "instead of",
-    "rather than",
-    "needed",
-    "necessary",
-    "compatib",
-    "reason",
-    "因为",
-    "为了",
-    "ため",
-    "ので",
-];
-
-pub fn gives_reason(claim: &Claim) -> bool {
-    claim.heading.as_deref().is_some_and(|heading| heading == DECIDED_IN || heading == REASON)
-}
-
-pub fn claims(case: &CaseFile, intent: Intent) -> Vec<Claim> {
-    let asks_why = intent == Intent::Why;
-    let is_decisive = |commit: &Commit| asks_why && commit.score >= DECISIVE;
-    let mut claims = Vec::new();
-    if let Some(commit) = case.commits.iter().find(|commit| is_decisive(commit) || !commit.touches.is_empty())
-    {
-        claims.extend(from_commit(case, commit, is_decisive(commit)));
+pub fn shape(case: &CaseFile) -> Option<Shape> {
+    let chosen = |reason: &'static str| case.findings.selections.iter().filter(move |it| it.reason == reason);
+    let decided = commits::chosen(case, "decided");
+    let reason = chosen("reason").next();
+    if reason.or(chosen("code").next()).or(chosen("decided").next()).or(chosen("remark").next()).is_none() {
+        return None;
     }
-    if asks_why {
-        claims.extend(from_comment(case));
-    }
-    claims
-}
-
-fn has_reason_word(text: &str) -> bool {
-    let lower = text.to_lowercase();
-    REASON_WORDS.iter().any(|word| lower.contains(word))
-}
-
-/// Quotes the paragraph of a deciding commit that best explains it, and the subject of any other.
-fn from_commit(case: &CaseFile, commit: &Commit, is_decisive: bool) -> Option<Claim> {
-    let paragraphs: Vec<&str> = commit.message.split("\n\n").map(str::trim).collect();
-    let (&subject, body) = paragraphs.split_first()?;
-    let text = if is_decisive { best_paragraph(case, body).unwrap_or(subject) } else { subject };
-    let (heading, verb) = if is_decisive { (DECIDED_IN, "best explains") } else { ("History", "changed") };
-    let statement = format!("Commit {:.7} ({:.10}) {verb} this code", commit.hash, commit.timestamp);
-    lines::is_quotable(text).then(|| claim(heading, &commit.id, statement, shortened(text)))
-}
-
-/// The one with the most of the question's words. A word such as "because" counts as a quarter of them.
-fn best_paragraph<'a>(case: &CaseFile, paragraphs: &[&'a str]) -> Option<&'a str> {
-    let whole = lines::total_weight(&case.keywords).max(f64::MIN_POSITIVE);
-    let score = |text: &str| {
-        let share = lines::weight(lines::keywords_in(text, &case.keywords), &case.keywords) / whole;
-        share + f64::from(has_reason_word(text)) / 4.0
+    let is_decisive = decided.first().is_some_and(|(_, commit)| commit.score >= DECISIVE);
+    let lead = match (reason.and_then(|reason| said(case, reason)), decided.first().filter(|_| is_decisive)) {
+        (Some(lead), _) => lead,
+        (None, Some((_, commit))) => format!(
+            "No reason was recorded. It was decided in {}, which says only {}.",
+            commits::describe(case, commit),
+            quoted(commits::subject(commit))
+        ),
+        (None, None) => "No reason was found in a comment, the docs or a commit.".to_owned(),
     };
-    let long_enough =
-        paragraphs.iter().copied().filter(|text| text.split_whitespace().count() >= FEWEST_WORDS);
-    // In reverse, so that the first of equally good paragraphs wins.
-    long_enough.rev().max_by(|a, b| score(a).total_cmp(&score(b)))
+
+    let mut claims = Vec::from_iter(reason.and_then(|reason| cite(case, "Reason", reason)));
+    claims.extend(chosen("code").filter_map(|code| cite(case, "Code", code)));
+    claims.extend(commits::cite_all(case, "decided", if is_decisive { "Decided in" } else { "Changed in" }));
+    claims.extend(commits::cite_all(case, "related", "Related"));
+    claims.extend(chosen("remark").filter_map(|remark| cite(case, "See also", remark)));
+    claims.extend(commits::cite_all(case, "merge", "Merged in"));
+    claims.extend(verbatim::claims(case, ""));
+    let mut claims = without_repeats(claims);
+    claims.extend(commits::timeline(case));
+    Some(Shape { lead, claims })
 }
 
-/// Cuts a long passage after a sentence, or failing that after a word.
-fn shortened(text: &str) -> &str {
-    if text.len() <= LONGEST_PASSAGE {
-        return text;
+/// The reason in its own words, and where they are.
+fn said(case: &CaseFile, reason: &Selection) -> Option<String> {
+    if let Some(commit) = commits::with_id(case, &reason.id) {
+        let words = commits::passage(reason, &commit.message)?;
+        return Some(format!("{} says commit {}.", quoted(words), commits::describe(case, commit)));
     }
-    let start = &text[..text.floor_char_boundary(LONGEST_PASSAGE)];
-    let sentence_end = start.rfind(". ").map(|at| at + 1);
-    &start[..sentence_end.or(start.rfind(' ')).unwrap_or(start.len())]
+    let evidence = case.evidence_with_id(&reason.id)?;
+    let lines = commits::passage(reason, evidence.content.as_deref()?)?.lines();
+    let is_marker = |mark: char| mark.is_whitespace() || "/*#!\">-:".contains(mark);
+    let words: Vec<&str> =
+        lines.map(|line| line.trim_start_matches(is_marker).trim_end_matches(['*', '/', '"'])).collect();
+    let source = match (evidence.kind.as_str(), evidence.purpose.as_str()) {
+        ("discussion", _) => evidence.name.clone(),
+        (_, "docs") => evidence.path.clone(),
+        _ => format!("a comment in {}", describe(evidence)),
+    };
+    Some(format!("{} says {source}.", quoted(&words.join(" "))))
 }
 
-/// The comment in the leading evidence that gives a reason and is closest to the question.
-fn from_comment(case: &CaseFile) -> Option<Claim> {
-    let whole = lines::total_weight(&case.keywords);
-    let mut best = None;
-    let mut best_score = 0.0;
-    for (rank, evidence) in case.evidence.iter().take(EVIDENCE_SEARCHED).enumerate() {
-        let lines = lines::read(evidence, &case.keywords);
-        let mut end = 0;
-        for paragraph in lines.chunk_by(|a, b| is_prose(a) == is_prose(b)) {
-            end += paragraph.len();
-            let Some(passage) = passage_with_reason(paragraph) else { continue };
-            // The two lines under a comment say what it is about as well.
-            let subject = paragraph.iter().chain(lines[end..].iter().take(2));
-            let share =
-                lines::weight(subject.flat_map(|line| line.keywords.iter().copied()), &case.keywords) / whole;
-            let score = share * RANK_DECAY.powi(rank as i32);
-            if score >= ON_TOPIC && score > best_score {
-                let text = format!("A comment on {} gives a reason", describe(evidence));
-                best = Some(claim(REASON, &evidence.id, text, &quote(passage)));
-                best_score = score;
-            }
+fn cite(case: &CaseFile, heading: &str, selection: &Selection) -> Option<Claim> {
+    if let Some(commit) = commits::with_id(case, &selection.id) {
+        return commits::cite(case, heading, selection, commit);
+    }
+    let evidence = case.evidence_with_id(&selection.id)?;
+    let whole = verbatim::whole(heading, evidence, format!("{} bears on it", describe(evidence)))?;
+    let part =
+        commits::passage(selection, evidence.content.as_deref()?).filter(|_| evidence.kind == "discussion");
+    Some(part.map_or(whole.clone(), |quote| Claim { quote: quote.to_owned(), ..whole }))
+}
+
+/// Drops a claim whose quote an earlier one has.
+fn without_repeats(claims: Vec<Claim>) -> Vec<Claim> {
+    let mut kept: Vec<Claim> = Vec::new();
+    for claim in claims {
+        let is_from_same =
+            |earlier: &Claim| earlier.evidence == claim.evidence || claim.evidence.starts_with('E');
+        if !kept.iter().any(|earlier| is_from_same(earlier) && earlier.quote.contains(&claim.quote)) {
+            kept.push(claim);
         }
     }
-    best
-}
-
-/// Up to six lines around the first line of a comment that has a word such as "because".
-fn passage_with_reason<'a>(paragraph: &'a [Line<'a>]) -> Option<&'a [Line<'a>]> {
-    let gives_reason = |line: &Line<'_>| is_prose(line) && has_reason_word(&format!("{} ", line.prose()));
-    let first = paragraph.iter().position(gives_reason)?.saturating_sub(3);
-    Some(&paragraph[first..paragraph.len().min(first + 6)])
-}
-
-fn is_prose(line: &Line<'_>) -> bool {
-    line.is_comment && !line.prose().is_empty()
+    kept
 }

@@ -25,7 +25,12 @@ pub fn gather(search: &mut Search<impl Host>) -> Result<bool, String> {
         return Ok(false);
     }
     let start_line = it.line.saturating_sub(COMMENT_LINES).max(1);
-    let around = Span { repository: repository.clone(), path: it.path.clone(), start_line, end_line: it.end_line.clamp(it.line, it.line + BODY_LINES) };
+    let around = Span {
+        repository: repository.clone(),
+        path: it.path.clone(),
+        start_line,
+        end_line: it.end_line.clamp(it.line, it.line + BODY_LINES),
+    };
     let Some(evidence) = search.host.lines(&[around])?.pop().flatten() else { return Ok(false) };
     let text = Text::new(evidence, &search.topic);
     let signature = (it.line - start_line) as usize;
@@ -33,10 +38,16 @@ pub fn gather(search: &mut Search<impl Host>) -> Result<bool, String> {
         return Ok(false);
     }
     let comment = text.start_of_comment(signature);
-    let comment = (comment..signature).find(|&at| text.lines[at].is_quotable()).map(|start| start..signature.min(start + SHOWN_COMMENT_LINES));
+    let comment = (comment..signature)
+        .find(|&at| text.lines[at].is_quotable())
+        .map(|start| start..signature.min(start + SHOWN_COMMENT_LINES));
     // The definition comes first, so that the answer leads with its name and line.
     let ranges = [signature..text.lines.len()].into_iter().chain(comment);
-    let mut citations = Vec::from_iter(ranges.map(|lines| Citation { span: text.span(&lines), reason: "answer", subject: it.symbol.clone() }));
+    let mut citations = Vec::from_iter(ranges.map(|lines| Citation {
+        span: text.span(&lines),
+        reason: "answer",
+        subject: it.symbol.clone(),
+    }));
     citations.push(Citation::of(repository, it, "focus"));
     subject.report(search);
     search.achieved("definition_found", true);

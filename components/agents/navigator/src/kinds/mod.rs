@@ -57,6 +57,10 @@ pub fn gather(search: &mut Search<impl Host>) -> Result<(), String> {
 
 /// The kinds that start from a name, a path or the history. Returns whether they found it.
 fn gather_by_name(search: &mut Search<impl Host>) -> Result<bool, String> {
+    if change::names_commits(search) && change::gather(search)? {
+        search.achieved("as_change", true);
+        return Ok(true);
+    }
     let is_gathered = match search.kind {
         QuestionKind::Overview => overview::gather(search)?,
         QuestionKind::Why => why::gather(search)?,

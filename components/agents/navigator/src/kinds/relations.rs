@@ -175,7 +175,12 @@ fn report(search: &Search<impl Host>, listing: &Listing) {
 }
 
 /// Who calls and who tests the definition at a place, for an answer that is about something else.
-pub fn cite_a_few_users(search: &mut Search<impl Host>, query: &str, repository: &str, place: String) -> Result<(), String> {
+pub fn cite_a_few_users(
+    search: &mut Search<impl Host>,
+    query: &str,
+    repository: &str,
+    place: String,
+) -> Result<(), String> {
     let listing = search.ask_map_once(request(query, repository, place))?.unwrap_or_default();
     let resolved = listing.edges.iter().filter(|edge| edge.is_resolved && edge.role != "import");
     let (tests, callers): (Vec<&Edge>, Vec<&Edge>) =
@@ -188,5 +193,10 @@ pub fn cite_a_few_users(search: &mut Search<impl Host>, query: &str, repository:
                 .map(|edge| Citation::line(repository, &edge.path, edge.line, reason, &edge.to.symbol)),
         )
     };
-    search.cite(few(callers, if query == "uses" { "use" } else { "caller" }).into_iter().chain(few(tests, "test")).collect())
+    search.cite(
+        few(callers, if query == "uses" { "use" } else { "caller" })
+            .into_iter()
+            .chain(few(tests, "test"))
+            .collect(),
+    )
 }

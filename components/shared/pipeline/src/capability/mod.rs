@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use gate::{CallResult, Gate, Services};
 
 use crate::Span;
+use crate::history::{Event, Extent};
 use crate::map::Request;
 use crate::named_enum::named_enum;
 use crate::types::{Evidence, Query};
@@ -67,6 +68,25 @@ pub enum Lookup {
         evidence: Vec<Evidence>,
         limit: usize,
     },
+    Trace {
+        text: String,
+        evidence: Vec<Evidence>,
+        event: Event,
+        limit: usize,
+    },
+    Changes {
+        extent: Extent,
+        text: String,
+        evidence: Vec<Evidence>,
+        paths: Vec<String>,
+        limit: usize,
+    },
+    People {
+        evidence: Vec<Evidence>,
+        paths: Vec<String>,
+        limit: usize,
+    },
+    Review,
     Walk(Walk),
     GraphGuide,
     GraphTools {
@@ -86,10 +106,25 @@ pub enum Lookup {
 }
 
 impl Lookup {
+    /// Whether it waits on git.
+    pub fn reads_history(&self) -> bool {
+        matches!(
+            self,
+            Self::Explain { .. }
+                | Self::Trace { .. }
+                | Self::Changes { .. }
+                | Self::People { .. }
+                | Self::Review
+        )
+    }
+
     /// The evidence that it carries.
     pub fn evidence_mut(&mut self) -> &mut [Evidence] {
         match self {
-            Self::Explain { evidence, .. } => evidence,
+            Self::Explain { evidence, .. }
+            | Self::Trace { evidence, .. }
+            | Self::Changes { evidence, .. }
+            | Self::People { evidence, .. } => evidence,
             Self::Walk(walk) => std::slice::from_mut(&mut walk.definition),
             _ => &mut [],
         }

@@ -86,8 +86,10 @@ impl Draft {
         let failures = self.run.failures();
         let confidence_terms = self.terms(&strength, critique.as_ref(), unknown_names.len(), failures.len());
         let confidence = confidence::total(&confidence_terms);
-        let absent_words = self.absent_words();
         let found = strength.is_enough() || self.stands_without_a_match();
+        // A hash, a version or the name of something removed is in the history, and not in the files.
+        let is_of_commits = found && self.claims.first().is_some_and(|first| first.commit.is_some());
+        let absent_words = if is_of_commits { Vec::new() } else { self.absent_words() };
         let open_challenges = self.open_challenges(critique.as_ref());
         let known_gaps = self.known_gaps(critique.as_ref(), &open_challenges);
         let commits = self.commits();
@@ -254,6 +256,10 @@ impl Draft {
 
     fn not_found(&self, absent_words: &[String]) -> String {
         let mut answer = "Not found here.".to_owned();
+        let findings = &self.run.case.findings;
+        if findings.selections.is_empty() && !findings.gaps.is_empty() {
+            return format!("{answer} {}", findings.gaps.join(" "));
+        }
         if !absent_words.is_empty() {
             let verb = if absent_words.len() == 1 { "appears" } else { "appear" };
             answer += &format!(" \"{}\" {verb} nowhere in the repository.", absent_words.join("\", \""));

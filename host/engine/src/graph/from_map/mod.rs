@@ -3,6 +3,7 @@
 
 mod architecture;
 mod arguments;
+mod changes;
 mod project;
 mod search;
 mod tools;

@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use super::arguments::Arguments;
 use super::project::Project;
-use super::{architecture, search, trace};
+use super::{architecture, changes, search, trace};
 use crate::repositories::{OpenRepository, Status};
 
-const TOOLS: [&str; 8] = [
+const TOOLS: [&str; 9] = [
     "list_projects",
     "index_repository",
     "index_status",
@@ -18,6 +18,7 @@ const TOOLS: [&str; 8] = [
     "get_code_snippet",
     "get_architecture",
     "search_code",
+    "detect_changes",
 ];
 const PROJECTS: usize = 50;
 const MOST_SKIPPED: usize = 50;
@@ -36,6 +37,7 @@ pub fn answer_from_map(opened: &OpenRepository, call: &Call, max_chars: usize) -
         "trace_path" => trace::path(&project, &arguments)?,
         "get_code_snippet" => trace::snippet(&project, &arguments)?,
         "get_architecture" => architecture::describe(&project, &arguments)?,
+        "detect_changes" => changes::detect(&project, &arguments)?,
         "index_repository" => status(&project, "indexed")?,
         _ => status(&project, "ready")?,
     };

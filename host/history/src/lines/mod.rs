@@ -1,0 +1,13 @@
+//! Follows lines back through the versions of their files.
+//!
+//! Git is asked only for file contents, so no setting of a repository has a say in the result.
+
+mod align;
+mod effect;
+mod follow;
+mod lineage;
+mod versions;
+
+pub use effect::{Act, LineChange};
+pub use follow::{MOST_SPANS, Shortfall, follow};
+pub use lineage::Revision;

@@ -89,3 +89,22 @@ fn a_running_server_is_scored_through_its_query_and_trace_routes() {
     let metrics = &user.json(&arguments)["metrics"];
     assert_eq!([&metrics["mrr"], &metrics["cited_precision"], &metrics["mean_confidence"]], [0.25, 0.5, 0.8]);
 }
+
+#[test]
+fn keyed_questions_are_judged_by_what_the_reply_shows() {
+    let user = crate::kinds::depot();
+    let line =
+        |file: &str, line: u32| serde_json::json!([[{ "file": file, "start_line": line, "end_line": line }]]);
+    let set = serde_json::json!([
+        { "kind": "callers", "question": "who calls it?", "after": "print_label", "shows": line("depot/booking.py", 9) },
+        { "kind": "callers", "question": "who calls print_label?", "shows": line("depot/rounds.py", 3) },
+        { "kind": "absent", "question": "where is the kafka consumer?", "shows": [] },
+    ]);
+    user.write("keyed.json", set.to_string());
+    let report = user.json(&["eval", "../keyed.json", "--preset", "offline"]);
+    assert_eq!(
+        (&report["by_kind"]["callers"]["answered"], &report["metrics"]["absent_not_found"]),
+        (&0.5.into(), &1.0.into())
+    );
+    assert_says(user.error(&["eval", "../keyed.json"]), "add --preset offline");
+}

@@ -2,6 +2,7 @@
 
 pub mod calibration;
 mod definitions;
+mod keyed;
 pub mod keys;
 mod outcome;
 mod pairing;

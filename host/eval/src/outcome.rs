@@ -39,6 +39,9 @@ pub struct Answer {
     pub confidence: f64,
     pub found: bool,
     pub degraded: bool,
+    /// Of a keyed question: whether the reply shows the answer, or rightly says that there is none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub is_answered: Option<bool>,
     /// What the evidence term was computed from.
     pub evidence_inputs: BTreeMap<String, f64>,
 }
@@ -110,7 +113,7 @@ impl Outcome {
         Some(self.ranks(cited, usize::MAX).count() as f64 / cited.len().max(1) as f64)
     }
 
-    /// The event that confidence predicts: an expected file is among the first three cited.
+    /// Whether an expected file is among the first three cited.
     pub fn is_hit(&self) -> bool {
         self.answer.as_ref().is_some_and(|answer| self.ranks(&answer.cited_files, 3).next().is_some())
     }

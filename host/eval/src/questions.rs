@@ -1,24 +1,37 @@
 //! Reads a question set: JSON Lines, or one JSON array.
 
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use crate::definitions::Span;
+use crate::keys::{Keys, Way};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(expecting = "an object with `question` and `expected_files`")]
+#[serde(expecting = "an object with `question`, and `expected_files` or `shows`")]
 pub struct Question {
     /// Its place in the set, if the file gives none.
     #[serde(default, deserialize_with = "text_or_number")]
     pub id: String,
     pub repo: Option<String>,
     pub question: String,
+    #[serde(default)]
     pub expected_files: Vec<String>,
     #[serde(default)]
     pub expected_keywords: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub expected_definitions: Vec<Span>,
     pub min_confidence: Option<f64>,
+    /// Of a keyed question, which has these in place of expected files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shows: Option<Vec<Vec<Way>>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub needed: Option<usize>,
+    /// The question that is asked before it, in the same conversation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<String>,
+    #[serde(default, deserialize_with = "text_or_number", skip_serializing_if = "String::is_empty")]
+    pub kind: String,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -39,13 +52,24 @@ fn text_or_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, 
     })
 }
 
-pub fn parse_questions(text: &str) -> Result<Vec<Question>, Fault> {
+/// An empty list of files says that there is no answer, so one that is left out is a mistake.
+#[derive(Deserialize)]
+struct Expectations {
+    expected_files: Option<IgnoredAny>,
+}
+
+fn parse<T: DeserializeOwned>(text: &str) -> Result<Vec<T>, Fault> {
     let parsed = if text.trim_start().starts_with('[') {
         serde_json::from_str(text)
     } else {
         serde_json::Deserializer::from_str(text).into_iter().collect()
     };
-    let mut questions: Vec<Question> = parsed.map_err(Fault::Json)?;
+    parsed.map_err(Fault::Json)
+}
+
+pub fn parse_questions(text: &str) -> Result<Vec<Question>, Fault> {
+    let mut questions: Vec<Question> = parse(text)?;
+    let expectations: Vec<Expectations> = parse(text)?;
     let mut ids = std::collections::HashSet::new();
     for (question, place) in questions.iter_mut().zip(1..) {
         if question.id.is_empty() {
@@ -59,6 +83,10 @@ pub fn parse_questions(text: &str) -> Result<Vec<Question>, Fault> {
         question.expected_files.retain(|path| seen.insert(path.clone()));
         let problem = if question.question.trim().is_empty() {
             "is empty"
+        } else if question.shows.is_none() && expectations[place - 1].expected_files.is_none() {
+            "has neither `expected_files` nor `shows`; give one"
+        } else if question.keys().is_some_and(|keys| keys.needed() > keys.shows.len()) {
+            "has a `needed` that is more than its keys"
         } else if question.min_confidence.is_some_and(|least| !(0.0..=1.0).contains(&least)) {
             "has a `min_confidence` that is not from 0 to 1"
         } else if question.expected_definitions.iter().any(|it| it.start_line > it.end_line) {
@@ -74,6 +102,10 @@ pub fn parse_questions(text: &str) -> Result<Vec<Question>, Fault> {
 }
 
 impl Question {
+    pub fn keys(&self) -> Option<Keys> {
+        Some(Keys { shows: self.shows.clone()?, needed: self.needed })
+    }
+
     /// Completes each expected path that lacks its leading folders, where only one file fits, and
     /// returns those that name no file.
     pub fn resolve_paths(&mut self, paths: &[&str]) -> Vec<String> {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Outcome;
 use crate::calibration::{self, Bin, Forecast};
 use crate::statistics::mean;
+use crate::{Outcome, keyed};
 
 /// Figures by name. One that does not apply to the run is absent.
 pub type Metrics = BTreeMap<String, f64>;
@@ -21,6 +21,9 @@ pub struct Report {
     pub mode: String,
     pub metrics: Metrics,
     pub by_repository: BTreeMap<String, Metrics>,
+    /// Of keyed questions.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub by_kind: BTreeMap<String, Metrics>,
     pub reliability: Vec<Bin>,
     pub outcomes: Vec<Outcome>,
 }
@@ -38,10 +41,14 @@ impl Report {
     pub const FORMAT: u32 = 1;
 
     /// Every figure's name and its title, in the order to show them.
-    pub const METRICS: [(&str, &str); 24] = [
+    pub const METRICS: [(&str, &str); 28] = [
         ("questions", "Questions"),
         ("errors", "Errors"),
         ("degraded", "Degraded answers"),
+        ("answered", "Answered"),
+        ("high", "Marked high"),
+        ("answered_when_high", "Answered, of those marked high"),
+        ("absent_not_found", "With no answer, marked not found"),
         ("recall", "Recall@10"),
         ("ndcg", "NDCG@10"),
         ("mrr", "MRR"),
@@ -67,7 +74,11 @@ impl Report {
 
     pub fn new(timestamp: String, question_set: String, mode: String, outcomes: Vec<Outcome>) -> Self {
         let mut groups: BTreeMap<String, Vec<&Outcome>> = BTreeMap::new();
+        let mut kinds: BTreeMap<String, Vec<&Outcome>> = BTreeMap::new();
         for outcome in &outcomes {
+            if outcome.question.shows.is_some() {
+                kinds.entry(outcome.question.kind.clone()).or_default().push(outcome);
+            }
             groups.entry(outcome.question.repo.clone().unwrap_or_default()).or_default().push(outcome);
         }
         let all: Vec<&Outcome> = outcomes.iter().collect();
@@ -78,6 +89,7 @@ impl Report {
             mode,
             metrics: metrics(&all),
             by_repository: groups.into_iter().map(|(name, group)| (name, metrics(&group))).collect(),
+            by_kind: kinds.into_iter().map(|(name, group)| (name, metrics(&group))).collect(),
             reliability: calibration::reliability(&forecasts(&all)),
             outcomes,
         }
@@ -106,16 +118,18 @@ impl Report {
 }
 
 fn forecasts(outcomes: &[&Outcome]) -> Vec<Forecast> {
-    outcomes
-        .iter()
-        .filter_map(|outcome| Some((outcome.answer.as_ref()?.confidence, outcome.is_hit())))
-        .collect()
+    let by_files = outcomes.iter().filter(|outcome| outcome.question.shows.is_none());
+    let by_files =
+        by_files.filter_map(|outcome| Some((outcome.answer.as_ref()?.confidence, outcome.is_hit())));
+    by_files.chain(keyed::forecasts(outcomes)).collect()
 }
 
 /// Each is a mean over questions. All but the calibration figures are over the answerable ones.
 fn metrics(all: &[&Outcome]) -> Metrics {
-    let (answerable, unanswerable): (Vec<&Outcome>, Vec<&Outcome>) =
-        all.iter().partition(|outcome| outcome.is_answerable());
+    let (answerable, unanswerable): (Vec<&Outcome>, Vec<&Outcome>) = all
+        .iter()
+        .filter(|outcome| outcome.question.shows.is_none())
+        .partition(|outcome| outcome.is_answerable());
     let mean_of = |measure: &dyn Fn(&Outcome) -> Option<f64>| {
         mean(answerable.iter().filter_map(|outcome| measure(outcome)))
     };
@@ -165,5 +179,9 @@ fn metrics(all: &[&Outcome]) -> Metrics {
         ("latency_median_ms", percentile(50)),
         ("latency_p95_ms", percentile(95)),
     ];
-    figures.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
+    figures
+        .into_iter()
+        .chain(keyed::figures(all))
+        .filter_map(|(name, value)| Some((name.to_owned(), value?)))
+        .collect()
 }

@@ -85,7 +85,7 @@ impl Topic {
             Word {
                 lowercase: keyword.text.to_lowercase(),
                 term: keyword.term.clone(),
-                variants: concept.map(|concept| concept.variants.clone()).unwrap_or_default(),
+                variants: concept.map(|it| [&it.variants[..], &it.related].concat()).unwrap_or_default(),
                 weight: keyword.weight as f32,
                 is_absent: keyword.files == 0,
                 is_earlier: words::terms(&keyword.text).is_disjoint(&asked),

@@ -47,11 +47,13 @@ impl<'a> Reading<'a> {
         self.kind() == kind || self.chance_of(kind) >= FAIR_CHANCE
     }
 
-    /// The words that say what it is about, without question words and chatter. "What is this?" has none.
+    /// The words that say what it is about, without question words and chatter. "What is this?" has none. A
+    /// question in another language keeps them all, since search knows the language by them.
     pub fn subject(&self) -> String {
         let words = self.text.split_whitespace().count();
         let is_one_name = words == 1 && !self.text.contains('?');
-        if is_one_name || words > LONGEST_TRIMMED || self.has_pasted_text() {
+        if is_one_name || words > LONGEST_TRIMMED || self.has_pasted_text() || self.other_language().is_some()
+        {
             return self.text.to_owned();
         }
         subject::subject(self.text)

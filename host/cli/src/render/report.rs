@@ -5,9 +5,19 @@ use inquest_eval::{Metrics, Report};
 
 use crate::terminal::{BAD, FAINT, GOOD, PLACE, PLAIN, STRONG, clip, paint, table};
 
-/// The figures that are also given for each repository.
-const BY_REPOSITORY: [&str; 7] =
-    ["questions", "recall", "ndcg", "mrr", "cited_recall", "hit_rate", "mean_confidence"];
+/// The figures that are also given for each repository and each kind.
+const BY_GROUP: [&str; 10] = [
+    "questions",
+    "answered",
+    "high",
+    "answered_when_high",
+    "recall",
+    "ndcg",
+    "mrr",
+    "cited_recall",
+    "hit_rate",
+    "mean_confidence",
+];
 const PLOT_WIDTH: usize = 40;
 const MOST_CHANGES: usize = 8;
 
@@ -30,15 +40,13 @@ pub fn report(report: &Report) -> String {
         measured.map(|(name, title)| vec![title.to_owned(), paint(STRONG, &cell(&report.metrics, name))]),
     );
     let mut parts = vec![table(&rows)];
-    if report.by_repository.len() > 1 {
-        let names = || BY_REPOSITORY.into_iter().filter(|name| report.metrics.contains_key(*name));
-        let mut rows = vec![["repository"].into_iter().chain(names()).map(String::from).collect()];
-        for (repository, metrics) in &report.by_repository {
+    let groupings = [("repository", &report.by_repository), ("kind", &report.by_kind)];
+    for (title, groups) in groupings.into_iter().filter(|(_, groups)| groups.len() > 1) {
+        let names = || BY_GROUP.into_iter().filter(|name| report.metrics.contains_key(*name));
+        let mut rows = vec![[title].into_iter().chain(names()).map(String::from).collect()];
+        for (group, metrics) in groups {
             rows.push(
-                [paint(PLAIN, repository)]
-                    .into_iter()
-                    .chain(names().map(|name| cell(metrics, name)))
-                    .collect(),
+                [paint(PLAIN, group)].into_iter().chain(names().map(|name| cell(metrics, name))).collect(),
             );
         }
         parts.push(table(&rows));

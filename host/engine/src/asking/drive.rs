@@ -53,8 +53,14 @@ impl Asking {
         .await
     }
 
-    pub async fn ask_unrecorded(self: Arc<Self>, question: Question, events: Events) -> Result<Trace> {
-        on_own_thread(async move { self.drive_in_conversation(&question, &events).await }).await
+    /// The caller keeps the conversation, since no trace does.
+    pub async fn ask_unrecorded(
+        self: Arc<Self>,
+        question: Question,
+        conversation: Vec<Turn>,
+        events: Events,
+    ) -> Result<Trace> {
+        on_own_thread(async move { self.drive(&question, conversation, &[], &events).await }).await
     }
 
     /// Asks the question of `recorded` again. No model is called: each stage gets the replies that it got then.

@@ -101,6 +101,12 @@ impl Draft {
             warnings
                 .push("The answer is unverified: none of its statements is tied to a citation.".to_owned());
         }
+        if let Some(language) = Reading::new(&self.run.question)
+            .other_language()
+            .filter(|_| confidence < ONLY_CLOSEST_BELOW && self.extractive)
+        {
+            warnings.push(format!("The question seems to be in {language}, and few of its words are in the code. Ask in the code's language, or name an identifier."));
+        }
         let is_quotes = found && self.extractive;
         if is_quotes && confidence < ONLY_CLOSEST_BELOW && self.run.preset.formula == Formula::Evidence {
             self.answer.insert_str(0, "Closest matches, which may not answer it. ");

@@ -54,6 +54,12 @@ async fn measure(path: &Path, arguments: &Arguments) -> Result<Report> {
         parse_questions(&read_text(path)?).with_context(|| format!("cannot use {}", path.display()))?;
     let mut plan: Vec<(Question, Option<String>)> =
         questions.iter().map(|question| (question.clone(), None)).collect();
+    ensure!(
+        arguments.preset.is_some()
+            || arguments.server.is_some()
+            || questions.iter().all(|it| it.shows.is_none()),
+        "questions with `shows` measure answers, and not a search; add --preset offline"
+    );
     if !arguments.unrelated.is_empty() {
         ensure!(
             arguments.preset.is_some() || arguments.server.is_some(),
@@ -61,11 +67,13 @@ async fn measure(path: &Path, arguments: &Arguments) -> Result<Report> {
         );
         let others = unrelated_repositories(&questions, &arguments.unrelated, arguments.seed)
             .map_err(|why| anyhow!("--unrelated: {why}"))?;
-        let unanswerable = |question| Question {
+        let unanswerable = |question: Question| Question {
             expected_files: Vec::new(),
             expected_keywords: Vec::new(),
             expected_definitions: Vec::new(),
             min_confidence: None,
+            shows: question.shows.map(|_| Vec::new()),
+            needed: None,
             ..question
         };
         plan.extend(questions.into_iter().map(unanswerable).zip(others.into_iter().map(Some)));

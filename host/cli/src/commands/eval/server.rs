@@ -21,10 +21,19 @@ impl Server {
     }
 
     /// The reply and its trace.
-    pub async fn ask(&self, question: &str, repo_name: &str, preset: Option<&str>) -> Result<(Value, Value)> {
+    pub async fn ask(
+        &self,
+        question: &str,
+        repo_name: &str,
+        preset: Option<&str>,
+        session_id: Value,
+    ) -> Result<(Value, Value)> {
         let mut body = json!({ "question": question, "repo_name": repo_name, "repo_path": "" });
         if let Some(preset) = preset {
             body["preset"] = preset.into();
+        }
+        if !session_id.is_null() {
+            body["session_id"] = session_id;
         }
         let reply = self.call(Method::POST, &["query"], body.to_string()).await?;
         let id = reply["trace_id"].as_str().context("the server's reply has no trace_id")?;

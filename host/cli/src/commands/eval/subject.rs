@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use inquest_engine::{Corpus, Engine, Origin, Query, ReadyPreset, silence};
+use inquest_eval::keys::Shown;
 use inquest_eval::{Answer, Outcome, Question, Span};
+use inquest_pipeline::types::Turn;
 use serde_json::Value;
 
 use super::arguments::Arguments;
@@ -117,13 +119,23 @@ impl<'a> Subject<'a> {
                 Ok(outcome.showing(&best_chunks(corpus()?, text).await?))
             }
             Kind::Preset(preset) => {
-                let asked = inquest_engine::Question {
-                    text: text.to_owned(),
-                    corpus: corpus()?.clone(),
-                    preset: preset.clone(),
-                    session_id: None,
+                let ask = async |text: &str, conversation| {
+                    let asked = inquest_engine::Question {
+                        text: text.to_owned(),
+                        corpus: corpus()?.clone(),
+                        preset: preset.clone(),
+                        session_id: None,
+                    };
+                    self.engine.asking.clone().ask_unrecorded(asked, conversation, silence()).await
                 };
-                let trace = self.engine.asking.clone().ask_unrecorded(asked, silence()).await?;
+                let mut conversation = Vec::new();
+                if let Some(earlier) = &question.after {
+                    conversation.push(Turn {
+                        question: earlier.clone(),
+                        answer: ask(earlier, Vec::new()).await?.reply.answer,
+                    });
+                }
+                let trace = ask(text, conversation).await?;
                 score(
                     question,
                     &serde_json::to_value(&trace.reply)?,
@@ -132,7 +144,12 @@ impl<'a> Subject<'a> {
             }
             Kind::Server(server) => {
                 let name = name.as_deref().context("name the server's repository with --repo")?;
-                let (reply, trace) = server.ask(text, name, self.arguments.preset.as_deref()).await?;
+                let preset = self.arguments.preset.as_deref();
+                let mut session_id = Value::Null;
+                if let Some(earlier) = &question.after {
+                    session_id = server.ask(earlier, name, preset, Value::Null).await?.0["session_id"].take();
+                }
+                let (reply, trace) = server.ask(text, name, preset, session_id).await?;
                 let files = serde_json::from_value(trace["navigator_output"]["retrieved_file_paths"].clone());
                 score(
                     question,
@@ -168,6 +185,9 @@ fn score(question: &Question, reply: &Value, retrieved: Vec<String>) -> Result<O
         cited_files: cited.filter_map(|file| Some(file["file_path"].as_str()?.to_owned())).collect(),
         confidence: reply["confidence"].as_f64().context("the reply has no confidence")?,
         found: reply["found"] != false,
+        is_answered: question
+            .keys()
+            .map(|keys| keys.is_answered(&Shown::of_reply(reply), reply["found"] != false)),
         degraded: reply["degraded"] == true,
         evidence_inputs: serde_json::from_value(reply["confidence_terms"][0]["inputs"].clone())
             .unwrap_or_default(),

@@ -39,6 +39,12 @@ const REASONS: [(&str, &str, &str); 27] = [
     ("list", "Member", "introduces the list"),
 ];
 
+/// A lead sentence, and the claims that it rests on.
+pub struct Shape {
+    pub lead: String,
+    pub claims: Vec<Claim>,
+}
+
 /// The selections whose evidence can be quoted, in the navigator's order.
 pub fn selections(case: &CaseFile) -> impl Iterator<Item = (&Selection, &Evidence)> {
     case.findings

@@ -2,10 +2,9 @@
 
 use inquest_sdk::{Case, CaseFile, Claim, Commit};
 
-use super::Shape;
 use crate::commits::{self, chosen, cite_all, notes, quoted, subject};
 use crate::quotes::{claim, describe};
-use crate::verbatim::{self, counted, listed};
+use crate::verbatim::{self, Shape, counted, listed};
 
 const GROUPS: [(&str, &str); 7] = [
     ("group-breaking", "Breaking"),

@@ -2,8 +2,7 @@
 
 use inquest_sdk::{Case, CaseFile};
 
-use super::Shape;
-use crate::verbatim::{self, code, whole};
+use crate::verbatim::{self, Shape, code, whole};
 
 pub fn shape(case: &CaseFile) -> Option<Shape> {
     case.chosen_as("step").first()?;

@@ -2,9 +2,9 @@
 
 use inquest_sdk::{Case, CaseFile};
 
-use super::{Shape, passages};
+use super::passages;
 use crate::quotes::{claim, describe};
-use crate::verbatim::{self, code, listed};
+use crate::verbatim::{self, Shape, code, listed};
 
 const MOST_FILES: usize = 8;
 

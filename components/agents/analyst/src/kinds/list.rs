@@ -2,8 +2,7 @@
 
 use inquest_sdk::{Case, CaseFile};
 
-use super::Shape;
-use crate::verbatim::{self, listed};
+use crate::verbatim::{self, Shape, listed};
 
 const MOST_NAMED: usize = 80;
 

@@ -19,12 +19,7 @@ mod why;
 use inquest_sdk::{Analysis, CaseFile, Claim, Intent, clip};
 
 use crate::lines;
-
-/// A lead sentence, and the claims that it rests on.
-pub struct Shape {
-    pub lead: String,
-    pub claims: Vec<Claim>,
-}
+use crate::verbatim::Shape;
 
 /// What was counted or resolved about people, commits or a change under review. No quote holds it.
 pub fn established(case: &CaseFile) -> Vec<String> {

@@ -2,8 +2,7 @@
 
 use inquest_sdk::{Case, CaseFile};
 
-use super::Shape;
-use crate::verbatim::{self, content, first_sentence, listed};
+use crate::verbatim::{self, Shape, content, first_sentence, listed};
 
 const MOST_NAMED: usize = 6;
 

@@ -2,10 +2,9 @@
 
 use inquest_sdk::{Case, CaseFile, Evidence, QuestionKind, Reading};
 
-use super::Shape;
 use crate::lines;
 use crate::quotes::describe;
-use crate::verbatim::{self, code, content, first_sentence};
+use crate::verbatim::{self, Shape, code, content, first_sentence};
 
 const LONGEST_LINE: usize = 160;
 

@@ -2,10 +2,11 @@
 
 use inquest_sdk::CaseFile;
 
-use super::{Shape, change};
+use super::change;
 use crate::commits::{self, chosen, notes, subject};
 use crate::lines::is_quotable;
 use crate::quotes::claim;
+use crate::verbatim::Shape;
 
 pub fn shape(case: &CaseFile) -> Option<Shape> {
     let people = chosen(case, "person");

@@ -2,9 +2,8 @@
 
 use inquest_sdk::{Case, CaseFile, QuestionKind, Reading};
 
-use super::Shape;
 use crate::quotes::describe;
-use crate::verbatim::{self, code, counted, listed};
+use crate::verbatim::{self, Shape, code, counted, listed};
 
 const MOST_NAMED: usize = 6;
 /// Each reason, and what one of its lines is called.

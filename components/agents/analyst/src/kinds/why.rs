@@ -2,10 +2,10 @@
 
 use inquest_sdk::{Case, CaseFile, Claim, Selection};
 
-use super::Shape;
 use crate::commits::{self, quoted};
 use crate::quotes::describe;
 use crate::verbatim;
+use crate::verbatim::Shape;
 
 /// A commit with less chance than this touched the code, but may not have decided anything.
 const DECISIVE: f64 = 0.4;

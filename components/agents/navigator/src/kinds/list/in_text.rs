@@ -93,8 +93,7 @@ fn shapes_of(text: &Text, place: usize) -> Vec<(&'static str, Option<usize>, Str
             shape::names(&line.text[..at]).next_back().map(|callee| ("same_call", None, callee.to_owned())),
         );
     }
-    let is_in_function =
-        text.signature_above(place).is_some_and(|above| text.lines[above].text.contains('('));
+    let is_in_function = is_in_function(text, place);
     let assigned = shape::assignment(&line.text)
         .map(|(name, _)| name)
         .filter(|name| !is_in_function || shape::is_constant(name));
@@ -184,8 +183,11 @@ fn group(text: &Text, sort: &'static str, header: Option<usize>, members: Vec<Me
         members,
         context: owners | comment | text.in_path,
         is_prose: text.is_prose,
-        is_in_function: text.signature_above(first).is_some_and(|above| {
-            text.lines[above].text.contains('(') && !text.lines[above].text.contains("class ")
-        }),
+        is_in_function: is_in_function(text, first),
     }
+}
+
+fn is_in_function(text: &Text, place: usize) -> bool {
+    let signature = text.signature_above(place).map_or("", |above| &text.lines[above].text);
+    signature.contains('(') && !shape::has_name(signature, "class")
 }

@@ -4,9 +4,10 @@
 usage: fit_history.py commits INQUEST CLONES CACHE QUESTIONS.jsonl...
        fit_history.py tests INQUEST CLONES CACHE REPOSITORY...
 
-CLONES holds a full clone of each repository. What Inquest reports is kept in the file CACHE, so a second
-run only fits. `commits` takes questions with a `deciding_commit`. `tests` takes real commits that changed both
-source and existing tests, and reviews only their source part.
+CLONES holds a full clone of each repository of history/repositories.tsv. What Inquest reports is kept in the
+file CACHE, so a second run only fits. `commits` takes questions such as history/commits.jsonl, whose
+`deciding_commit` is null if the repository has none. `tests` takes real commits that changed both source and
+existing tests, and reviews only their source part.
 """
 
 import json
@@ -26,11 +27,37 @@ EVENTS = ["Decided", "Added", "Removed"]
 SIGNAL = re.compile(r'\("(\w+)", ([-\d.e]+)\)')
 TEST_PATH = re.compile(r"(^|[/_.-])(tests?|specs?)([/_.-]|$)|Tests?\.")
 SOURCE_PATH = re.compile(r"\.(py|go|rs|js|ts|tsx|rb|java|cs|php|kt|c|h|cpp)$")
-COMMITS_OF_REPOSITORY = 20
+COMMITS_OF_REPOSITORY = 15
 FOLDS = 4
 # How strongly weights are drawn to 0, and each event's own weights to the shared ones.
 SHRINKAGE = 0.15
 SHRINKAGE_OF_EVENT = 0.3
+# The questions were written by reading commits, so their words are in messages more often than a user's are.
+# A deciding commit's weights therefore go halfway to those of `rough_score`, which rests on the lines.
+ROUGH = {
+    "log_authorship": 4.6,
+    "in_message_or_lines": 3.0,
+    "in_message": 1.0,
+    "in_merge": 1.0,
+    "files_changed": -0.5,
+    "size_of_edit": -0.5,
+    "says_maintenance": -1.0,
+    "changes_no_code": -2.0,
+}
+# Those for tests go halfway to these, which were set by hand, since they are fitted on few commits.
+BY_HAND = {
+    "same_name": 3.0,
+    "shared_path_terms": 2.0,
+    "same_folder": 0.5,
+    "changed_together": 5.0,
+    "ever_changed_together": 1.0,
+    "reaches": 2.0,
+    "calls_directly": 1.0,
+    "has_changed_words": 2.0,
+    "changed_lately": 1.5,
+    "has_no_test": -2.0,
+}
+PRIORS = {"Decided": ROUGH, "tests": BY_HAND}
 
 Weights = dict[str, float]
 
@@ -43,6 +70,7 @@ class Choice:
     group: str
     candidates: dict[str, Weights]
     right: list[str]
+    has_answer: bool = True
 
 
 def run(*command: str | Path, stdin: str = "", log: str = "") -> subprocess.CompletedProcess[str]:
@@ -68,7 +96,9 @@ def commit_choices(inquest: str, clones: Path, files: list[str]) -> Iterator[Cho
         candidates = logged(log, "scored a commit", "commit")
         event = next((event for event in EVENTS if f"event={event}" in log or f"::{event}" in log), "Decided")
         right = question["deciding_commit"]
-        yield Choice(question["repo"], event, candidates, [right if right in candidates else "none"])
+        yield Choice(
+            question["repo"], event, candidates, [right if right in candidates else "none"], bool(right)
+        )
 
 
 def changes_with_tests(clone: Path) -> list[tuple[str, list[str], list[str]]]:
@@ -107,9 +137,17 @@ def scores(choice: Choice, weights: Weights) -> dict[str, float]:
     }
 
 
-def fit(choices: list[Choice], rounds: int = 80) -> Weights:
+def fit(choices: list[Choice]) -> Weights:
+    weights = ascend(choices, {}, lambda _: True, rounds=80)
+    for key in weights:
+        group, _, signal = key.partition(" ")
+        if group in PRIORS and "none" not in signal:
+            weights[key] += (PRIORS[group].get(signal, 0.0) - weights[signal] - weights[key]) / 2
+    return ascend(choices, weights, lambda key: "none" in key, rounds=25)
+
+
+def ascend(choices: list[Choice], weights: Weights, is_free: Callable[[str], bool], rounds: int) -> Weights:
     """Makes the right candidates likely under a softmax, by gradient ascent with Adam's steps."""
-    weights: Weights = {}
     speed: Weights = {}
     spread: Weights = {}
     for step in range(1, rounds + 1):
@@ -124,7 +162,7 @@ def fit(choices: list[Choice], rounds: int = 80) -> Weights:
                 for signal, value in signals.items() if abs(error) > 1e-4 else ():
                     for key in (signal, f"{choice.group} {signal}"):
                         slope[key] = slope.get(key, 0.0) + error * value
-        for key, value in slope.items():
+        for key, value in ((key, value) for key, value in slope.items() if is_free(key)):
             speed[key] = 0.8 * speed.get(key, 0.0) + 0.2 * value
             spread[key] = 0.95 * spread.get(key, 0.0) + 0.05 * value * value
             size = 0.25 * (1 - step / (rounds + 1))
@@ -144,7 +182,7 @@ def report(choices: list[Choice]) -> None:
     places: dict[str, list[int]] = {}
     for left_out in (repositories[fold::FOLDS] for fold in range(FOLDS)):
         weights = fit([choice for choice in choices if choice.repository not in left_out])
-        for choice in (choice for choice in choices if choice.repository in left_out):
+        for choice in (choice for choice in choices if choice.repository in left_out and choice.has_answer):
             places.setdefault(choice.group, []).append(place(choice, weights))
     for group, found in places.items():
         first, three, listed = (sum(at <= most for at in found) / len(found) for most in (1, 3, 999))
@@ -179,7 +217,9 @@ def main() -> None:
         write(choices, EVENTS, "host/history/src/ranking/weights.rs", declaration)
     else:
         choices = cached(Path(cache), lambda: test_choices(inquest, Path(clones), rest))
-        write(choices, ["tests"], "host/engine/src/review/test_weights.rs", "pub const WEIGHTS: &[(&str, f64)]")
+        write(
+            choices, ["tests"], "host/engine/src/review/test_weights.rs", "pub const WEIGHTS: &[(&str, f64)]"
+        )
     report(choices)
 
 

@@ -16,7 +16,7 @@ const LEFT_OUT: [&str; 5] = [":!*.lock", ":!*-lock.*", ":!*.sum", ":!*.svg", ":!
 
 /// By hash. A commit that git could not read is missing.
 pub fn messages(tree: &WorkTree, hashes: &[&str], deadline: &Deadline) -> HashMap<String, String> {
-    let arguments = ["-s", "--encoding=UTF-8", "--format=%x00%H%n%B"];
+    let arguments = ["-s", "--format=%x00%H%n%B"];
     per_commit(tree, &arguments, hashes, &deadline.renewed(TIME_FOR_MESSAGES), message::tidy)
 }
 
@@ -37,7 +37,9 @@ fn per_commit<T>(
     if hashes.is_empty() {
         return HashMap::new();
     }
-    let arguments = [&["diff-tree", "--stdin", "--always", "--root", "--no-color"], arguments].concat();
+    let arguments =
+        [&["diff-tree", "--stdin", "--always", "--root", "--no-color", "--encoding=UTF-8"], arguments]
+            .concat();
     let output = inquest_git::output(&tree.top, &arguments, &(hashes.join("\n") + "\n"), deadline);
     let stdout = output.map(|output| output.stdout).unwrap_or_default();
     let printed = String::from_utf8_lossy(&stdout);

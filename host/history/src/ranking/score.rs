@@ -25,6 +25,9 @@ const BEST_OF_EACH: usize = 4;
 const MOST_FILES_OF_PATCH: usize = 80;
 /// Assumed of a commit whose edits to the evidence's files were not looked at.
 const USUAL_EDIT: usize = 20;
+/// A commit whose message has less of the question than this is ranked by its lines alone.
+const LEAST_IN_MESSAGE: f64 = 0.2;
+const MOST_FILES_OF_ADJUSTMENT: usize = 5;
 
 type Signals = Vec<(&'static str, f64)>;
 
@@ -185,7 +188,7 @@ fn chances(log: &Log, listed: &[Listed], found: &Candidates, event: Event) -> Ve
     };
     let best_coverage = listed.iter().map(covered).fold(0.0, f64::max);
     // The shortlist runs from the newest commit to the oldest.
-    let is_strong = |it: &&Listed| covered(it) >= best_coverage * 0.8 && changes_code(log, it.entry);
+    let is_strong = |it: &&Listed| covered(it) > best_coverage * 0.8 && changes_code(log, it.entry);
     let strong: Vec<usize> = listed.iter().filter(is_strong).map(|it| it.commit).collect();
 
     let mut ranked = Vec::new();
@@ -199,7 +202,14 @@ fn chances(log: &Log, listed: &[Listed], found: &Candidates, event: Event) -> Ve
     }
     let in_evidence = found.terms.share(found.focus.terms);
     let of_none = vec![("none", 1.0), ("none_coverage", best_coverage), ("none_in_evidence", in_evidence)];
-    let total = odds("none", &of_none, event) + ranked.iter().map(|it| it.score).sum::<f64>();
+    // A commit that brought in or took out the very name is such a commit, whatever its message says.
+    let has_name = |Listed { patch: PatchSignals { added, removed }, .. }: &Listed| match event {
+        Event::Added => added.names_only_here(removed) >= 1.0,
+        Event::Removed => removed.names_only_here(added) >= 1.0,
+        Event::Decided => false,
+    };
+    let none = odds("none", &of_none, event) * f64::from(!listed.iter().any(has_name));
+    let total = none + ranked.iter().map(|it| it.score).sum::<f64>();
     ranked.iter_mut().for_each(|it| it.score /= total);
     ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
     ranked
@@ -262,7 +272,8 @@ fn signals(log: &Log, Listed { commit, entry, candidate, patch }: &Listed, terms
     ]
 }
 
-/// While a later commit undid the first one, that later one takes its place and its chance.
+/// While a later commit undid the first one, or adjusted the line for which it is first, that later one takes its
+/// place and its chance.
 fn put_standing_decision_first(log: &Log, listed: &[Listed], ranked: &mut Vec<Picked>) {
     let of = |commit: usize| listed.iter().find(|it| it.commit == commit);
     while let Some(first) = ranked.first().map(|it| it.commit) {
@@ -275,7 +286,23 @@ fn put_standing_decision_first(log: &Log, listed: &[Listed], ranked: &mut Vec<Pi
         };
         let stands = of(first).is_some_and(|it| it.candidate.standing > 0.5);
         let revert = log.entries[..first].iter().position(reverts_it).filter(|_| !stands);
-        let Some(later) = revert.or_else(by_patch) else { return };
+        let by_line = || {
+            let earlier = of(first).map(|it| it.candidate).filter(|it| it.in_message < LEAST_IN_MESSAGE)?;
+            let adjusts_it = |Listed { commit, entry, candidate, .. }: &&Listed| {
+                let rewords_line =
+                    candidate.line == earlier.line && candidate.standing > 0.0 && candidate.origin == 0.0;
+                let is_small =
+                    candidate.edited <= USUAL_EDIT && entry.changes.len() <= MOST_FILES_OF_ADJUSTMENT;
+                let moves_nothing = entry.changes.iter().all(|change| change.old.is_some());
+                *commit < first
+                    && rewords_line
+                    && is_small
+                    && moves_nothing
+                    && !message::is_maintenance(&entry.subject)
+            };
+            listed.iter().find(adjusts_it).map(|it| it.commit)
+        };
+        let Some(later) = revert.or_else(by_patch).or_else(by_line) else { return };
         let known = ranked.iter().position(|it| it.commit == later).map(|at| ranked.remove(at));
         let mut later = known.unwrap_or_else(|| Picked::plain(later));
         later.score += std::mem::take(&mut ranked[0].score);

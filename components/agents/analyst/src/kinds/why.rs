@@ -30,7 +30,7 @@ pub fn shape(case: &CaseFile) -> Option<Shape> {
 
     let mut claims = Vec::from_iter(reason.and_then(|reason| cite(case, "Reason", reason)));
     claims.extend(chosen("code").filter_map(|code| cite(case, "Code", code)));
-    claims.extend(commits::cite_all(case, "decided", if is_decisive { "Decided in" } else { "Changed in" }));
+    claims.extend(commits::cite_all(case, "decided", if is_decisive { "Decided in" } else { "Possibly" }));
     claims.extend(commits::cite_all(case, "related", "Related"));
     claims.extend(chosen("remark").filter_map(|remark| cite(case, "See also", remark)));
     claims.extend(commits::cite_all(case, "merge", "Merged in"));

@@ -170,9 +170,10 @@ impl<'a> Words<'a> {
             Some(Point { words: at..at + 1, start: name.to_owned(), end: None, is_commit })
         };
         if is_among("last latest newest recent previous current", previous) {
+            let with_adjective = |it: Point| Point { words: at - 1..at + 1, ..it };
             match self.at(at) {
-                "commit" => return point("HEAD", true),
-                "release" | "version" | "tag" => return point(LATEST_RELEASE, false),
+                "commit" => return point("HEAD", true).map(with_adjective),
+                "release" | "version" | "tag" => return point(LATEST_RELEASE, false).map(with_adjective),
                 _ => {}
             }
         }

@@ -19,10 +19,15 @@ const LEAST_CHANCE: f64 = 0.03;
 /// A passage that scores less is not called the reason. Another is shown if it has this share of the best's score.
 const LEAST_SCORE: f32 = 0.22;
 const LEAST_SHARE_OF_BEST: f32 = 0.6;
+/// From 0 to 1, how surely the lines in question are those that it names, or those that best match it.
+const OF_NAMED_LINES: f32 = 0.8;
+const OF_BEST_LINE: f32 = 0.2;
 const MOST_PASSAGES: usize = 4;
 /// For the comments above lines that the question names.
 const LINES_ABOVE: u32 = 12;
 const LONGEST_CODE_QUOTE: u32 = 8;
+/// A chunk that holds one of this many best lines stands high, wherever the search put it.
+const BEST_LINES: usize = 6;
 const CHUNKS_FOR_MODEL: usize = 6;
 
 /// What a question is about.
@@ -51,9 +56,13 @@ pub fn gather(search: &mut Search<impl Host>) -> Result<bool, String> {
     }
     report_story(search, &story, COMMITS_CITED);
 
-    let traced = traced_line(&code, &story);
-    let in_question =
-        if code.is_named { code.lines.clone().map(|lines| (lines, 0.8)) } else { traced.clone() };
+    let in_question = match traced_line(&code, &story) {
+        Some((lines, certainty)) if !code.is_named && certainty >= OF_BEST_LINE => Some((lines, certainty)),
+        _ => {
+            code.lines.clone().map(|lines| (lines, if code.is_named { OF_NAMED_LINES } else { OF_BEST_LINE }))
+        }
+    };
+    let lines = in_question.clone().map(|(lines, _)| lines);
     let weigher = Weigher {
         topic: &search.topic,
         weights: search.topic.of_words(if code.is_named { "" } else { &code.text }),
@@ -65,10 +74,6 @@ pub fn gather(search: &mut Search<impl Host>) -> Result<bool, String> {
     let passages: Vec<_> = story.changes.iter().map(|change| weigher.passages_of(change)).collect();
 
     choose_reasons(search, &reasons)?;
-    let lines = traced
-        .filter(|(_, certainty)| !code.is_named && *certainty >= 0.2)
-        .map(|(line, _)| line)
-        .or(code.lines);
     search.cite(Vec::from_iter(lines.map(|span| Citation {
         span,
         reason: "code",
@@ -131,13 +136,13 @@ fn best_matches(search: &mut Search<impl Host>) -> Result<Code, String> {
         .find(|it| is_of_code(it.chunk) && ranking.text(it.chunk).lines[it.line].is_code());
     let lines = best_line.map(|it| ranking.text(it.chunk).span(&ranking.text(it.chunk).passage(it.line)));
 
+    let with_best_lines = Vec::from_iter(ranking.lines.iter().take(BEST_LINES).map(|it| it.chunk));
     let mut chunks = Vec::new();
-    for found in ranking.chunks {
-        let places = [found.by_subject, found.by_question, found.by_kind]
-            .into_iter()
-            .flatten()
-            .map(|(place, _)| place);
-        let place = places.chain(found.defines.is_some().then_some(1)).min().unwrap_or(usize::MAX);
+    for (chunk, found) in ranking.chunks.into_iter().enumerate() {
+        let searches = [found.by_subject, found.by_question, found.by_kind].into_iter().flatten();
+        let places = searches.map(|(place, _)| place).chain(found.defines.is_some().then_some(1));
+        let of_line = with_best_lines.iter().position(|other| *other == chunk).map(|place| place + 1);
+        let place = places.chain(of_line).min().unwrap_or(usize::MAX);
         chunks.push((found.text, 1.0 / (1.0 + place as f32 / 4.0)));
     }
     chunks.sort_by(|a, b| b.1.total_cmp(&a.1));

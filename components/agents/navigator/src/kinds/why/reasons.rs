@@ -13,6 +13,8 @@ use crate::topic::{Topic, Weights};
 const LONGEST_RUN: usize = 7;
 /// A comment is about this many lines below it.
 const LINES_BELOW: usize = 4;
+/// A comment with less of the question in and around it explains something else.
+const LEAST_RELEVANCE: f32 = 0.4;
 /// How many of the likeliest commits have their messages read.
 const COMMITS_READ: usize = 3;
 
@@ -83,7 +85,11 @@ impl Weigher<'_> {
             1.0
         };
         let score = relevance * (0.4 + 0.6 * explains) * (0.5 + 0.5 * standing) * of_purpose;
-        Reason { place: Place::Lines(span), score, explains: explains >= 0.25 }
+        Reason {
+            place: Place::Lines(span),
+            score,
+            explains: explains >= 0.25 && relevance >= LEAST_RELEVANCE,
+        }
     }
 
     /// The passages of a commit's body, the best first. Failing those, a subject that says why.
@@ -99,10 +105,12 @@ impl Weigher<'_> {
         // A squashed commit's body may only list its parts, and a merge's only repeat a title.
         let is_list =
             |text: &str| text.lines().filter(|line| !line.is_empty()).all(|line| line.starts_with("* "));
-        let is_title = |text: &str| subject.starts_with("Merge ") && !text.contains('\n');
-        passages.retain(|it| {
-            it.reason >= 0.5 || !(is_list(&message[it.range.clone()]) || is_title(&message[it.range.clone()]))
-        });
+        let is_title = |range: &Range<usize>| {
+            let is_first = message[subject.len()..range.start].trim().is_empty();
+            subject.starts_with("Merge ") && is_first && !message[range.clone()].contains('\n')
+        };
+        passages
+            .retain(|it| it.reason >= 0.5 || !(is_list(&message[it.range.clone()]) || is_title(&it.range)));
         let reason = gives_reason(subject.split_once(' ').map_or("", |(_, after_verb)| after_verb));
         if passages.is_empty() && reason >= 0.75 {
             passages.push(Quotable {

@@ -11,6 +11,7 @@ mod faults;
 mod formats;
 mod graph;
 mod guests;
+mod history;
 mod hosts;
 mod indexing;
 mod install;

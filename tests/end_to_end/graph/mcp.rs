@@ -9,7 +9,7 @@ use super::stand_in::{Replay, beside_tests, install, uninstall};
 use crate::shop::{QUESTION, TAX_LINE, shopkeeper};
 use crate::user::{User, assert_says, column, succeeded};
 
-const OWN: [&str; 7] = ["ask", "search", "read", "history", "why", "review", "list_repositories"];
+const OWN: [&str; 8] = ["ask", "search", "map", "read", "history", "why", "review", "list_repositories"];
 
 fn hinted<'a>(tools: &'a Value, hint: &str, value: bool) -> Vec<&'a str> {
     let tools = tools.as_array().unwrap().iter().filter(|tool| tool["annotations"][hint] == value);
@@ -74,16 +74,16 @@ fn the_official_client_lists_and_calls_the_tools_in_both_eras_of_the_protocol() 
 }
 
 #[test]
-fn without_the_program_there_are_five_tools_and_bad_calls_say_what_to_do() {
+fn without_the_program_its_own_tools_are_listed_and_bad_calls_say_what_to_do() {
     let mut user = shopkeeper();
     uninstall(&mut user);
     let preset = user.write("shop/theirs.toml", user.text(&["presets", "show", "offline"]));
     let outside = user.write("outside.txt", "private");
     let mut client = Client::start(&user, &[]);
-    assert_eq!(column(&client.tools(), "name"), OWN);
+    assert_eq!(column(&client.tools(), "name")[..OWN.len()], OWN);
     assert!(!client.instructions.contains("codebase_"));
     for (tool, arguments, advice) in [
-        ("codebase_list_projects", json!({}), "install it"),
+        ("codebase_get_graph_schema", json!({ "project": "p" }), "install it"),
         ("ask", json!({}), "`question` is required"),
         ("ask", json!({ "question": QUESTION, "preset": preset }), "there is no preset"),
         ("search", json!({ "query": "tax", "limit": 0 }), "from 1 to 50"),
@@ -121,7 +121,7 @@ fn a_read_only_server_neither_lists_nor_runs_what_changes_the_graph() {
     replay.answers("manage_adr", json!({ "content": "Decided." }));
     let mut client = Client::start(&user, &["--read-only"]);
     let tools = client.tools();
-    assert_eq!((column(&tools, "name").len(), hinted(&tools, "readOnlyHint", true).len()), (16, 16));
+    assert_eq!((column(&tools, "name").len(), hinted(&tools, "readOnlyHint", true).len()), (19, 19));
     for (tool, arguments) in [
         ("codebase_index_repository", json!({ "repoPath": "." })),
         ("codebase_delete_project", json!({ "project": "p" })),

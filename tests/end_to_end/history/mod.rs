@@ -1,0 +1,9 @@
+//! Questions about the past, other revisions, forges and reviews.
+
+mod changes;
+mod forges;
+mod mailer;
+mod people;
+mod review;
+mod revisions;
+mod why;

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import PurePath
 
 from workspace import Chunk, Pair, Repository, Workspace
 
@@ -67,6 +68,19 @@ class Locator:
                 if len(line) > 8:
                     holders[line] = chunk if holders.get(line, chunk) is chunk else None
 
+        self.namesakes: dict[str, list[str]] = defaultdict(list)
+        for path in self.holders:
+            self.namesakes[PurePath(path).stem].append(path)
+
+    def in_tree(self, path: str) -> str | None:
+        """The source file that a later path means. If it was moved, that is the one that ends most like it."""
+        if path in self.holders or TEST_PATH.search(path):
+            return path if path in self.holders else None
+        namesakes = self.namesakes[PurePath(path).stem]
+        if len(namesakes) > 1:
+            namesakes = [it for it in namesakes if PurePath(it).parent.name == PurePath(path).parent.name]
+        return namesakes[0] if len(namesakes) == 1 else None
+
     def changed_by(self, path: str, hunk: list[str]) -> list[Chunk]:
         holders = self.holders[path]
         edits = [line[1:].strip() for line in hunk if line.startswith(("+", "-"))]
@@ -86,13 +100,16 @@ def labelled(text: str, chunks: list[Chunk]) -> Iterator[tuple[Commit, list[Chun
     locator = Locator(chunks)
     subjects = set()
     for commit in parse(text):
-        paths = [path for path in commit.hunks if path in locator.holders]
+        paths = {path: found for path in commit.hunks if (found := locator.in_tree(path))}
         if CHORE.search(commit.subject) or not 1 <= len(paths) <= MOST_FILES:
             continue
         commit.subject = REFERENCE.sub("", PREFIX.sub("", commit.subject)).strip()
         commit.body = REFERENCE.sub("", TRAILER.sub("", commit.body)).strip()
         changed = [
-            chunk for path in paths for hunk in commit.hunks[path] for chunk in locator.changed_by(path, hunk)
+            chunk
+            for path, in_tree in paths.items()
+            for hunk in commit.hunks[path]
+            for chunk in locator.changed_by(in_tree, hunk)
         ]
         # A change to a function often needs an import too.
         changed = list(dict.fromkeys([chunk for chunk in changed if chunk.kind != "module"] or changed))
@@ -118,13 +135,15 @@ def without_names(text: str, changed: list[Chunk]) -> str:
     return text
 
 
-def pair(commit: Commit, changed: list[Chunk], chance: random.Random) -> Pair:
+def pairs(commit: Commit, changed: list[Chunk], chance: random.Random) -> Iterator[Pair]:
+    """The subject is a short question. With a body or a new test, it is also the title of a report."""
     files = sorted({chunk.path for chunk in changed})
     lines = [(chunk.path, chunk.start_line) for chunk in changed]
+    yield Pair("commit", commit.subject, files, lines)
     code = reproduction(commit)
     if len(commit.body.split()) < 15 and code.count("\n") < 3:
-        return Pair("commit", commit.subject, files, lines)
+        return
     text = f"{commit.subject}\n{commit.body[:2000]}"
     if chance.random() < 0.6:
         text = without_names(text, changed)
-    return Pair("report", f"{text}\n\n```\n{code}\n```" if code else text, files, lines)
+    yield Pair("report", f"{text}\n\n```\n{code}\n```" if code else text, files, lines)

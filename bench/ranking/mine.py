@@ -8,7 +8,7 @@ import descriptions
 import written
 from workspace import Chunk, Json, Pair, Repository, Workspace, write_lines
 
-MOST_COMMITS = 700
+MOST_COMMITS = 600
 MOST_DOCS = 150
 MOST_TESTS = 60
 # Hiding more of a repository's doc comments than this share would change how the rest are ranked.
@@ -27,7 +27,9 @@ def mine(workspace: Workspace, repository: Repository) -> list[Pair]:
     if repository.history_until != "-":
         chance = random.Random(name)
         labelled = list(commits.labelled(commits.log(workspace, repository), chunks))
-        texts += [describing(f"{commit.subject} {commit.body[:600]}", changed) for commit, changed in labelled]
+        texts += [
+            describing(f"{commit.subject} {commit.body[:600]}", changed) for commit, changed in labelled
+        ]
         asked_of = {line for pair in pairs for line in pair.lines}
         docs = [(chunk, pair) for chunk, pair in docs if pair.lines[0] not in asked_of]
         tests = list(descriptions.tests(chunks))
@@ -36,7 +38,8 @@ def mine(workspace: Workspace, repository: Repository) -> list[Pair]:
         tree = workspace.path("trees", name)
         pairs += [pair for chunk, pair in described if descriptions.hide(tree, chunk, pair)]
         # The oldest are nearest to the tree.
-        pairs += [commits.pair(commit, changed, chance) for commit, changed in labelled[-MOST_COMMITS:]]
+        for commit, changed in labelled[-MOST_COMMITS:]:
+            pairs += commits.pairs(commit, changed, chance)
         workspace.index(name)
 
     write_lines(workspace.path("pairs", f"{name}.jsonl"), map(asdict, pairs))

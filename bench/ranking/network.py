@@ -42,7 +42,8 @@ class Network:
     def points(self, cases: Cases) -> Array:
         features = cases.features.astype(np.float32)
         points: Array = features @ (self.direct + self.set_weights)
-        return points + np.maximum(features @ self.inputs, 0) @ self.outputs
+        points += np.maximum(features @ self.inputs, 0) @ self.outputs
+        return points
 
     def fit(self, cases: Cases) -> "Network":
         """By Adam, with a rate that falls to 0."""
@@ -64,7 +65,9 @@ class Network:
         rows = features.reshape(-1, features.shape[2])
         units = np.maximum(rows @ self.inputs, 0)
         sums = self.direct + self.set_weights + self.own_sums[batch.source]
-        points = (features @ sums[:, :, None])[:, :, 0] + (units @ self.outputs).reshape(batch.file_number.shape)
+        points = (features @ sums[:, :, None])[:, :, 0] + (units @ self.outputs).reshape(
+            batch.file_number.shape
+        )
         errors = loss_slopes(np.where(batch.file_number >= 0, points, ABSENT), batch) / BATCH
 
         of_pairs = (errors[:, None, :] @ features)[:, 0, :] * self.is_fitted
@@ -94,7 +97,13 @@ def loss_slopes(points: Array, batch: Cases) -> Array:
     of_file = np.bincount(files.ravel(), chances.ravel())[files]
     unexpected = (chances * ~batch.is_file).sum(axis=1, keepdims=True)
     both = of_file + unexpected
-    pulls = batch.is_file * chances / both / (of_file + OUT_OF_REACH * both) / np.sqrt(batch.expected_files[:, None])
+    pulls = (
+        batch.is_file
+        * chances
+        / both
+        / (of_file + OUT_OF_REACH * both)
+        / np.sqrt(batch.expected_files[:, None])
+    )
     pushes = ~batch.is_file * chances * pulls.sum(axis=1, keepdims=True)
-    slopes = slopes + pushes - pulls * unexpected
-    return slopes.astype(np.float32)
+    slopes += pushes - pulls * unexpected
+    return slopes

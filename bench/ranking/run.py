@@ -35,7 +35,9 @@ def validate(workspace: Workspace, repositories: list[Repository], signals: list
     left_out = cases.load(workspace, [it.name for it in repositories if it.use == "validate"])
     for without in ["", *signals]:
         network = Network(features, Settings(), without).fit(fitted_on)
-        print_table(f"no {without}" if without else "all signals", cases.figures(left_out, network.points(left_out)))
+        print_table(
+            f"no {without}" if without else "all signals", cases.figures(left_out, network.points(left_out))
+        )
 
 
 def write_weights(features: list[Json], network: Network) -> None:
@@ -61,10 +63,14 @@ def write_weights(features: list[Json], network: Network) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("step", choices=["all", *STEPS])
-    parser.add_argument("--folder", type=Path, default=PROJECT / "target/ranking", help="for clones and indexes")
+    parser.add_argument(
+        "--folder", type=Path, default=PROJECT / "target/ranking", help="for clones and indexes"
+    )
     parser.add_argument("--repositories", type=Path, default=HERE / "repositories.tsv")
     parser.add_argument("--programs", type=Path, help="a build to use, in place of making a release build")
-    parser.add_argument("--without", nargs="*", default=[], metavar="SIGNAL", help="also validate without each")
+    parser.add_argument(
+        "--without", nargs="*", default=[], metavar="SIGNAL", help="also validate without each"
+    )
     arguments = parser.parse_args()
     programs = arguments.programs or PROJECT / "target/release"
     workspace = Workspace(arguments.folder.resolve(), programs.resolve())

@@ -101,13 +101,18 @@ def associations(repositories: list[list[Description]]) -> dict[str, str]:
         lift = chance * total / named[name]
         if spread[word, name] >= ASSOCIATION_REPOSITORIES and lift >= LEAST_LIFT and chance >= LEAST_CHANCE:
             found[word].append((-spread[word, name] * math.log(lift), name))
-    return {word: " ".join(name for _, name in sorted(names)[:MOST_ASSOCIATIONS]) for word, names in found.items()}
+    return {
+        word: " ".join(name for _, name in sorted(names)[:MOST_ASSOCIATIONS]) for word, names in found.items()
+    }
 
 
 def learn(workspace: Workspace, repositories: list[Repository]) -> None:
     fitted_on = [it for it in repositories if it.use == "fit"]
     described = [list(descriptions(workspace, it)) for it in fitted_on]
-    tables = {"emphasis": emphasis(described, naming(workspace, fitted_on)), "associations": associations(described)}
+    tables = {
+        "emphasis": emphasis(described, naming(workspace, fitted_on)),
+        "associations": associations(described),
+    }
     for name, table in tables.items():
         rows = "".join(f"{term}\t{row}\n" for term, row in sorted(table.items()))
         (TABLES / f"{name}.txt").write_text(HEADER + rows)

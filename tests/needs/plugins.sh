@@ -5,7 +5,7 @@
 install_plugin_tools() {
   local requirements=host/plugin/templates/python/frame/requirements.txt
   local package=host/plugin/templates/js/frame/package.json.in
-  local from_pip=(ruff==0.17.8 mypy==2.5.0)
+  local from_pip=(ruff==0.17.8 mypy==2.5.0 "numpy>=2.2,<3")
   local from_npm=(eslint@9.39.5 @eslint/js@9.39.5 typescript@7.1.2 @types/node@20.19.43)
   local program pins
   for program in python3 node npm make; do

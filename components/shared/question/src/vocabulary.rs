@@ -52,8 +52,18 @@ const ABBREVIATIONS: &str = "address:addr allocate:alloc allocator:alloc applica
 
 const BRITISH_AND_AMERICAN: [(&str, &str); 4] =
     [("ise", "ize"), ("isi", "izi"), ("isat", "izat"), ("our", "or")];
+/// Endings of a verb and of its noun, which the stemmer keeps apart: "resolve" and "resolution".
+const VERBS_AND_NOUNS: &str = "olve:olution oke:ocation ify:ification ply:plication ribe:ription ert:ersion \
+    end:ension and:ansion ude:usion ide:ision mit:mission uce:uction ume:umption eive:eption ose:osition \
+    ine:inition are:arison ster:stration eate:eation ore:orage ail:ailure over:overy yze:ysis ire:isition \
+    ire:iry roy:ruction";
+/// Verbs with the forms that the stemmer does not know.
+const IRREGULAR_VERBS: &str = "bind:bound build:built catch:caught choose:chosen choose:choice draw:drawn \
+    find:found freeze:frozen hide:hidden hold:held keep:kept lose:lost send:sent show:shown throw:thrown \
+    write:written override:overridden overwrite:overwritten break:broken";
 /// How surely each sort of variant means the same as the word.
 const SPELLING: f32 = 0.9;
+const OTHER_FORM: f32 = 0.8;
 const ABBREVIATION: f32 = 0.6;
 /// From an action to what does it, or back: "parse" and "parser".
 const DOER: f32 = 0.5;
@@ -111,6 +121,7 @@ pub fn variants(word: &str, stem: &str) -> Vec<(String, f32)> {
             found.push((term(long), ABBREVIATION));
         }
     }
+    found.extend(other_forms(word).iter().map(|form| (term(form), OTHER_FORM)));
     // The stemmer keeps "parser" apart from "parse", and "router" from "routing".
     match stem.strip_suffix("er").or_else(|| stem.strip_suffix("or")) {
         Some(root) if root.len() >= 4 => found.push((term(&format!("{root}ing")), DOER)),
@@ -127,6 +138,26 @@ pub fn variants(word: &str, stem: &str) -> Vec<(String, f32)> {
     found
 }
 
+/// The noun of a verb or its past, and the other way round. Most are no words, and so match nothing.
+fn other_forms(word: &str) -> Vec<String> {
+    let roots = ["s", "ed", "ing"].iter().filter_map(|ending| word.strip_suffix(ending));
+    let restored = roots.flat_map(|root| match root.strip_suffix("ie").or(root.strip_suffix('i')) {
+        Some(start) => [format!("{start}y"), root.to_owned()],
+        None => [format!("{root}e"), root.to_owned()],
+    });
+    let mut forms = Vec::new();
+    for plain in restored.chain([word.to_owned()]) {
+        for (list, shortest_start) in [(VERBS_AND_NOUNS, 1), (IRREGULAR_VERBS, 0)] {
+            let pairs = list.split(' ').filter_map(|pair| pair.split_once(':'));
+            for (from, to) in pairs.flat_map(|(verb, other)| [(verb, other), (other, verb)]) {
+                let start = plain.strip_suffix(from).filter(|start| start.len() >= shortest_start);
+                forms.extend(start.map(|start| [start, to].concat()));
+            }
+        }
+    }
+    forms
+}
+
 #[test]
 fn words_reach_their_other_spellings() {
     for (word, other) in [
@@ -135,6 +166,10 @@ fn words_reach_their_other_spellings() {
         ("routing", "router"),
         ("parser", "parse"),
         ("ctx", "context"),
+        ("resolved", "resolution"),
+        ("verifies", "verification"),
+        ("registration", "register"),
+        ("thrown", "throw"),
     ] {
         assert!(variants(word, &term(word)).iter().any(|variant| variant.0 == term(other)), "{word}");
     }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::candidates::{Candidate, Candidates};
 use super::features::Feature;
+use crate::snapshot::FileId;
 
 /// The start of a doc comment says what the code is for.
 const SUMMARY_BYTES: usize = 240;
@@ -53,17 +54,22 @@ struct Reader<'a> {
     weights: Vec<f32>,
     joined: Concepts,
     in_title: Concepts,
+    /// The first half of the keywords.
+    early: Concepts,
 }
 
-pub fn add(candidates: &mut Candidates) {
+pub fn add(candidates: &mut Candidates, file_names: &FxHashMap<FileId, String>) {
     let Candidates { concepts, matches, chunks, .. } = candidates;
     let mut reader = Reader::new(concepts, &matches.weights, matches.weight(1, 1));
     let heaviest = matches.heaviest();
     for found in chunks.values_mut() {
-        reader.read(found, heaviest);
+        reader.read(found, &file_names[&found.file], heaviest);
     }
     use Feature::*;
     for feature in [Name, NameByTitle, Owner, Doc, BestLine, BestLines, Pairs, Joined, Decides, InString] {
+        candidates.scale_to_best(feature, heaviest);
+    }
+    for feature in [InLabels, EarlyInLabels, EarlyCovered] {
         candidates.scale_to_best(feature, heaviest);
     }
     for feature in [Synonyms, Associations] {
@@ -86,13 +92,16 @@ impl<'a> Reader<'a> {
             weights: Vec::new(),
             joined: 0,
             in_title: 0,
+            early: 0,
         };
+        let keywords = concepts.iter().filter(|concept| !concept.joined).count();
         let weighed =
             concepts.iter().zip(weights).filter(|(concept, weight)| !concept.joined || **weight > 0.0);
         for (place, (concept, &weight)) in weighed.take(Concepts::BITS as usize).enumerate() {
             let bit = 1 << place;
             reader.weights.push(if weight > 0.0 { weight } else { 0.5 * concept.emphasis * rarest });
             reader.joined |= if concept.joined { bit } else { 0 };
+            reader.early |= if 2 * place < keywords { bit } else { 0 };
             reader.in_title |= if concept.in_title { bit } else { 0 };
             for (term, _) in concept.terms() {
                 reader.by_term.entry(term).or_default().itself |= bit;
@@ -147,7 +156,7 @@ impl<'a> Reader<'a> {
         label
     }
 
-    fn read(&mut self, candidate: &mut Candidate, heaviest: f32) {
+    fn read(&mut self, candidate: &mut Candidate, file_name: &str, heaviest: f32) {
         let (owner, name) = candidate.owner_and_name();
         let (owner, name) = (self.label(owner), self.label(name));
         let doc = &candidate.record.doc;
@@ -155,12 +164,19 @@ impl<'a> Reader<'a> {
         let mut all = self.read_lines(candidate);
         all.add(owner.found);
 
+        let file_name = self.label(file_name);
         let in_name = name.found.itself;
+        let in_labels = in_name | owner.found.itself | doc.found.itself;
         let bits = (0..self.weights.len()).filter(|place| in_name >> place & 1 == 1);
         let rarest_in_name = bits.map(|place| self.weights[place]).fold(0.0, f32::max);
         let values = [
             (Feature::Name, self.weight(in_name)),
             (Feature::NameShare, name.share),
+            (Feature::InLabels, self.weight(in_labels | file_name.found.itself)),
+            (Feature::EarlyInLabels, self.weight(in_labels & self.early)),
+            (Feature::EarlyCovered, self.weight(all.itself & self.early)),
+            (Feature::OwnerRelated, owner.related_share),
+            (Feature::FileNameRelated, file_name.related_share),
             (Feature::WholeName, f32::from(name.share == 1.0) * (self.weight(in_name) / heaviest).min(1.0)),
             (Feature::NameByTitle, self.weight((in_name | owner.found.itself) & self.in_title)),
             (Feature::RarestInName, rarest_in_name / heaviest),

@@ -41,6 +41,7 @@ features! {
         /// Its score against that of its file's best chunk.
         BestOfFile,
         Covered,
+        EarlyCovered,
         ChunkByTitle,
         ChunkByCode,
     }
@@ -48,8 +49,17 @@ features! {
         Name, NameShare, WholeName, NameByTitle,
         /// A part of its name is one that few chunks have.
         RarestInName,
+        /// The share of its letters that the question spells, as "file path" does those of `filepath`.
+        NameSpelt,
+        /// The question's first words, which usually say what it is about, are in its name, owner or doc.
+        EarlyInLabels,
+        /// Any words are in its name, owner, doc or file's name.
+        InLabels,
     }
-    "owner" "its class or module has the question's words" { Owner, OwnerShare, NamedOwner, }
+    "owner" "its class or module has the question's words" { Owner, OwnerShare, NamedOwner, OwnerRelated,
+        /// The score of the chunk that heads its class.
+        OwnerChunk,
+ }
     "doc" "its doc comment has the question's words" { Doc, DocShare, }
     "together" "it has the question's words close together" { BestLine, BestLines, Pairs, Joined, }
     "decides" "it has them where it tests, returns or raises, or in a string" { Decides, InString, }
@@ -64,7 +74,13 @@ features! {
     }
     "topic" "the file uses them more than the repository does" { Topic, }
     "file-name" "the file's name is made of the question's words" {
-        FileName, FileNameShare, FileNameByTitle,
+        FileName, FileNameShare, FileNameByTitle, FileNameRelated,
+        /// It has words that few other files' names have.
+        RareFileName,
+        RareFileNameByTitle,
+        /// It is of several words, and the question has it as it is written.
+        WrittenFileName,
+
     }
     "folder" "a folder's name has the question's words" { Folder, }
     "defines" "it or its file defines a symbol that the question names" {
@@ -78,6 +94,9 @@ features! {
     "test" "it is a test" { Test, }
     "aside" "it is prose, an example, settings, declarations, generated or vendored" {
         Docs, Example, Config, Generated, Declarations,
+        /// The question is a report, and it is not source.
+        AsideInReport,
+
     }
     "shape" "what sort of definition it is, and how long" {
         Preamble,

@@ -3,6 +3,7 @@
 use inquest_question::Reading;
 
 use super::candidates::Candidates;
+use super::file_names::telling_names;
 use super::{close_reading, links, meaning, named_symbols, nature, places, quotations, shortlist, wording};
 use crate::{Error, Query, Snapshot};
 
@@ -21,8 +22,9 @@ pub fn gather<'a>(
 
     // No candidate is added from here on.
     candidates.share_features_of_files();
-    wording::add(&mut candidates);
-    close_reading::add(&mut candidates);
+    let file_names = telling_names(snapshot, candidates.chunks.values().map(|found| found.file))?;
+    wording::add(&mut candidates, &file_names);
+    close_reading::add(&mut candidates, &file_names);
     named_symbols::add_members_and_users(&mut candidates);
     meaning::credit_those_without_vectors(&mut candidates, query);
     nature::add(&mut candidates);

@@ -55,6 +55,9 @@ pub struct FileMatch {
     pub topic: f32,
     /// The weight of the question's words in its folders.
     pub folder: f32,
+    /// The same for its name, with each word as rare as it is among names, and for those of a title alone.
+    pub name: f32,
+    pub name_by_title: f32,
 }
 
 pub struct Matches {
@@ -120,6 +123,8 @@ impl Matches {
         self.weights.push(if occurrences.is_empty() { 0.0 } else { weight });
         let by_chance =
             SMOOTHING * (1.0 + occurrences.iter().map(|(_, [body, ..])| body).sum::<f32>()) / self.length;
+        let namesakes = by_file().filter(|group| matches!(group[0].1, [.., stem, _] if stem > 0.0)).count();
+        let name_weight = weight * rarity(namesakes, self.files.len()) / rarity(1, self.files.len());
         let usual_chunk = self.length / self.chunks.len() as f32;
         let usual_file = self.length / self.files.len() as f32;
 
@@ -168,6 +173,8 @@ impl Matches {
             found.by_code += score * f32::from(concept.in_code);
             found.topic += concept.emphasis * (in_text / by_chance).ln_1p();
             found.folder += weight * folder;
+            found.name += name_weight * stem;
+            found.name_by_title += name_weight * stem * f32::from(concept.in_title);
         }
     }
 }

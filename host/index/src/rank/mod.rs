@@ -24,6 +24,7 @@ mod quotations;
 mod requests;
 mod search;
 mod shortlist;
+mod spelling;
 mod strength;
 mod survey;
 pub mod tuning;

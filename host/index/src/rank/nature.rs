@@ -74,6 +74,7 @@ fn add_purpose(snapshot: &Snapshot, question: &SearchTerms, found: &mut Candidat
     let requested = request_for(question, purpose);
     found.features[feature] = 1.0 - requested;
     found.features[Feature::RequestedKind] = (2.0 * requested - 1.0).max(0.0);
+    found.features[Feature::AsideInReport] = f32::from(question.is_report);
     found.features[Feature::HintedKind] = f32::from(requested > 0.0);
 }
 

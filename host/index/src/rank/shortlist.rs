@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::candidates::Candidates;
-use super::file_names::Spellings;
+use super::spelling::Spellings;
+use crate::files::module_stem;
 use crate::snapshot::{ChunkId, FileId};
 use crate::store::record::Role;
 use crate::{Error, Purpose, Query};
@@ -76,8 +77,9 @@ fn ranked(candidates: &Candidates, most_files: usize) -> Vec<Ranked> {
     let best_file = best(&|file| matches.files[file].score);
     let spellings = Spellings::new(&candidates.concepts, &matches.weights);
     let of_file = |file: FileId| {
-        let spelt = spellings.of(&snapshot.files()[file].path);
+        let spelt = spellings.of(module_stem(&snapshot.files()[file].path));
         let by_name = spelt.share * (spelt.weight / matches.heaviest()).min(1.0);
+        let by_name = by_name.max((matches.files[file].name / matches.heaviest()).min(1.0));
         0.6 * matches.files[file].score / best_file + 0.4 * by_name
     };
     let with_best_chunk =

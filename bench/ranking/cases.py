@@ -17,6 +17,8 @@ SOURCES = ["long", "topic", "plain", "report", "commit", "doc", "test"]
 MOST_CANDIDATES = 112
 DEPTH = 10
 ABSENT = -1e4
+# As in `host/index/src/rank/model.rs`.
+SUPPORT = 2.0
 
 
 @dataclass(frozen=True)
@@ -72,22 +74,26 @@ def load(workspace: Workspace, names: Iterable[str]) -> Cases:
     return joined(Cases(**np.load(workspace.path("cases", f"{name}.npz"))) for name in names)
 
 
-def ranked(points: Array, file: Array) -> tuple[Array, Array]:
+def ranked(points: Array, file: Array, support: Array) -> tuple[Array, Array]:
     """One pair's candidates in the order that search gives them, and the best of each file in order."""
     points = points[file >= 0].astype(np.float64)
     file = file[file >= 0]
     order = np.argsort(-points, kind="stable")
     best = order[np.unique(file[order], return_index=True)[1]]
     points[best] += np.log(np.bincount(file, np.exp(points - points[best][file])))
+    if len(best):
+        first = best[points[best].argmax()]
+        others = best[best != first]
+        points[others] = np.minimum(points[others] + SUPPORT * support[others], points[first] - 1e-6)
     return np.argsort(-points, kind="stable"), best[np.argsort(-points[best], kind="stable")]
 
 
-def figures(cases: Cases, points: Array) -> dict[str, dict[str, float]]:
-    """For each source, the means over its pairs."""
+def figures(cases: Cases, points: Array, support: Array) -> dict[str, dict[str, float]]:
+    """For each source, the means over its pairs. `support` is the feature `FileCalled`."""
     gains = 1 / np.log2(np.arange(DEPTH) + 2)
     found: dict[str, dict[str, list[float]]] = {}
     for row in range(len(cases)):
-        chunks, files = ranked(points[row], cases.file_number[row])
+        chunks, files = ranked(points[row], cases.file_number[row], support[row])
         file_hits = cases.is_file[row][files[:DEPTH]]
         chunk_hits = cases.is_chunk[row][chunks[:DEPTH]]
         of_pair = {

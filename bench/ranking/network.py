@@ -23,6 +23,7 @@ class Settings:
     steps: int = 2500
     rate: float = 0.01
     decay: float = 5e-3
+    direct_decay: float = 1e-3
     seed: int = 0
 
 
@@ -77,7 +78,7 @@ class Network:
         of_units = errors.reshape(-1, 1) * (units > 0) * self.outputs
         decay = self.settings.decay
         return [
-            of_pairs.sum(axis=0) + decay * self.direct,
+            of_pairs.sum(axis=0) + self.settings.direct_decay * self.direct,
             rows.T @ of_units * self.is_fitted[:, None] + decay * self.inputs,
             errors.reshape(-1) @ units + decay * self.outputs,
             own_sums + decay * self.own_sums,

@@ -33,10 +33,11 @@ def validate(workspace: Workspace, repositories: list[Repository], signals: list
     features = json.loads(workspace.measure("features"))
     fitted_on = cases.load(workspace, [it.name for it in repositories if it.use == "fit"])
     left_out = cases.load(workspace, [it.name for it in repositories if it.use == "validate"])
+    support = left_out.features[:, :, [it["name"] for it in features].index("FileCalled")]
     for without in ["", *signals]:
         network = Network(features, Settings(), without).fit(fitted_on)
         print_table(
-            f"no {without}" if without else "all signals", cases.figures(left_out, network.points(left_out))
+            f"no {without}" if without else "all signals", cases.figures(left_out, network.points(left_out), support)
         )
 
 

@@ -66,7 +66,7 @@ class Fitting(unittest.TestCase):
 
         def first(without: str) -> float:
             network = Network(described, Settings(steps=600), without).fit(cases)
-            return figures(cases, network.points(cases))["long"]["chunk first"]
+            return figures(cases, network.points(cases), np.zeros((200, 8)))["long"]["chunk first"]
 
         self.assertGreater(first(""), 0.9)
         self.assertLess(first("telling"), 0.3)

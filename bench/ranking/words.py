@@ -18,7 +18,7 @@ PRIOR_SIGHTINGS = 12
 FULL_RATE = 0.45
 # It is expected to have that rate if this share of the repositories that say it also name something by it.
 FULL_NAMING = 0.5
-LEAST_EMPHASIS = 0.12
+LEAST_RATE = 0.12
 MOST_ASSOCIATIONS = 4
 ASSOCIATION_REPOSITORIES = 3
 # How many times likelier than by chance an associated word must be, and how likely at least.
@@ -61,7 +61,7 @@ def naming(workspace: Workspace, repositories: list[Repository]) -> dict[str, fl
 
 
 def emphasis(repositories: list[list[Description]], priors: dict[str, float]) -> dict[str, str]:
-    """In percent. A repository counts by the root of its sightings, so that a word's home does not decide."""
+    """The root of the rate, in percent. A repository counts by the root of its sightings, so that a word's home does not decide."""
     weights: defaultdict[str, float] = defaultdict(float)
     rates: defaultdict[str, float] = defaultdict(float)
     for described in repositories:
@@ -75,7 +75,7 @@ def emphasis(repositories: list[list[Description]], priors: dict[str, float]) ->
     table = {}
     for term, prior in priors.items():
         rate = (rates[term] / FULL_RATE + PRIOR_SIGHTINGS * prior) / (weights[term] + PRIOR_SIGHTINGS)
-        table[term] = str(round(100 * min(1.0, max(LEAST_EMPHASIS, rate))))
+        table[term] = str(round(100 * math.sqrt(min(1.0, max(LEAST_RATE, rate)))))
     return table
 
 

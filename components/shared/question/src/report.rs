@@ -2,6 +2,8 @@
 
 /// A first paragraph with no more bytes than this may be one sentence that was wrapped.
 const LONGEST_WRAPPED_QUESTION: usize = 300;
+/// A report has at least this many keywords of its author's.
+const FEWEST_KEYWORDS: usize = 8;
 /// A heading of a template has no more words than this, and neither has a line that gives a version.
 const LONGEST_LABEL: usize = 6;
 /// How the name of an error ends, or the word that a log puts before one.
@@ -53,6 +55,21 @@ pub fn parts(text: &str) -> Vec<(Part, String)> {
         parts.extend(part.map(|part| (part, without_links(bare))));
     }
     parts
+}
+
+/// Whether it has a title and enough of its author's own words. A trace or a log by itself has not.
+pub fn is_report(parts: &[(Part, String)]) -> bool {
+    let has = |wanted: Part| parts.iter().any(|(part, _)| *part == wanted);
+    let has_log = has(Part::Log);
+    let is_written = |(part, line): &&(Part, String)| match part {
+        Part::Title => !has_log || !is_message(line),
+        // Some traces have lines that look like code, or like words with no grammar.
+        Part::Prose => !has_log || line.split(' ').any(inquest_words::is_stop_word),
+        Part::Code => !has_log,
+        Part::Message | Part::Log => false,
+    };
+    let written: Vec<&str> = parts.iter().filter(is_written).map(|(_, line)| line.as_str()).collect();
+    has(Part::Title) && inquest_words::keywords(&written.join("\n")).len() >= FEWEST_KEYWORDS
 }
 
 fn is_one_sentence(text: &str) -> bool {
@@ -151,4 +168,13 @@ fn a_report_is_cut_into_its_parts_and_loses_its_template() {
 #[test]
 fn a_wrapped_sentence_has_no_title() {
     assert_eq!(parts("how is the tax\nof a cart rounded?")[0].0, Part::Prose);
+}
+
+#[test]
+fn a_trace_is_a_report_only_with_its_authors_words() {
+    let trace = "panic: runtime error: invalid memory address or nil pointer dereference\n\
+        goroutine 1 [running]:\nshop.(*Cart).Total(0x0)\n\t/app/shop/cart.go:12 +0x1d";
+    assert!(!is_report(&parts(trace)) && !is_report(&parts(&format!("why does this crash?\n{trace}"))));
+    let words = "Empty carts crash\nIt happens when a guest opens the basket page before adding a product.";
+    assert!(is_report(&parts(&format!("{words}\n{trace}"))));
 }

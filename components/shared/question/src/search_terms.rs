@@ -14,8 +14,6 @@ const MOST_KEYWORDS: usize = 80;
 const MOST_JOINED: usize = 60;
 const MOST_SYMBOLS: usize = 24;
 const JOINED_EMPHASIS: f32 = 0.5;
-/// Pasted text with fewer keywords of its author's than this is a bare trace or log, and no report.
-const FEWEST_IN_A_REPORT: usize = 8;
 /// What people call a repository as a whole.
 const REPOSITORY_WORDS: [&str; 8] =
     ["project", "repository", "repo", "codebase", "library", "tool", "program", "overview"];
@@ -78,9 +76,7 @@ impl SearchTerms {
         }
         let words = concepts.iter().filter(|it| !it.is_vague || !it.word.starts_with(is_ideograph)).count();
         let wordiness = ((words as f32 - 4.0) / 8.0).clamp(0.0, 1.0);
-        let written = text_of(&parts, &[Part::Title, Part::Prose, Part::Code]);
-        let title = text_of(&parts, &[Part::Title]);
-        let is_report = !title.is_empty() && inquest_words::keywords(&written).len() >= FEWEST_IN_A_REPORT;
+        let is_report = report::is_report(&parts);
         join_particles(&simple_words(&sentences), &mut concepts);
         join_neighbours(&simple_words(&sentences), &mut concepts);
 
@@ -233,7 +229,7 @@ fn keyword_concepts(parts: &[(Part, String)]) -> Vec<Concept> {
         let word = keyword.text.to_lowercase();
         let emphasis = vocabulary::emphasis(&word, &term);
         let is_vague = emphasis <= vocabulary::VAGUE_EMPHASIS;
-        let has_relatives = !keyword.compound && !is_vague && prominence > 0.5;
+        let has_relatives = word.is_ascii() && !keyword.compound && !is_vague && prominence > 0.5;
         concepts.push(Concept {
             text: keyword.text.to_owned(),
             variants: if keyword.compound { Vec::new() } else { vocabulary::variants(&word, &term) },
@@ -270,7 +266,7 @@ fn translate(language: &str, text: &str, concepts: &mut Vec<Concept>) {
         }
     }
     for concept in concepts.iter_mut().filter(|concept| concept.is_vague) {
-        concept.emphasis = concept.emphasis.min(vocabulary::VAGUE_EMPHASIS);
+        concept.emphasis = concept.emphasis.min(vocabulary::LEAST_EMPHASIS);
     }
 }
 
@@ -329,7 +325,7 @@ fn join_neighbours(words: &[&str], concepts: &mut Vec<Concept>) {
             variants: Vec::new(),
             related: Vec::new(),
             joined: true,
-            emphasis: JOINED_EMPHASIS * members().map(|member| member.emphasis).fold(0.3, f32::max),
+            emphasis: JOINED_EMPHASIS * members().map(|member| member.emphasis).fold(vocabulary::LEAST_EMPHASIS, f32::max),
             in_title: members().filter(|member| member.in_title).count() >= 2,
             in_code: false,
             is_vague: false,
@@ -380,7 +376,7 @@ fn a_question_in_another_language_has_english_variants_and_no_small_words() {
 #[test]
 fn the_title_of_a_report_counts_most_and_its_log_least() {
     let terms = SearchTerms::new(
-        "Coupons vanish\nThe docs for the basket say that vouchers stack.\n```\nwallet.redeem(\"a gift\")\n```\n\
+        "Coupons vanish\nThe docs for the basket page say that old vouchers stack.\n```\nwallet.redeem(\"a gift\")\n```\n\
          at ledger (a.js:3)",
     );
     let emphasis = |word| terms.concepts.iter().find(|concept| concept.word == word).unwrap().emphasis;

@@ -27,7 +27,8 @@ const WORDS_OF_ASKING: [&str; 16] = [
 /// Things in programs that only share a stem with one of those.
 const NOT_ASKING: [&str; 3] = ["response", "locator", "location"];
 /// A word with no more emphasis than this is vague.
-pub const VAGUE_EMPHASIS: f32 = 0.3;
+pub const VAGUE_EMPHASIS: f32 = 0.45;
+pub const LEAST_EMPHASIS: f32 = 0.3;
 
 /// Each line has words that programmers use for one another.
 const SYNONYMS: &str = include_str!("../words/synonyms.txt");
@@ -77,9 +78,8 @@ pub fn term(text: &str) -> String {
 
 /// From 0 to 1: how much a lowercased word says about which code is meant, however rare it is.
 pub fn emphasis(word: &str, stem: &str) -> f32 {
-    let learned = learned::emphasis(stem).unwrap_or(1.0);
     let is_asking = WORDS_OF_ASKING.contains(&stem) && !NOT_ASKING.iter().any(|name| word.starts_with(name));
-    if is_asking { learned.min(VAGUE_EMPHASIS) } else { learned }
+    if is_asking { LEAST_EMPHASIS } else { learned::emphasis(stem).unwrap_or(1.0) }
 }
 
 /// The terms that code may have in place of this one, although they do not mean quite the same.

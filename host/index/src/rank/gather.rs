@@ -22,6 +22,7 @@ pub fn gather<'a>(
 
     // No candidate is added from here on.
     candidates.share_features_of_files();
+    links::take_roots(&mut candidates);
     let file_names = telling_names(snapshot, candidates.chunks.values().map(|found| found.file))?;
     wording::add(&mut candidates, &file_names);
     close_reading::add(&mut candidates, &file_names);

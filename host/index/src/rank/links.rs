@@ -64,13 +64,23 @@ pub fn add(candidates: &mut Candidates, shortlist: &[Ranked]) -> Result<(), Erro
             candidates
                 .chunks
                 .entry(chunk)
-                .and_modify(|found| found.features[feature] = share.min(1.0).sqrt());
+                .and_modify(|found| found.features[feature] = share.min(1.0));
         }
     }
     links.add_files_used_by(candidates, &others)?;
     add_files_named_by_tests(candidates, &tests);
     add_callers_and_siblings(candidates, &others);
     add_centrality(candidates)
+}
+
+/// Most shares are small, and the first link says more than each further one.
+pub fn take_roots(candidates: &mut Candidates) {
+    use Feature::*;
+    for found in candidates.chunks.values_mut() {
+        for feature in [Called, Calls, FileCalled, FileTested, Imported, Siblings, Tested] {
+            found.features[feature] = found.features[feature].sqrt();
+        }
+    }
 }
 
 fn seeds(ranked: &[Ranked], count: usize) -> Vec<Seed> {

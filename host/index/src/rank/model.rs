@@ -19,6 +19,9 @@ pub const SET: [(Feature, f32); 6] = [
     (Feature::Imports, -2.0),
 ];
 
+/// What `FileCalled` adds once the first file is settled. `bench/ranking/cases.py` has the same number.
+pub const SUPPORT: f32 = 2.0;
+
 /// The points that each feature gives.
 pub fn points(features: &Features) -> Features {
     let mut units = [0.0f32; UNITS];

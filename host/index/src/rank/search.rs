@@ -1,11 +1,12 @@
 //! Puts the candidates in order, and scores them.
 
 use inquest_question::Reading;
+use rustc_hash::FxHashSet;
 
 use super::candidates::{Candidate, Candidates};
-use super::features::{Features, GROUPS};
+use super::features::{Feature, Features, GROUPS};
 use super::gather::gather;
-use super::model::{self, DECISIVE};
+use super::model::{self, DECISIVE, SUPPORT};
 use super::query::{Hit, Query, Signal};
 use super::strength::strength;
 use crate::{Error, Snapshot};
@@ -18,6 +19,8 @@ struct Ranked<'a> {
     of_features: Features,
     /// What a file's best chunk gains because the answer may be in one of its others.
     for_its_file: f32,
+    /// What it gains because the best matches use its file.
+    as_support: f32,
     points: f32,
 }
 
@@ -61,13 +64,26 @@ fn rank<'a>(candidates: &'a Candidates, per_file: usize) -> Vec<Ranked<'a>> {
         ranked.extend(chunks.into_iter().take(per_file));
     }
     ranked.sort_unstable_by(by_points);
+    raise_supporting_files(&mut ranked);
+    ranked.sort_by(|a, b| b.points.total_cmp(&a.points));
     ranked
+}
+
+/// After the first file, a reader needs the files that it builds on more than its rivals. None overtakes it.
+fn raise_supporting_files(ranked: &mut [Ranked]) {
+    let Some((first, rest)) = ranked.split_first_mut() else { return };
+    let mut seen = FxHashSet::from_iter([first.candidate.file]);
+    for found in rest.iter_mut().filter(|found| seen.insert(found.candidate.file)) {
+        let raised = found.points + SUPPORT * found.candidate.features[Feature::FileCalled];
+        found.as_support = raised.min(first.points) - found.points;
+        found.points = raised.min(first.points);
+    }
 }
 
 impl<'a> Ranked<'a> {
     fn new(candidate: &'a Candidate) -> Self {
         let of_features = model::points(&candidate.features);
-        Ranked { candidate, of_features, for_its_file: 0.0, points: of_features.0.iter().sum() }
+        Ranked { candidate, of_features, for_its_file: 0.0, as_support: 0.0, points: of_features.0.iter().sum() }
     }
 
     /// Its points, with the decisive features brought down to the size of the others.
@@ -90,6 +106,7 @@ impl<'a> Ranked<'a> {
             );
         }
         add("best-of-file", self.for_its_file, "it stands for the other good chunks of its file");
+        add("supports", self.as_support, "the best matches build on its file");
         signals.sort_by(|a, b| b.value.abs().total_cmp(&a.value.abs()));
         signals
     }

@@ -70,7 +70,7 @@ def main() -> None:
     parser.add_argument("--repositories", type=Path, default=HERE / "repositories.tsv")
     parser.add_argument("--programs", type=Path, help="a build to use, in place of making a release build")
     parser.add_argument(
-        "--without", nargs="*", default=[], metavar="SIGNAL", help="also validate without each"
+        "--without", nargs="*", default=[], metavar="SIGNAL[,SIGNAL]", help="also validate without each"
     )
     arguments = parser.parse_args()
     programs = arguments.programs or PROJECT / "target/release"

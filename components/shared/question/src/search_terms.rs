@@ -325,7 +325,8 @@ fn join_neighbours(words: &[&str], concepts: &mut Vec<Concept>) {
             variants: Vec::new(),
             related: Vec::new(),
             joined: true,
-            emphasis: JOINED_EMPHASIS * members().map(|member| member.emphasis).fold(vocabulary::LEAST_EMPHASIS, f32::max),
+            emphasis: JOINED_EMPHASIS
+                * members().map(|member| member.emphasis).fold(vocabulary::LEAST_EMPHASIS, f32::max),
             in_title: members().filter(|member| member.in_title).count() >= 2,
             in_code: false,
             is_vague: false,

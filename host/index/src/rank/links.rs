@@ -61,10 +61,7 @@ pub fn add(candidates: &mut Candidates, shortlist: &[Ranked]) -> Result<(), Erro
     }
     for (feature, shares) in [(Feature::Called, called), (Feature::Tested, tested)] {
         for (chunk, share) in shares {
-            candidates
-                .chunks
-                .entry(chunk)
-                .and_modify(|found| found.features[feature] = share.min(1.0));
+            candidates.chunks.entry(chunk).and_modify(|found| found.features[feature] = share.min(1.0));
         }
     }
     links.add_files_used_by(candidates, &others)?;

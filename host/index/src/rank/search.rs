@@ -83,7 +83,13 @@ fn raise_supporting_files(ranked: &mut [Ranked]) {
 impl<'a> Ranked<'a> {
     fn new(candidate: &'a Candidate) -> Self {
         let of_features = model::points(&candidate.features);
-        Ranked { candidate, of_features, for_its_file: 0.0, as_support: 0.0, points: of_features.0.iter().sum() }
+        Ranked {
+            candidate,
+            of_features,
+            for_its_file: 0.0,
+            as_support: 0.0,
+            points: of_features.0.iter().sum(),
+        }
     }
 
     /// Its points, with the decisive features brought down to the size of the others.

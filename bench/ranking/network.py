@@ -33,7 +33,9 @@ class Network:
         self.settings = settings
         self.random = np.random.default_rng(settings.seed)
         self.set_weights = np.array([it["set_weight"] or 0 for it in features], dtype=np.float32)
-        self.is_fitted = np.array([it["set_weight"] is None and it["signal"] not in without.split(",") for it in features])
+        self.is_fitted = np.array(
+            [it["set_weight"] is None and it["signal"] not in without.split(",") for it in features]
+        )
         self.direct = np.zeros(len(features), dtype=np.float32)
         self.inputs = self.random.normal(0, 0.1, (len(features), settings.units)).astype(np.float32)
         self.inputs[~self.is_fitted] = 0

@@ -37,7 +37,8 @@ def validate(workspace: Workspace, repositories: list[Repository], signals: list
     for without in ["", *signals]:
         network = Network(features, Settings(), without).fit(fitted_on)
         print_table(
-            f"no {without}" if without else "all signals", cases.figures(left_out, network.points(left_out), support)
+            f"no {without}" if without else "all signals",
+            cases.figures(left_out, network.points(left_out), support),
         )
 
 

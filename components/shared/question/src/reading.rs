@@ -9,8 +9,8 @@ use crate::places::{self, FileNames, Place};
 use crate::search_terms::SearchTerms;
 use crate::{follow_up, precedent, subject};
 
-/// A question with more words than this is nothing like those that the subject's model was fitted on.
-const LONGEST_TRIMMED: usize = 40;
+/// A question with more words than this is nothing like those that the models of its subject and its lines were fitted on.
+const LONGEST_TRIMMED: usize = 22;
 /// With this chance, a question may as well be of a kind that is not its likeliest.
 const FAIR_CHANCE: f32 = 0.3;
 
@@ -52,11 +52,15 @@ impl<'a> Reading<'a> {
     pub fn subject(&self) -> String {
         let words = self.text.split_whitespace().count();
         let is_one_name = words == 1 && !self.text.contains('?');
-        if is_one_name || words > LONGEST_TRIMMED || self.has_pasted_text() || self.other_language().is_some()
-        {
+        if is_one_name || self.is_long() || self.has_pasted_text() || self.other_language().is_some() {
             return self.text.to_owned();
         }
         subject::subject(self.text)
+    }
+
+    /// Whether it is a paragraph, which search reads better whole.
+    pub fn is_long(&self) -> bool {
+        self.text.split_whitespace().count() > LONGEST_TRIMMED
     }
 
     /// Whether its subject is one name that is written as code, or its only word.

@@ -1,11 +1,11 @@
-//! A pasted report or trace: the functions to look at first, in the order that search gives them.
+//! A pasted report or trace, or a long question: the functions to look at first, in the order that search gives them.
 
 use inquest_sdk::Host;
 
 use crate::passages::{Passage, Ranking};
 use crate::search::Search;
 
-const FUNCTIONS: usize = 5;
+const FUNCTIONS: usize = 7;
 
 pub fn gather(search: &mut Search<impl Host>, ranking: &Ranking) -> Result<(), String> {
     let mut passages: Vec<Passage> = Vec::new();
@@ -24,6 +24,7 @@ pub fn gather(search: &mut Search<impl Host>, ranking: &Ranking) -> Result<(), S
             }));
         }
     }
+    search.achieved("shown_chance", passages.iter().map(|passage| passage.chance).sum::<f32>());
     let citations = ranking.citations(search, &passages, "answer")?;
     search.cite(citations)
 }

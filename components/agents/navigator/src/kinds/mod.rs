@@ -22,6 +22,7 @@ use crate::search::Search;
 
 /// For a preset that does not set `results`.
 const DEFAULT_RESULTS: u32 = 8;
+const EVEN_CHANCE: f32 = 0.5;
 const CHUNKS_FOLLOWED_BACK: usize = 3;
 
 pub fn gather(search: &mut Search<impl Host>) -> Result<(), String> {
@@ -41,6 +42,10 @@ pub fn gather(search: &mut Search<impl Host>) -> Result<(), String> {
     let mut kinds = search.reading.kinds().iter().map(|(kind, _)| *kind);
     search.kind = kinds.find(|kind| by_words.contains(kind)).unwrap_or(QuestionKind::Explain);
 
+    if search.reading.is_long() && search.kind != QuestionKind::Issue {
+        search.kind = QuestionKind::Explain;
+    }
+
     let ranking = Ranking::new(search)?;
     match search.kind {
         QuestionKind::Flow => flow::gather(search, &ranking)?,
@@ -49,6 +54,7 @@ pub fn gather(search: &mut Search<impl Host>) -> Result<(), String> {
         QuestionKind::List => list::gather(search, &ranking)?,
         QuestionKind::HowTo => howto::gather(search, &ranking)?,
         QuestionKind::Issue => issue::gather(search, &ranking)?,
+        _ if search.reading.is_long() => issue::gather(search, &ranking)?,
         _ => explain::gather(search, &ranking)?,
     }
     search.achieved(&format!("as_{}", search.kind.name()), true);
@@ -61,17 +67,20 @@ fn gather_by_name(search: &mut Search<impl Host>) -> Result<bool, String> {
         search.achieved("as_change", true);
         return Ok(true);
     }
+    // A guess at such a kind is worth acting on only if the question names something.
+    if search.reading.chance_of(search.kind) < EVEN_CHANCE
+        && search.reading.symbols().is_empty()
+        && !search.reading.subject().is_empty()
+        && relations::KINDS.contains(&search.kind)
+    {
+        return Ok(false);
+    }
     let is_gathered = match search.kind {
         QuestionKind::Overview => overview::gather(search)?,
         QuestionKind::Why => why::gather(search)?,
         QuestionKind::Change => change::gather(search)?,
         QuestionKind::People => people::gather(search)?,
-        QuestionKind::Impact
-        | QuestionKind::Callers
-        | QuestionKind::Uses
-        | QuestionKind::Callees
-        | QuestionKind::Implementers
-        | QuestionKind::Tested => relations::gather(search)?,
+        kind if relations::KINDS.contains(&kind) => relations::gather(search)?,
         _ => relations::gather_labelled(search)? || definition::gather(search)?,
     };
     if is_gathered {

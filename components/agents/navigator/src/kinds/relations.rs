@@ -7,6 +7,10 @@ use crate::graph;
 use crate::search::{Citation, Search, is_of_tests_or_examples, place, request};
 use crate::subject::{Subject, paths_in};
 
+pub const KINDS: [QuestionKind; 6] = {
+    use QuestionKind::*;
+    [Impact, Callers, Uses, Callees, Implementers, Tested]
+};
 /// How many callers and tests are shown when the question does not ask for them.
 const FEW: usize = 2;
 /// Beyond these, the count is given and `inquest map` lists the rest.

@@ -7,8 +7,8 @@ use crate::passages::{Passage, Ranking};
 use crate::search::{Citation, Search, is_of_tests_or_examples, request};
 use crate::text::shape;
 
-const PLACES: usize = 5;
-const LINES: usize = 34;
+const PLACES: usize = 6;
+const LINES: usize = 39;
 const MOST_CONSTANTS: usize = 2;
 /// Of a constant's definition.
 const MOST_LINES: u32 = 3;

@@ -6,7 +6,7 @@ use crate::passages::Ranking;
 use crate::search::Search;
 use crate::text::shape;
 
-const PLACES: usize = 5;
+const PLACES: usize = 6;
 const LINES: usize = 40;
 
 pub fn gather(search: &mut Search<impl Host>, ranking: &Ranking) -> Result<(), String> {

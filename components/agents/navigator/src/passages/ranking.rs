@@ -12,9 +12,9 @@ use crate::search::{Citation, Search, request};
 use crate::text::Text;
 
 /// A passage after the first is shown only if it adds this much to the chance that the answer is shown.
-const LEAST_GAIN: f32 = 0.02;
+const LEAST_GAIN: f32 = 0.008;
 /// How many of the best lines are tried for each passage.
-const LINES_TRIED: usize = 60;
+const LINES_TRIED: usize = 100;
 /// The measures of the best line that confidence rests on, and their names there.
 const REPORTED: [(&str, &str); 6] = [
     ("search_score", "search_score"),

@@ -12,12 +12,12 @@ use crate::text::{Text, shape};
 
 const FUNCTIONS_READ: usize = 20;
 const LONGEST_FUNCTION: u32 = 300;
-const MOST_STEPS: usize = 10;
+const MOST_STEPS: usize = 12;
 /// What a line counts for once one this near it is shown, since the two say much the same.
 const NEAR: u32 = 3;
 const NEAR_SHARE: f32 = 0.25;
 /// A line is shown if it has this share of the best one's chance.
-const LEAST_SHARE: f32 = 0.02;
+const LEAST_SHARE: f32 = 0.005;
 
 /// A function that is shown, and which of its lines beside its signature.
 pub struct Step {

@@ -16,9 +16,9 @@ const FILES_READ: usize = 8;
 /// A file is read around its best line, in this many spans of the longest that the host gives.
 const SPANS_OF_FILE: u32 = 3;
 const SPAN_LINES: u32 = 400;
-const MOST_GROUPS: usize = 4;
+const MOST_GROUPS: usize = 5;
 /// A further group is shown if it has this chance, and while there is room.
-const LEAST_CHANCE: f32 = 0.03;
+const LEAST_CHANCE: f32 = 0.015;
 /// The chances of this many lines around a group count for it.
 const NEAR: u32 = 4;
 const LINES: usize = 56;

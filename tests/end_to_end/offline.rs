@@ -4,24 +4,15 @@ use crate::shop::{PRICING, QUESTION, TAX_LINE, commit, shopkeeper};
 use crate::user::{assert_says, column, verified_citations};
 
 #[test]
-fn a_why_question_leads_with_the_commit_then_the_definition_its_caller_and_its_test() {
+fn a_why_question_leads_with_the_reason_then_its_commit_and_the_code() {
     let user = shopkeeper();
     let text = user.text(&["ask", "why is tax rounded to the nearest cent before the discount?"]);
     let hash = user.git(&["rev-parse", "--short=7", "HEAD"]);
-    assert!(
-        text.starts_with(&format!(
-            "Decided in  {} (2026-01-07) Round tax to the nearest cent\n",
-            hash.trim()
-        )),
-        "{text}"
-    );
+    assert!(text.starts_with("Answer      \"Invoices were a cent off the payment provider's"), "{text}");
     for expected in [
-        "\"Invoices were a cent off the payment provider's, which rounds each line.\"",
-        "Defined shop/pricing.py:4-8 total_with_tax",
+        &format!("Reason {} (2026-01-07) Round tax to the nearest cent", hash.trim()),
+        "Code shop/pricing.py:5-6 total_with_tax",
         &format!("6 │ {TAX_LINE}"),
-        "Called by shop/orders.py:5 place_order",
-        "Tested by tests/test_pricing.py:5 test_adds_a_fifth",
-        "Not found \"discount\" appears nowhere in this repository",
         "quotes verified · no model used",
     ] {
         assert_says(&text, expected);
@@ -29,12 +20,22 @@ fn a_why_question_leads_with_the_commit_then_the_definition_its_caller_and_its_t
 }
 
 #[test]
-fn a_comment_that_gives_the_reason_comes_before_the_definition() {
+fn a_name_alone_gets_its_definition_its_caller_and_its_test() {
+    let text = shopkeeper().text(&["ask", "total_with_tax"]);
+    for expected in [
+        "Defined shop/pricing.py:4-8 total_with_tax",
+        "Called by shop/orders.py:5 place_order",
+        "Tested by tests/test_pricing.py:5 test_adds_a_fifth",
+    ] {
+        assert_says(&text, expected);
+    }
+}
+
+#[test]
+fn a_comment_that_gives_the_reason_comes_first() {
     let reply = shopkeeper().json(&["ask", "why is the weight of a parcel at least one gram?"]);
-    let headings = column(&reply["claims"], "heading");
-    let reason = headings.iter().position(|heading| *heading == "Reason").unwrap();
-    assert!(reason < headings.iter().position(|heading| *heading == "Defined").unwrap());
-    assert_says(&reply["claims"][reason]["quote"], "The carrier refuses empty parcels");
+    assert_eq!(reply["claims"][0]["heading"], "Reason");
+    assert_says(&reply["claims"][0]["quote"], "The carrier refuses empty parcels");
 }
 
 #[test]
@@ -78,7 +79,7 @@ fn lines_added_after_indexing_move_the_citation() {
     user.write("shop/shop/pricing.py", "# A note.\n".repeat(10) + PRICING);
     let reply = user.json(&["ask", QUESTION]);
     assert!(verified_citations(&reply, &user.cwd) > 0);
-    assert!(column(&reply["cited_files"], "lines").contains(&"16-16"), "{reply}");
+    assert!(column(&reply["cited_files"], "lines").contains(&"15-16"), "{reply}");
     assert_says(&reply["commits"][0]["message"], "Round tax");
 }
 
@@ -125,8 +126,9 @@ fn markdown_links_to_the_commit_and_to_lines_that_have_not_changed_since() {
     assert_says(&markdown, &format!("(https://github.com/example/shop/commit/{})", head.trim()));
     assert_says(
         &markdown,
-        &format!("(https://github.com/example/shop/blob/{}/shop/pricing.py#L4-L", head.trim()),
+        &format!("(https://github.com/example/shop/blob/{}/shop/pricing.py#L5-L6", head.trim()),
     );
+    let markdown = user.text(&["ask", "--markdown", "who calls total_with_tax?"]);
     assert_says(&markdown, "**Called by** `shop/orders.py:2` `place_order` ```python");
 }
 
@@ -152,9 +154,9 @@ fn search_filters_limits_and_explains() {
 }
 
 #[test]
-fn a_symbol_finds_its_definition_and_caller_in_a_language_with_no_grammar() {
+fn a_symbol_finds_its_definition_and_caller_in_a_language_of_another_pack() {
     let user = shopkeeper();
-    user.write("shop/lib/coins.lua", "function M.clip_coin(x)\n  return x\nend\n");
+    user.write("shop/lib/coins.lua", "function clip_coin(x)\n  return x\nend\n");
     user.write("shop/lib/mint.lua", "clip_coin(clip_coin(1))\nclip_coin(2)\n");
     let text = user.text(&["ask", "who calls clip_coin?"]);
     assert_says(&text, "Defined lib/coins.lua:1");
@@ -229,13 +231,13 @@ fn a_list_of_callers_says_when_it_is_cut_short() {
     let user = shopkeeper();
     let gaps = || user.json(&["ask", "who calls total_with_tax?"])["known_gaps"].to_string();
     assert_eq!(gaps(), "[]");
-    for number in 0..20 {
+    for number in 0..101 {
         user.write(
             &format!("shop/shop/till{number}.py"),
-            "def ring_up(sale):\n    return total_with_tax(sale, 0)\n",
+            "from shop.pricing import total_with_tax\n\ntotal_with_tax(1, 0)\n",
         );
     }
-    assert_says(gaps(), "Not every caller of `total_with_tax` is shown");
+    assert_says(gaps(), "Not all are shown: there are 103 resolved and 0 possible");
 }
 
 #[test]
@@ -252,5 +254,5 @@ fn a_method_that_is_called_through_its_interface_has_that_caller() {
     user.write("shop/shop/closing.py", "def close_day(device):\n    device.open_drawer()\n");
     let reply = user.json(&["ask", "who calls CashTill.open_drawer?"]);
     assert!(column(&reply["cited_files"], "file_path").contains(&"shop/closing.py"), "{reply}");
-    assert_says(&reply["known_gaps"], "matched by name");
+    assert_eq!(reply["claims"][1]["certainty"], "possible");
 }

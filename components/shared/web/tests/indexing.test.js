@@ -22,7 +22,7 @@ test("a path is indexed and asked, and a citation opens its source beside the an
 
   const turn = await ask(page, QUESTION);
   await assertHolds(turn, "No model wrote this answer");
-  await assertHolds(turn.locator(".quotes", { hasText: "Decided in" }), REASON);
+  await assertHolds(turn.locator(".quotes", { hasText: "Reason" }), REASON);
   await turn.locator(".citation .line", { hasText: TAX_LINE }).click();
   assert.deepEqual(await quotedLines(page), [`6 ${TAX_LINE}`]);
   assert.deepEqual(await page.locator(".source .line").allTextContents(), PRICING.trimEnd().split("\n"));

@@ -50,6 +50,13 @@ impl Strength {
     /// False means "not found here".
     pub fn is_enough(&self) -> bool {
         let is_answerable = match self.answered_as() {
+            Some("overview" | "why" | "change" | "people") => self.chance(ANSWERABLE) >= NOT_FOUND_BELOW,
+            // The others rest on the words of the files, and have none to rest on.
+            Some(_)
+                if self.inputs["absent_share"] >= 1.0 && !self.inputs.contains_key("list_has_entries") =>
+            {
+                false
+            }
             Some(_) => self.chance(ANSWERABLE) >= NOT_FOUND_BELOW,
             None => self.inputs["score"] >= LEAST_SCORE && self.inputs["absent_share"] < 0.5,
         };

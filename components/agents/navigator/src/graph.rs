@@ -53,6 +53,7 @@ fn cite(search: &Search<impl Host>, Relation { evidence, name, hops, via }: Rela
     let is_call = |at: &usize| {
         let line = &text.lines[*at];
         line.is_code()
+            && !shape::is_import(&line.text)
             && shape::has_name(&line.text, &subject)
             && (line.defines.as_ref() == Some(&subject)) == (reason == "callee")
     };

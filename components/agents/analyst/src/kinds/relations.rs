@@ -56,7 +56,10 @@ fn counts(case: &CaseFile) -> Option<String> {
     let mut counts = Vec::new();
     let mut holders = Vec::new();
     for (reason, noun) in NOUNS {
-        let chosen = case.chosen_as(reason);
+        let mut chosen = case.chosen_as(reason);
+        // The graph and the map may both give a line.
+        let mut seen = std::collections::HashSet::new();
+        chosen.retain(|(selection, _)| seen.insert(&selection.id));
         counts.extend((!chosen.is_empty()).then(|| counted(chosen.len(), noun)));
         for (_, evidence) in chosen {
             let holder = if evidence.name.is_empty() { &evidence.path } else { &evidence.name };

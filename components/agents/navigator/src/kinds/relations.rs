@@ -49,6 +49,19 @@ pub fn gather(search: &mut Search<impl Host>) -> Result<bool, String> {
     }
     subject.cite(search)?;
     if search.case.granted("graph") && graph::choose_relations(search, &subject)? {
+        // The map is never stale, so it adds the calls that are newer than the graph.
+        let is_sure_call = |edge: &&Edge| {
+            edge.is_resolved && edge.distance == 1 && edge.role == "call" && query != "callees"
+        };
+        let in_source = listing
+            .edges
+            .iter()
+            .filter(is_sure_call)
+            .filter(|edge| !edge.holder.as_ref().is_some_and(is_of_tests_or_examples));
+        let cite = |edge: &Edge| {
+            Citation::line(&listing.repository, &edge.path, edge.line, "caller", &edge.to.symbol)
+        };
+        search.cite(in_source.take(MOST_RESOLVED).map(cite).collect())?;
         return Ok(true);
     }
     if query == "impact" {

@@ -158,7 +158,7 @@ fn without_the_program_only_what_needs_it_fails() {
     let mut user = shopkeeper();
     uninstall(&mut user);
     let commands: [&[&str]; 3] =
-        [&["graph", "list_projects"], &["ask", "--preset", "graph", QUESTION], &["mcp", "--preset", "graph"]];
+        [&["graph", "get_graph_schema"], &["ask", "--preset", "graph", QUESTION], &["mcp", "--preset", "graph"]];
     for command in commands {
         assert_says(user.error(command), "install it from https://github.com/DeusData/codebase-memory-mcp");
     }
@@ -173,7 +173,7 @@ fn without_the_program_only_what_needs_it_fails() {
 fn a_program_in_the_current_folder_is_not_run_through_a_relative_path_entry() {
     let (mut user, replay) = with_replay();
     user.set("PATH", "bin");
-    assert_says(user.error(&["graph", "list_projects"]), "cannot find the program");
+    assert_says(user.error(&["graph", "get_graph_schema"]), "cannot find the program");
     replay.holds(&[]);
     user.set("INQUEST_GRAPH_CLI", "bin/codebase-memory-mcp");
     assert_eq!(graph(&user, "list_projects", json!({}))["projects"], json!([]));

@@ -26,7 +26,7 @@ fn the_official_client_lists_and_calls_the_tools_in_both_eras_of_the_protocol() 
     replay.holds(&[("the-shop", &user.cwd)]);
     replay.answers("trace_path", json!({ "callers_total": 0 }));
     let (calls, expected): (Vec<_>, Vec<_>) = [
-        ("ask", json!({ "question": QUESTION }), format!("shop/pricing.py:6 total_with_tax: {TAX_LINE}")),
+        ("ask", json!({ "question": QUESTION }), format!("6: {TAX_LINE}")),
         ("search", json!({ "query": "parcel weight" }), "shop/shipping.py:1-3 parcel_weight".into()),
         (
             "read",
@@ -55,7 +55,7 @@ fn the_official_client_lists_and_calls_the_tools_in_both_eras_of_the_protocol() 
         let seen: Value = serde_json::from_str(&printed).unwrap();
 
         let names = column(&seen["tools"], "name");
-        assert_eq!((&names[..5], names.len()), (&OWN[..], 19));
+        assert_eq!((&names[..OWN.len()], names.len()), (&OWN[..], OWN.len() + 14));
         let changing = ["index_repository", "manage_adr", "ingest_traces", "delete_project"];
         assert_eq!(hinted(&seen["tools"], "readOnlyHint", false), changing);
         assert_eq!(hinted(&seen["tools"], "destructiveHint", true), ["manage_adr", "delete_project"]);

@@ -4,12 +4,13 @@ use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
 
-const SOURCES: [&str; 8] = [
+const SOURCES: [&str; 9] = [
     "Cargo.toml",
     "wit",
     "components/shared/contract",
     "components/examples",
     "components/sdk",
+    "components/shared/fitted",
     "components/shared/question",
     "components/shared/words",
     "host/plugin/templates",

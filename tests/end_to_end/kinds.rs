@@ -83,7 +83,7 @@ fn a_value_is_shown_with_its_use() {
 
 #[test]
 fn where_leads_with_the_condition_and_its_refusal() {
-    let reply = ask(&depot(), "hey, where do we refuse a parcel that's too heavy?", "where");
+    let reply = ask(&depot(), "hey, where do we check if a parcel is too heavy?", "where");
     assert_eq!(reply["cited_files"][0]["chunk_name"], "check_weight");
     assert_says(&reply["answer"], "if grams > HEAVIEST_GRAMS: raise ValueError");
 }

@@ -121,7 +121,7 @@ fn one_question_draws_on_several_repositories() {
 fn markdown_links_to_the_commit_and_to_lines_that_have_not_changed_since() {
     let user = shopkeeper();
     user.git(&["remote", "add", "origin", "git@github.com:example/shop.git"]);
-    user.write("shop/shop/orders.py", "def place_order(cart):\n    return total_with_tax(cart.sum, 0)\n");
+    user.write("shop/shop/orders.py", "from shop.pricing import total_with_tax\ndef place_order(cart): return total_with_tax(cart.sum, 0)\n");
     let (markdown, head) = (user.text(&["ask", "--markdown", QUESTION]), user.git(&["rev-parse", "HEAD"]));
     assert_says(&markdown, &format!("(https://github.com/example/shop/commit/{})", head.trim()));
     assert_says(
@@ -160,7 +160,7 @@ fn a_symbol_finds_its_definition_and_caller_in_a_language_of_another_pack() {
     user.write("shop/lib/mint.lua", "clip_coin(clip_coin(1))\nclip_coin(2)\n");
     let text = user.text(&["ask", "who calls clip_coin?"]);
     assert_says(&text, "Defined lib/coins.lua:1");
-    assert_says(&text, "Called by lib/mint.lua:1");
+    assert_says(&text, "Possibly lib/mint.lua:1");
 }
 
 #[test]

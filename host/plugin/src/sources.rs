@@ -6,7 +6,8 @@ use toml::{Table, Value};
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 
 /// The SDK and the crates that it is built on, all under `components`.
-pub const SDK_CRATES: [&str; 4] = ["sdk", "shared/contract", "shared/question", "shared/words"];
+pub const SDK_CRATES: [&str; 5] =
+    ["sdk", "shared/contract", "shared/fitted", "shared/question", "shared/words"];
 
 pub fn file(path: &str) -> Result<&'static str> {
     let found = FILES.iter().find(|(name, _)| *name == path);

@@ -157,8 +157,11 @@ fn a_long_reply_is_cut_at_a_row_and_marked_and_a_secret_is_masked() {
 fn without_the_program_only_what_needs_it_fails() {
     let mut user = shopkeeper();
     uninstall(&mut user);
-    let commands: [&[&str]; 3] =
-        [&["graph", "get_graph_schema"], &["ask", "--preset", "graph", QUESTION], &["mcp", "--preset", "graph"]];
+    let commands: [&[&str]; 3] = [
+        &["graph", "get_graph_schema"],
+        &["ask", "--preset", "graph", QUESTION],
+        &["mcp", "--preset", "graph"],
+    ];
     for command in commands {
         assert_says(user.error(command), "install it from https://github.com/DeusData/codebase-memory-mcp");
     }

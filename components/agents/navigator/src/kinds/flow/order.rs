@@ -72,11 +72,11 @@ fn in_running_order<'a>(graph: &'a Graph, chosen: &[usize]) -> (Vec<usize>, Vec<
     );
     between.sort_by_key(|call| call.line);
     let mut roots = chosen.to_vec();
-    // Those that nothing calls come first, and of those the one that leads to the most.
+    // Those that nothing calls come first, and of those the one that leads to the likeliest step.
     roots.sort_by_cached_key(|&root| {
         let mut reached = Vec::new();
         visit(root, &between, &mut reached, &mut Vec::new());
-        (between.iter().any(|call| call.to == root), std::cmp::Reverse(reached.len()))
+        (between.iter().any(|call| call.to == root), chosen.iter().position(|step| reached.contains(step)))
     });
     let (mut steps, mut calls) = (Vec::new(), Vec::new());
     for root in roots {

@@ -13,6 +13,14 @@ use crate::types::{CaseFile, Commit, Evidence};
 const RUN: usize = 40;
 const REMOVED: &str = "[source removed]";
 
+/// What stands in backticks and has a space is code, however short, and not a name.
+fn remove_code(text: &mut String) {
+    let parts = text.split('`').zip([false, true].into_iter().cycle());
+    let kept = parts
+        .map(|(part, is_code)| if is_code && part.contains(char::is_whitespace) { REMOVED } else { part });
+    *text = Vec::from_iter(kept).join("`");
+}
+
 /// Knows the content of the evidence and the quotes taken from it.
 #[derive(Default)]
 pub(crate) struct Redactor {
@@ -130,6 +138,8 @@ impl Redactor {
             synthesis,
         } = case;
         self.source(question);
+        // That of a timeline is a line as it once was, which no evidence holds.
+        findings.selections.iter_mut().filter(|it| it.reason == "timeline").for_each(|it| it.subject.clear());
         let names = keywords.iter_mut().flat_map(|keyword| [&mut keyword.text, &mut keyword.term]);
         names.chain(findings.selections.iter_mut().map(|s| &mut s.subject)).for_each(|name| self.name(name));
         evidence.iter_mut().for_each(|evidence| self.evidence(evidence));
@@ -142,6 +152,8 @@ impl Redactor {
             turn.answer.clear();
         }
         if let Some(analysis) = analysis {
+            let texts = analysis.claims.iter_mut().map(|claim| &mut claim.text);
+            texts.chain([&mut analysis.hypothesis]).for_each(remove_code);
             prose.extend([&mut analysis.hypothesis, &mut analysis.reasoning, &mut analysis.uncertainty]);
             prose.extend(&mut analysis.gaps);
             for claim in &mut analysis.claims {

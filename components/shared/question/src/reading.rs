@@ -38,6 +38,11 @@ impl<'a> Reading<'a> {
         })
     }
 
+    /// Whether it is a short question with a line end in it.
+    fn is_wrapped_question(&self) -> bool {
+        self.text.trim().lines().count() == 2 && self.text.trim().ends_with('?') && !self.is_long()
+    }
+
     pub fn chance_of(&self, kind: Kind) -> f32 {
         self.kinds().iter().find(|(other, _)| *other == kind).map_or(0.0, |(_, chance)| *chance)
     }
@@ -117,7 +122,7 @@ impl<'a> Reading<'a> {
 
     /// Whether it has several lines, as a pasted log or stack trace does.
     pub fn has_pasted_text(&self) -> bool {
-        self.text.trim().contains('\n')
+        self.text.trim().contains('\n') && !self.is_wrapped_question()
     }
 
     /// The language that it is in, such as "Spanish", if that is not English.

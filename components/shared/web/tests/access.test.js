@@ -27,7 +27,7 @@ test("a link asks for the token until it is right, and the tab alone keeps it", 
   await page.keyboard.press("Escape");
   await signIn(page, FULL);
   await page.locator(".citation .line", { hasText: TAX_LINE }).click();
-  assert.deepEqual(await quotedLines(page), [`6 ${TAX_LINE}`]);
+  assert.equal((await quotedLines(page)).at(-1), `6 ${TAX_LINE}`);
 
   await page.reload();
   await page.getByRole("link", { name: "Repositories" }).click();

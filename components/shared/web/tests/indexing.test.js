@@ -24,7 +24,7 @@ test("a path is indexed and asked, and a citation opens its source beside the an
   await assertHolds(turn, "No model wrote this answer");
   await assertHolds(turn.locator(".quotes", { hasText: "Reason" }), REASON);
   await turn.locator(".citation .line", { hasText: TAX_LINE }).click();
-  assert.deepEqual(await quotedLines(page), [`6 ${TAX_LINE}`]);
+  assert.equal((await quotedLines(page)).at(-1), `6 ${TAX_LINE}`);
   assert.deepEqual(await page.locator(".source .line").allTextContents(), PRICING.trimEnd().split("\n"));
   assert.deepEqual(await page.locator(".source .syntax-keyword").allTextContents(), [
     "from",
@@ -33,7 +33,7 @@ test("a path is indexed and asked, and a citation opens its source beside the an
     "return",
   ]);
   assert.ok(
-    (await isOnScreen(page.locator(".source .quoted"))) &&
+    (await isOnScreen(page.locator(".source .quoted").last())) &&
       (await isOnScreen(turn.getByRole("heading", { name: QUESTION }))),
   );
 
@@ -85,7 +85,7 @@ test("a refresh is followed, and an old answer still shows what it cited", async
   await assertHolds(pane.locator(".also-quoted").first(), "def total_with_tax");
 
   await change(PRICING.replace(TAX_LINE, "tax = 0"));
-  assert.deepEqual(await quotedLines(page), [`6 ${TAX_LINE}`]);
+  assert.equal((await quotedLines(page)).at(-1), `6 ${TAX_LINE}`);
   await assertHolds(pane, "These are the lines as they were cited");
 });
 

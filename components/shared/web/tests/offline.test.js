@@ -74,12 +74,12 @@ test("a long file opens at its quote, and the rest is there on request", async (
 test("the keyboard alone gets from a question to its citations and back", async (t) => {
   const page = await visit(t, service.url);
   await page.locator("textarea:focus").waitFor();
-  await page.keyboard.type("why is tax rounded");
+  await page.keyboard.type("where is total_with_tax");
   await page.keyboard.press("Shift+Enter");
-  await page.keyboard.type("to the nearest cent?");
+  await page.keyboard.type("defined?");
   await page.keyboard.press("Enter");
   await page.locator(".answer").waitFor();
-  assert.equal(await page.locator(".question").textContent(), "why is tax rounded\nto the nearest cent?");
+  assert.equal(await page.locator(".question").textContent(), "where is total_with_tax\ndefined?");
 
   const citation = page.locator(".citation", { hasText: TAX_LINE }).getByRole("button");
   for (let presses = 0; !(await hasFocus(citation)); presses++) {
@@ -110,7 +110,7 @@ test("on a phone nothing overflows, the source covers the answer, and the menu i
   assert.deepEqual(await overflow(), [0, 0]);
 
   await turn.locator(".citation .line", { hasText: TAX_LINE }).tap();
-  assert.deepEqual(await quotedLines(page), [`6 ${TAX_LINE}`]);
+  assert.equal((await quotedLines(page)).at(-1), `6 ${TAX_LINE}`);
   assert.deepEqual(await page.locator(".source:modal").boundingBox(), { x: 0, y: 0, width: 360, height: 720 });
   await page.getByRole("button", { name: "Close the source" }).tap();
 

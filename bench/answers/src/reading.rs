@@ -95,8 +95,9 @@ fn fit_one(
     classes: usize,
     text_of: &dyn Fn(&[f32]) -> String,
 ) -> Result<()> {
-    let is_left_out =
-        |example: &&Example| xxhash_rust::xxh3::xxh3_64(example.0.concat().as_bytes()) as usize % FOLDS == 0;
+    let is_left_out = |example: &&Example| {
+        (xxhash_rust::xxh3::xxh3_64(example.0.concat().as_bytes()) as usize).is_multiple_of(FOLDS)
+    };
     let (left_out, rest): (Vec<&Example>, Vec<&Example>) = examples.iter().partition(is_left_out);
     let weights = train(rest, classes);
     let is_right = |(cues, class): &&&Example| {

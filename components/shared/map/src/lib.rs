@@ -9,6 +9,11 @@
 //! - `resolve` works out what a name or an expression stands for.
 //! - `query` answers the questions.
 
+#![allow(
+    clippy::mutable_key_type,
+    reason = "a symbol is hashed by its ids, and not by the caches of its file"
+)]
+
 mod dialect;
 mod facts;
 mod files;

@@ -67,7 +67,8 @@ pub fn other_than_english(text: &str) -> Option<&'static str> {
     if letters(|c| c.is_alphabetic() && c > '\u{36f}' && !matches!(c, '\u{1e00}'..='\u{1eff}'))
         > 4 * english + 1
     {
-        let scripts: [(&str, fn(char) -> bool); 4] = [
+        type HasLetter = fn(char) -> bool;
+        let scripts: [(&str, HasLetter); 4] = [
             ("Japanese", is_kana),
             ("Korean", |c| matches!(c, '\u{ac00}'..='\u{d7af}')),
             ("Chinese", is_ideograph),

@@ -95,7 +95,7 @@ test("with only the routes that ask and trace, the rest is hidden and citations 
   await page.reload();
   await page.locator(".citation .line", { hasText: TAX_LINE }).click();
   assert.equal((await quotedLines(page)).at(-1), `6 ${TAX_LINE}`);
-  await assertHolds(page.locator(".source-body"), "return subtotal + tax");
+  await assertHolds(page.locator(".source-body"), "Adds tax to a subtotal");
   assert.deepEqual(await page.getByRole("navigation").getByRole("link").allInnerTexts(), ["Inquest", "New question"]);
   assert.equal(await page.getByRole("combobox").count(), 0);
 });

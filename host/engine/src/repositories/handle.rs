@@ -119,7 +119,11 @@ impl Handle {
     pub async fn index_history(&self) -> Result<()> {
         let history = self.history.clone();
         // A question says so itself if there is no history, and finishes what is left of it.
-        cancellable(move |cancellation| Ok(drop(history.update(COMMIT_INDEX_BUDGET, cancellation)))).await
+        cancellable(move |cancellation| {
+            history.update(COMMIT_INDEX_BUDGET, cancellation).ok();
+            Ok(())
+        })
+        .await
     }
 
     /// `None` if there is no index that can answer. It takes no lock and runs no git.

@@ -85,7 +85,7 @@ fn uses_of_removed(
             other.file_path == edge.file_path && other.line == edge.line && (*is_sure || !is_resolved)
         };
         let is_dealt_with = is_gone || still_found.iter().any(is_same_place);
-        if (is_resolved || !is_dealt_with) && (edge.role != "import" || !is_dealt_with) {
+        if !is_dealt_with || is_resolved && edge.role != "import" {
             uses.push((is_dealt_with, edge, is_resolved));
         }
     }

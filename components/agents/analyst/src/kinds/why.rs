@@ -14,9 +14,7 @@ pub fn shape(case: &CaseFile) -> Option<Shape> {
     let chosen = |reason: &'static str| case.findings.selections.iter().filter(move |it| it.reason == reason);
     let decided = commits::chosen(case, "decided");
     let reason = chosen("reason").next();
-    if reason.or(chosen("code").next()).or(chosen("decided").next()).or(chosen("remark").next()).is_none() {
-        return None;
-    }
+    reason.or(chosen("code").next()).or(chosen("decided").next()).or(chosen("remark").next())?;
     let is_decisive = decided.first().is_some_and(|(_, commit)| commit.score >= DECISIVE);
     let lead = match (reason.and_then(|reason| said(case, reason)), decided.first().filter(|_| is_decisive)) {
         (Some(lead), _) => lead,

@@ -42,7 +42,7 @@ pub fn gather(search: &mut Search<impl Host>) -> Result<bool, String> {
         .find(|&at| text.lines[at].is_quotable())
         .map(|start| start..signature.min(start + SHOWN_COMMENT_LINES));
     // The definition comes first, so that the answer leads with its name and line.
-    let ranges = [signature..text.lines.len()].into_iter().chain(comment);
+    let ranges = std::iter::once(signature..text.lines.len()).chain(comment);
     let mut citations = Vec::from_iter(ranges.map(|lines| Citation {
         span: text.span(&lines),
         reason: "answer",

@@ -12,11 +12,11 @@ const FUNCTION_TYPES: [&str; 3] = ["Callable", "Func", "Function"];
 impl Resolver<'_> {
     pub(super) fn call(&self, call: &Term) -> Value {
         let Some(callee) = call.subject() else { return Value::Unknown };
-        if callee.form().is_use() && !self.meanings(&callee).iter().any(|meaning| meaning.symbol().is_some())
+        if callee.form().is_use()
+            && !self.meanings(&callee).iter().any(|meaning| meaning.symbol().is_some())
+            && let Some(result) = self.library_call(&callee, call)
         {
-            if let Some(result) = self.library_call(&callee, call) {
-                return result;
-            }
+            return result;
         }
         self.value(&callee).map(|callee| self.result_of(callee, Some(call)))
     }

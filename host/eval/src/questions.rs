@@ -145,7 +145,7 @@ mod tests {
         let fault = |text: &str| parse_questions(text).unwrap_err().to_string();
         assert!(
             fault(&format!("{good}\n{{\"question\": \"q\", \"expected_file\": []}}"))
-                .contains("`expected_files` at line 2")
+                .contains("`2` has neither `expected_files` nor `shows`")
         );
         assert!(fault(&format!("{good}\n{good}")).contains("`a` has the id of an earlier one"));
         assert_eq!(fault(" \n"), "it holds no questions");

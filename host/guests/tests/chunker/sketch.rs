@@ -20,7 +20,7 @@ fn the_usual_ways_to_define_and_import_are_recognised_in_code_and_not_in_prose()
             .unwrap()
             .0
     };
-    let outline = split("lua");
+    let outline = split("nim");
     let defined: Vec<_> = outline.definitions.iter().map(|found| found.qualified_name.as_str()).collect();
     assert_eq!(
         defined,

@@ -32,7 +32,7 @@ fn a_preset_that_cannot_work_is_refused_with_the_line_and_the_reason() {
         ("view = \"name\"".to_owned(), 5, "Did you mean `names`?"),
         ("view = \"names\"".to_owned(), 5, "needs `view = \"full\"`"),
         ("model = \"small\"\ncapabilities = []".to_owned(), 6, "add \"model\""),
-        ("capabilities = [\"files\"]".to_owned(), 5, "`model`, `search`, `history`"),
+        ("capabilities = [\"files\"]".to_owned(), 5, "`model`, `search`, `map`, `history`"),
         ("provider = \"groq\"".to_owned(), 5, "needs a `model`"),
         ("limits = { cpu_ms = 0 }".to_owned(), 5, "limit of 0"),
         ("settings = { results = 3 }".to_owned(), 5, "the analyst has no setting `results`"),

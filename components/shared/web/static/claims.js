@@ -115,13 +115,13 @@ function runs(claims, key) {
 }
 
 /** The definition or the commit that a claim quotes. @param {Claim} claim */
-const placeOf = ({ source, evidence_id }) =>
+const originOf = ({ source, evidence_id }) =>
   source ? JSON.stringify([source.repo_name, source.file_path, source.chunk_name]) : evidence_id;
 
 /** An answer that no model wrote: its quotes under their headings. @param {Reply} reply @param {OpenClaim} open */
 export function quotesByHeading(reply, open) {
   const sections = runs(reply.claims, (claim) => claim.heading).map((claims) => {
-    const cards = runs(claims, placeOf).map((group) => card(reply, group, open, false));
+    const cards = runs(claims, originOf).map((group) => card(reply, group, open, false));
     return el("section", "quotes", el("h3", "label", claims[0].heading), el("div", "stack", cards));
   });
   return el("div", "extract", sections);

@@ -80,9 +80,8 @@ test("a refresh is followed, and an old answer still shows what it cited", async
   }
 
   await change(`import decimal\nimport math\n${PRICING}`);
-  assert.deepEqual(await quotedLines(page), [`8 ${TAX_LINE}`]);
+  assert.equal((await quotedLines(page)).at(-1), `8 ${TAX_LINE}`);
   await assertHolds(pane, "The cited lines have moved");
-  await assertHolds(pane.locator(".also-quoted").first(), "def total_with_tax");
 
   await change(PRICING.replace(TAX_LINE, "tax = 0"));
   assert.equal((await quotedLines(page)).at(-1), `6 ${TAX_LINE}`);

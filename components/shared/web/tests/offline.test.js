@@ -41,7 +41,7 @@ test("a link to no answer says so", async (t) => {
 });
 
 test("not found here is an answer, with no citations", async (t) => {
-  const turn = await ask(await visit(t, service.url), "how are kafka partitions rebalanced?");
+  const turn = await ask(await visit(t, service.url), "where is the kafka partition count set?");
   await assertHolds(turn.locator(".not-found"), "kafka");
   await assertHolds(turn, "Low confidence");
   assert.equal(await turn.locator(".citation").count(), 0);

@@ -9,7 +9,7 @@ import { after } from "node:test";
 import { chromium } from "playwright-core";
 
 /** Only a failing test waits this long. A first question may have to compile the components. */
-const DEADLINE_MS = 180_000;
+const DEADLINE_MS = Number(process.env.PAGE_DEADLINE_MS ?? 180_000);
 
 function findChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome"];

@@ -27,12 +27,43 @@ pub fn explain_toml(text: &str, error: &toml::de::Error) -> (usize, String) {
     let reason = match (message.split(' ').take(2).collect::<Vec<_>>().as_slice(), quoted.next()) {
         (["unknown", "field"], Some(word)) => format!("unknown key `{word}`. {}", suggest(word, quoted)),
         (["unknown", "variant"], Some(word)) => format!("unknown value `{word}`. {}", suggest(word, quoted)),
+        (["invalid", "type:" | "value:"], _) => {
+            wrong_kind(message, error.span().and_then(|span| text.get(span)))
+        }
         _ => match text.lines().nth(line - 1).and_then(lookalike) {
             Some(what) => format!("it holds {what}, so type that again as a plain one ({message})"),
             None => message.to_owned(),
         },
     };
     (line, reason)
+}
+
+/// serde writes: invalid type: string "30", expected u64. `value` is as it was written, and may be a key, so it is
+/// shown only if it is a number or a truth value in quotes.
+fn wrong_kind(message: &str, value: Option<&str>) -> String {
+    let expected = message.rsplit_once(", expected ").map_or("", |(_, expected)| expected);
+    let is_text = message.starts_with("invalid type: string");
+    let unquoted = value.filter(|_| is_text).unwrap_or_default().trim_matches(['"', '\'', ' ']);
+    let is_whole = unquoted.parse::<u32>().is_ok();
+    let (wanted, fits_unquoted) = match expected {
+        "u8" | "u16" | "u32" | "u64" | "usize" => ("a whole number from 0 up", is_whole),
+        _ if expected.starts_with("a nonzero") => ("a whole number from 1 up", is_whole),
+        "f32" | "f64" => ("a number", unquoted.parse::<f64>().is_ok()),
+        "a boolean" => ("true or false", matches!(unquoted, "true" | "false")),
+        "a string" | "path string" => ("text in quotes", false),
+        "a sequence" => ("a list in square brackets", false),
+        _ if expected == "a map" || expected.starts_with("struct ") => {
+            ("a table, under a heading such as [name]", false)
+        }
+        _ => return message.to_owned(),
+    };
+    if fits_unquoted {
+        format!("this takes {wanted}, so write {unquoted} without the quotes")
+    } else if message.starts_with("invalid value") {
+        format!("this number is out of range; give {wanted}")
+    } else {
+        format!("this takes {wanted}")
+    }
 }
 
 /// What word processors and web pages put in text that is pasted from them.

@@ -22,5 +22,5 @@ pub use limits::Limits;
 pub use process::{Ending, Output, Session, output, run, version};
 pub use programs::program_of_repository;
 pub use remote::Remote;
-pub use tracked::tracked_files;
+pub use tracked::{Tracked, tracked_files};
 pub use work_tree::{in_main_work_tree, work_tree_root};

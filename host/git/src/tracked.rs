@@ -12,11 +12,17 @@ const TIMEOUT: Duration = Duration::from_secs(30);
 /// How `ls-files -t` tags a file that a sparse checkout leaves out.
 const SKIPPED: &str = "S";
 
-/// The tracked files under `folder`, relative to it. `folder` has to be canonical. What a sparse
-/// checkout leaves out is left out, and so are the files of submodules.
+#[derive(Debug, Default)]
+pub struct Tracked {
+    pub checked_out: Vec<String>,
+    /// By a sparse checkout.
+    pub left_out: Vec<String>,
+}
+
+/// The tracked files under `folder`, relative to it. `folder` has to be canonical. A submodule is one entry.
 ///
 /// `None` if git cannot say, as outside a repository. The only error is [`Error::Cancelled`].
-pub fn tracked_files(folder: &Path, cancel: &CancellationToken) -> Result<Option<Vec<String>>, Error> {
+pub fn tracked_files(folder: &Path, cancel: &CancellationToken) -> Result<Option<Tracked>, Error> {
     let Some(top) = work_tree_root(folder) else { return Ok(None) };
     let Ok(subfolder) = folder.strip_prefix(&top) else { return Ok(None) };
     // This reads git's index and no file of the work tree, so it starts no filter.
@@ -27,9 +33,13 @@ pub fn tracked_files(folder: &Path, cancel: &CancellationToken) -> Result<Option
     }
 }
 
-fn files_under(subfolder: &Path, listing: &[u8]) -> Vec<String> {
+fn files_under(subfolder: &Path, listing: &[u8]) -> Tracked {
+    let mut tracked = Tracked::default();
     let entries = listing.split(|byte| *byte == 0).filter_map(|entry| str::from_utf8(entry).ok());
-    let present = entries.filter_map(|entry| entry.split_once(' ')).filter(|(tag, _)| *tag != SKIPPED);
-    let relative = present.filter_map(|(_, path)| Path::new(path).strip_prefix(subfolder).ok()?.to_str());
-    relative.map(str::to_owned).collect()
+    for (tag, path) in entries.filter_map(|entry| entry.split_once(' ')) {
+        let relative = Path::new(path).strip_prefix(subfolder).ok().and_then(Path::to_str);
+        let list = if tag == SKIPPED { &mut tracked.left_out } else { &mut tracked.checked_out };
+        list.extend(relative.map(str::to_owned));
+    }
+    tracked
 }

@@ -4,9 +4,9 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use inquest_git::Limits;
+use inquest_git::{Limits, Tracked};
 use inquest_history::History;
-use inquest_index::{Index, RefreshOptions, Refreshed, Secrets, Snapshot};
+use inquest_index::{Index, RefreshOptions, Refreshed, Secrets, Snapshot, TrackedFiles};
 use inquest_store::{FileLock, Repository};
 use tokio_util::sync::CancellationToken;
 
@@ -154,7 +154,11 @@ impl Handle {
             retry_failed_files: purpose == Purpose::Indexing,
             progress: &|done, total| events(Event::Indexing { repository: &repository.name, done, total }),
             is_cancelled: &|| cancellation.is_cancelled(),
-            tracked: &|folder| inquest_git::tracked_files(folder, cancellation).ok().flatten(),
+            tracked: &|folder| {
+                let Tracked { checked_out, left_out } =
+                    inquest_git::tracked_files(folder, cancellation).ok()??;
+                Some(TrackedFiles { checked_out, left_out })
+            },
             wait: if purpose == Purpose::Question { QUESTION_WAIT } else { INDEX_WAIT },
         };
         if let Some(main) = self.files.of_main_work_tree() {
@@ -178,7 +182,13 @@ impl Handle {
             repository,
             changed: 0,
             is_stale: false,
-            notes: Vec::from_iter(vectors.as_ref().err().map(without_vectors)),
+            notes: vectors
+                .as_ref()
+                .err()
+                .map(without_vectors)
+                .into_iter()
+                .chain(snapshot.sparse_checkout_note())
+                .collect(),
             root: self.files.root.clone(),
             snapshot,
             history: self.history.clone(),

@@ -68,7 +68,7 @@ fn a_cancelled_listing_is_an_error_and_not_an_empty_list() {
     let (root, config) = (&repo.root, repo.root.join(".git/config"));
     let listed = cancel_while_git_reads(&config, |cancel| tracked_files(root, cancel));
     assert!(matches!(listed, Err(Error::Cancelled)), "{listed:?}");
-    assert_eq!(tracked_files(root, &never_cancelled()).unwrap().unwrap(), ["tax.py"]);
+    assert_eq!(tracked_files(root, &never_cancelled()).unwrap().unwrap().checked_out, ["tax.py"]);
 
     let found = cancel_while_git_reads(&config, |cancel| program_of_repository(root, cancel));
     assert!(matches!(found, Err(Error::Cancelled)), "{found:?}");

@@ -58,7 +58,7 @@ fn a_repositorys_settings_run_nothing_and_change_nothing() {
     assert_eq!(repo.explain("größe.py").commits, plain.commits);
     assert!(repo.history().permalinks().unwrap().file("größe.py", 1, 2).is_some());
     let tracked = inquest_git::tracked_files(&repo.root.canonicalize().unwrap(), &never_cancelled()).unwrap();
-    assert!(tracked.unwrap().contains(&"größe.py".to_owned()));
+    assert!(tracked.unwrap().checked_out.contains(&"größe.py".to_owned()));
     assert_nothing_ran(&repo);
     assert!(snapshot(&repo.root) == before, "the repository was written to");
 

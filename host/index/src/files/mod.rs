@@ -2,8 +2,10 @@
 
 mod decode;
 pub mod found;
+mod git_folder;
 pub mod language;
 mod notebook;
+mod origin;
 mod paths;
 pub mod patterns;
 pub mod purpose;

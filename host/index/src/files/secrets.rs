@@ -3,12 +3,13 @@
 //! The scan is written out, not a set of regular expressions: compiling those would cost more
 //! than all the rest of a one-file refresh.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use super::text::listed;
-use super::{language, runs, stem_and_extension};
+use super::{file_name, language, runs, stem_and_extension};
 
 const MASK: &str = "[masked]";
 
@@ -21,7 +22,9 @@ pub enum Secrets {
 }
 
 const SECRET_NAMES: &str = ".netrc _netrc .npmrc .pypirc .pgpass .htpasswd .git-credentials .dockercfg .envrc \
-    .s3cfg .vault-token credentials kubeconfig id_rsa id_dsa id_ecdsa id_ed25519";
+    .s3cfg .vault-token id_rsa id_dsa id_ecdsa id_ed25519";
+/// Commands go by these names too.
+const SECRET_UNLESS_SCRIPT: &str = "credentials kubeconfig";
 const SECRET_EXTENSIONS: &str = "pem key p12 pfx p8 ppk jks keystore kdbx tfstate tfvars";
 /// How the tokens of well-known services start.
 const TOKEN_PREFIXES: &[&str] = &[
@@ -70,11 +73,17 @@ const SECRET_WORDS: &[&str] = &[
 pub fn is_secret_name(name: &str) -> bool {
     let (stem, extension) = stem_and_extension(name);
     let template = ["example", "sample", "template", "dist"].iter().any(|word| name.contains(word));
-    let dotenv = name == ".env" || name.starts_with(".env.") || extension == "env";
+    let dotenv =
+        name == ".env" || (name.starts_with(".env.") && !name.ends_with(".d.ts")) || extension == "env";
     let store = matches!(stem, "secrets" | ".secrets" | "credentials")
         && language::by_extension(extension)
             .is_some_and(|found| matches!(found, "json" | "yaml" | "toml" | "ini"));
     ((dotenv || store) && !template) || listed(SECRET_NAMES, name) || listed(SECRET_EXTENSIONS, extension)
+}
+
+/// For the names that only the content can decide on.
+pub fn is_store_of_secrets(path: &str, text: &str) -> bool {
+    listed(SECRET_UNLESS_SCRIPT, &file_name(path).to_ascii_lowercase()) && !text.starts_with("#!")
 }
 
 pub fn is_private_key(text: &str) -> bool {
@@ -92,9 +101,14 @@ pub fn mask_secrets(text: &str) -> String {
     if text.contains("://") {
         url_passwords(text, &mut secrets);
     }
-    for run in runs(text, 0..text.len(), |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')) {
-        secrets.extend(known_token(text, &run).or_else(|| assigned_secret(text, &run)));
+    let mut assigned = Vec::new();
+    for run in runs(text, 0..text.len(), |byte| is_in_name(byte) || byte == b'-') {
+        match known_token(text, &run) {
+            Some(token) => secrets.push(token),
+            None => assigned.extend(assigned_secret(text, &run)),
+        }
     }
+    secrets.extend(without_variables(text, assigned));
     secrets.sort_by_key(|secret| secret.start);
 
     let mut masked = String::with_capacity(text.len());
@@ -106,6 +120,40 @@ pub fn mask_secrets(text: &str) -> String {
         copied = copied.max(secret.end);
     }
     masked + &text[copied..]
+}
+
+fn is_in_name(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+/// Takes out the values that are variables: those that have no quotes, and that the text also has as a name of
+/// its own, where it is declared or imported. `values` are in order.
+fn without_variables(text: &str, mut values: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    let is_bare = |at: &Range<usize>| !text[..at.start].ends_with(['"', '\'', '`']);
+    let bare: HashSet<&str> = values.iter().filter(|at| is_bare(at)).map(|at| &text[at.clone()]).collect();
+    if bare.is_empty() {
+        return values;
+    }
+    let is_value = |run: &Range<usize>| values.binary_search_by_key(&run.start, |at| at.start).is_ok();
+    // A secret is often repeated after `Bearer ` or in quotes, and no variable is declared there.
+    let is_declared =
+        |run: &Range<usize>| is_bare(run) && !is_value(run) && !text[..run.start].ends_with("Bearer ");
+    let names = runs(text, 0..text.len(), is_in_name).filter(|run| bare.contains(&text[run.clone()]));
+    let variables: HashSet<&str> = names.filter(is_declared).map(|run| &text[run]).collect();
+    values.retain(|at| !is_bare(at) || !variables.contains(&text[at.clone()]));
+    values
+}
+
+/// Whether it is short words and numbers joined by underscores, such as `s3_v4_token_b64`.
+fn is_snake_case(value: &str) -> bool {
+    let is_word = |part: &str| part.len() >= 3 && part.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let is_short = |part: &str| part.len() <= 8 && part.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let has_one_case = !value.contains(char::is_uppercase) || !value.contains(char::is_lowercase);
+    let parts = || value.split('_');
+    has_one_case
+        && parts().count() > 2
+        && parts().any(is_word)
+        && parts().all(|part| is_word(part) || is_short(part))
 }
 
 fn is_base64(byte: u8) -> bool {
@@ -207,6 +255,7 @@ fn known_token(text: &str, run: &Range<usize>) -> Option<Range<usize>> {
     let prefixed = TOKEN_PREFIXES
         .iter()
         .filter_map(|prefix| word.strip_prefix(prefix))
+        .filter(|rest| !is_snake_case(rest))
         .any(|rest| looks_random(rest) || rest.split(['_', '-']).any(|part| part.len() >= 20));
     let bearer = text[..run.start].ends_with("Bearer ") && looks_random(word);
     (amazon || prefixed || bearer).then(|| run.clone())
@@ -239,11 +288,15 @@ fn assigned_secret(text: &str, name: &Range<usize>) -> Option<Range<usize>> {
         None => {
             value.len() >= 12
                 && !value.contains(['.', '[', ':', ')'])
+                && !value.contains("->")
                 && !from[value.len()..].starts_with(',')
                 && looks_random(value)
         }
     };
-    (secret && !is_placeholder(value) && !value.contains("://")).then_some(start..start + value.len())
+    // A person may well choose a password of words.
+    let is_name = is_snake_case(value.trim_start_matches(['&', '@'])) && !is_password;
+    (secret && !is_name && !is_placeholder(value) && !value.contains("://"))
+        .then_some(start..start + value.len())
 }
 
 fn names_a_secret(name: &str) -> bool {
@@ -293,6 +346,22 @@ mod tests {
             secret: \"${{ secrets.DEPLOY_1 }}\"\nhttps://user:{password}@host:80/\ntoken: Base64UrlEncodedToken\n\
             if line == \"-----BEGIN PRIVATE KEY-----\" { parse_the_encoded_body(line) }\n";
         assert_eq!(mask_secrets(code), code);
+    }
+
+    #[test]
+    fn a_variable_is_no_secret_however_it_is_spelt() {
+        for code in [
+            "token = s3_v4_key_b64\n",
+            "secret = &x509_v3_der_b64;\n",
+            "token = this->m_s3V4b64X9\n",
+            "function f(sha256V2Id3x) {\n  password = sha256V2Id3x;\n}\n",
+            "hf_s3_v4_upload_b64_v2(x)\n",
+        ] {
+            assert_eq!(mask_secrets(code), code);
+        }
+        let repeated =
+            format!("TOKEN={RANDOM}\nOLD_TOKEN={RANDOM}\ncurl -H 'Authorization: Bearer {RANDOM}'\n");
+        assert_eq!(mask_secrets(&repeated), repeated.replace(RANDOM, MASK));
     }
 
     proptest::proptest! {

@@ -38,6 +38,13 @@ pub enum Skip {
     Notebook(String),
     #[error("the chunker failed: {0}")]
     Chunker(String),
+    // A manifest stores a reason by its place here, so new ones go last.
+    #[error("another worktree of this repository")]
+    Worktree,
+    #[error("not in this sparse checkout")]
+    NotCheckedOut,
+    #[error("a submodule that is not checked out")]
+    EmptySubmodule,
 }
 
 impl Skip {
@@ -63,7 +70,7 @@ const INSTALLED_FOLDERS: &str = "node_modules __pycache__ site-packages .venv .t
 pub fn size_limit(path: &str) -> u64 {
     match language::by_extension(stem_and_extension(path).1) {
         Some(language::NOTEBOOK) => 64 * MEGABYTE,
-        Some(found) if found != "sql" && language::is_programming(found) => 8 * MEGABYTE,
+        Some(found) if language::is_programming(found) => 8 * MEGABYTE,
         _ => MEGABYTE,
     }
 }
@@ -86,14 +93,14 @@ pub fn file(path: &str, size: u64, secrets: Secrets) -> Option<Skip> {
     let (stem, extension) = stem_and_extension(&name);
     if secrets == Secrets::Hide && secrets::is_secret_name(&name) {
         Some(Skip::Secret)
-    } else if size > MEGABYTE && size > size_limit(path) {
-        Some(Skip::TooLarge(size_limit(path)))
     } else if listed(BINARY_EXTENSIONS, extension) {
         Some(Skip::Binary)
     } else if matches!(extension, "lock" | "lockb" | "lockfile") || listed(LOCK_FILES, &name) {
         Some(Skip::LockFile)
     } else if stem.ends_with(".min") || (extension == "map" && stem.contains('.')) {
         Some(Skip::Minified)
+    } else if size > MEGABYTE && size > size_limit(path) {
+        Some(Skip::TooLarge(size_limit(path)))
     } else {
         None
     }

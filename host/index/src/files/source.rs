@@ -47,7 +47,7 @@ pub fn source_file(path: &str, bytes: &[u8], secrets: Secrets) -> Result<SourceF
         return Err(Skip::Empty);
     }
     if secrets == Secrets::Hide {
-        if secrets::is_private_key(&text) {
+        if secrets::is_private_key(&text) || secrets::is_store_of_secrets(path, &text) {
             return Err(Skip::Secret);
         }
         text = secrets::mask_secrets(&text);

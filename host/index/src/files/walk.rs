@@ -7,8 +7,9 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::found::{Found, settled_stamp};
+use super::git_folder::{files_of_git, is_second_worktree};
 use super::skip::{self, Skip, is_version_control};
-use super::tracked::{ListTracked, Tracked, files_of_git};
+use super::tracked::{ListTracked, Tracked};
 use crate::Error;
 
 const MOST_FILES: usize = 500_000;
@@ -29,12 +30,12 @@ pub struct Listing {
 pub fn walk(root: &Path, index_dir: &Path, list: ListTracked) -> Result<Listing, Error> {
     let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
     let Some(top) = root.ancestors().find(|folder| folder.join(".git").exists()) else {
-        return walk_with(root, index_dir, false, started);
+        return walk_with(root, index_dir, None, started);
     };
-    let mut listing = walk_with(root, index_dir, true, started)?;
+    let mut listing = walk_with(root, index_dir, Some(top), started)?;
     // A folder that was asked for by name is wanted, even if a repository around it ignores it all.
     if listing.found.is_empty() && top != root {
-        listing = walk_with(root, index_dir, false, started)?;
+        listing = walk_with(root, index_dir, None, started)?;
     }
     let above = root.ancestors().skip(1).take_while(|folder| folder.starts_with(top));
     listing.other_inputs.extend(above.map(|folder| folder.join(".gitignore")));
@@ -50,7 +51,9 @@ pub fn walk(root: &Path, index_dir: &Path, list: ListTracked) -> Result<Listing,
     Ok(listing)
 }
 
-fn walk_with(root: &Path, index_dir: &Path, in_git: bool, started: Duration) -> Result<Listing, Error> {
+/// `top` is the work tree whose rules apply.
+fn walk_with(root: &Path, index_dir: &Path, top: Option<&Path>, started: Duration) -> Result<Listing, Error> {
+    let in_git = top.is_some();
     let listing = Mutex::new(Listing::default());
     let locked = || listing.lock().unwrap_or_else(PoisonError::into_inner);
     let mut builder = WalkBuilder::new(root);
@@ -60,7 +63,7 @@ fn walk_with(root: &Path, index_dir: &Path, in_git: bool, started: Duration) -> 
         Box::new(|entry| {
             let found = match &entry {
                 Ok(entry) if is_bookkeeping(entry, index_dir) => return WalkState::Skip,
-                Ok(entry) => examine(root, entry, started),
+                Ok(entry) => examine(root, top, entry, started),
                 Err(error) => unreadable(root, error),
             };
             let mut listing = locked();
@@ -95,13 +98,14 @@ fn is_bookkeeping(entry: &DirEntry, index_dir: &Path) -> bool {
 }
 
 /// `None` for a folder to enter.
-fn examine(root: &Path, entry: &DirEntry, started: Duration) -> Option<Found> {
+fn examine(root: &Path, top: Option<&Path>, entry: &DirEntry, started: Duration) -> Option<Found> {
     let kind = entry.file_type().filter(|_| entry.depth() > 0)?;
     let path = relative(root, entry.path());
     let mut stamp = None;
     let mut size = 0;
     let skip = match entry.file_name().to_str() {
         None => Some(Skip::Name),
+        Some(_) if kind.is_dir() && is_second_worktree(entry.path(), root, top) => Some(Skip::Worktree),
         Some(name) if kind.is_dir() => Some(skip::folder(name)?),
         Some(_) if kind.is_symlink() => Some(Skip::Link),
         Some(_) if !kind.is_file() => Some(Skip::Special),

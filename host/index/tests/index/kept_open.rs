@@ -67,7 +67,8 @@ fn a_tracked_file_in_an_ignored_folder_is_seen_when_it_comes_back_or_git_recover
     repository.write(".gitignore", "dist/\n");
     repository.write("dist/app.py", "novelty\n");
     let index = Index::new(repository.root.clone(), repository.index.clone(), Secrets::Hide);
-    let tracking = RefreshOptions { tracked: &|_| Some(vec!["dist/app.py".to_owned()]), ..options() };
+    let tracking =
+        RefreshOptions { tracked: &|_| Some(crate::repository::tracking(["dist/app.py"])), ..options() };
     let is_indexed = || {
         std::thread::sleep(Duration::from_millis(50));
         index.refresh(&tracking).unwrap().snapshot.has_file("dist/app.py")

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use inquest_index::{Chunk, Error, Hit, Index, Query, RefreshOptions, Refreshed, Secrets, Snapshot};
+use inquest_index::{
+    Chunk, Error, Hit, Index, Query, RefreshOptions, Refreshed, Secrets, Snapshot, TrackedFiles,
+};
 use tempfile::TempDir;
 
 use crate::toy_chunker::ToyChunker;
@@ -27,6 +29,11 @@ pub fn options() -> RefreshOptions<'static> {
         tracked: &|_| None,
         wait: Duration::from_secs(120),
     }
+}
+
+/// What git says of a whole checkout.
+pub fn tracking<'a>(paths: impl IntoIterator<Item = &'a str>) -> TrackedFiles {
+    TrackedFiles { checked_out: paths.into_iter().map(str::to_owned).collect(), left_out: Vec::new() }
 }
 
 /// As a process does that has just started.

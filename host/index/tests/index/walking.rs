@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use inquest_index::{Error, RefreshOptions};
 
-use crate::repository::{Repository, options, refresh};
+use crate::repository::{Repository, options, refresh, tracking};
 
 fn git(repository: &Repository, arguments: &[&str]) -> String {
     let mut command = Command::new("git");
@@ -51,7 +51,7 @@ fn a_tracked_path_leads_only_to_a_file_that_the_walk_could_have_reached() {
     git(&repository, &["add", "."]);
     let paths = "lib/a.py lib/a.py ./lib/a.py lib//a.py lib lib/gone.py lib/node_modules/b.js .git/config \
         ../private.txt link/private.txt link.txt";
-    let tracked = |_: &_| Some(paths.split(' ').chain(private.to_str()).map(str::to_owned).collect());
+    let tracked = |_: &_| Some(tracking(paths.split(' ').chain(private.to_str())));
     let refreshed = repository.refresh_as(&RefreshOptions { tracked: &tracked, ..options() }).unwrap();
     assert_eq!(refreshed.snapshot.paths().collect::<Vec<_>>(), [".gitignore", "lib/a.py"]);
 }
@@ -65,7 +65,7 @@ fn git_is_asked_again_only_when_its_index_or_the_list_of_files_changes() {
     let asked = AtomicUsize::new(0);
     let tracked = |_: &_| {
         asked.fetch_add(1, Ordering::Relaxed);
-        Some(git(&repository, &["ls-files"]).lines().map(str::to_owned).collect())
+        Some(tracking(git(&repository, &["ls-files"]).lines()))
     };
     let look = || {
         let refreshed = repository.refresh_as(&RefreshOptions { tracked: &tracked, ..options() }).unwrap();
@@ -170,4 +170,28 @@ fn an_index_inside_its_repository_does_not_index_itself() {
     repository.index = repository.root.join("data/index");
     repository.refresh();
     assert_eq!((repository.paths(), repository.skipped()), (vec!["main.py".to_owned()], vec![]));
+}
+
+#[test]
+fn a_worktree_is_left_out_only_where_the_walk_has_the_same_files_already() {
+    let repository = Repository::with(&[("main.py", "pass\n")]);
+    git(&repository, &["init", "-q"]);
+    git(&repository, &["add", "."]);
+    git(&repository, &["commit", "-qm", "Start"]);
+    for folder in ["trees/next", "../team/review"] {
+        git(&repository, &["worktree", "add", "-q", folder]);
+    }
+    let indexes = tempfile::tempdir().unwrap();
+    let paths_of = |folder: &str| {
+        let index_dir = indexes.path().join(format!("of-{folder}"));
+        let snapshot =
+            refresh(&repository.outside.path().join(folder), &index_dir, &options()).unwrap().snapshot;
+        snapshot.paths().collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(paths_of(""), "shop/main.py");
+    assert_eq!(paths_of("team"), "review/main.py");
+    assert_eq!(paths_of("shop/trees/next"), "main.py");
+    assert_eq!(repository.skipped(), ["trees/next: another worktree of this repository"]);
+    fs::rename(&repository.root, repository.outside.path().join("moved")).unwrap();
+    assert_eq!(paths_of("moved"), "main.py");
 }

@@ -46,7 +46,8 @@ pub(crate) fn answer(reply: &Answer) -> String {
         lines.extend(reply.claims.iter().map(|claim| citation(claim, false)));
     }
     lines.extend(reply.known_gaps.iter().map(|gap| format!("Gap: {gap}")));
-    let lists = [("Nowhere in the repository", &reply.absent_words), ("Unknown names", &reply.unknown_names)];
+    let lists =
+        [("Nowhere in the indexed files", &reply.absent_words), ("Unknown names", &reply.unknown_names)];
     for (label, words) in lists.into_iter().filter(|(_, words)| reply.found && !words.is_empty()) {
         lines.push(format!("{label}: {}", words.join(", ")));
     }

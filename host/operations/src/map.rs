@@ -182,7 +182,7 @@ impl Site {
 
 fn sites(repository: &OpenRepository, edges: Vec<Edge>) -> Result<Vec<Site>> {
     let site = |edge: Edge| {
-        let line = repository.line(&edge.file_path, edge.line)?.unwrap_or_default();
+        let line = repository.line(&edge.file_path, edge.line, &edge.to.symbol)?.unwrap_or_default();
         Ok(Site { edge, text: line.trim().chars().take(LONGEST_LINE).collect() })
     };
     edges.into_iter().map(site).collect()

@@ -1,7 +1,7 @@
 //! Lists the code that best matches a query, with no model.
 
 use anyhow::Result;
-use inquest_engine::{Corpus, Fault, Found, OpenRepository, Origin, Query, Signal, check_question};
+use inquest_engine::{Corpus, Excerpts, Fault, Found, OpenRepository, Origin, Query, Signal, check_question};
 use inquest_pipeline::spelling::suggest;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -88,7 +88,9 @@ impl Operation for Search {
             if let (Some(problem), Origin::Terminal) = (&absent, origin) {
                 return Err(Fault::invalid(problem).into());
             }
-            let results = corpus.search(query)?.into_iter().map(|found| result(found, explain)).collect();
+            let excerpts = Excerpts::about(&query.text);
+            let results =
+                corpus.search(query)?.into_iter().map(|found| result(found, &excerpts, explain)).collect();
             Ok(SearchResults { results, warnings: corpus.notes().into_iter().chain(absent).collect() })
         };
         corpus.read(search).await
@@ -107,7 +109,8 @@ fn absent_language(repositories: &[OpenRepository], wanted: &[String]) -> Option
     Some(format!("no file here is in the language `{absent}`. {advice}"))
 }
 
-fn result(Found { repository, hit }: Found, explain: bool) -> SearchResult {
+fn result(Found { repository, mut hit }: Found, excerpts: &Excerpts, explain: bool) -> SearchResult {
+    excerpts.shorten(&mut hit.chunk.content, hit.chunk.start_line, &mut hit.chunk.end_line);
     SearchResult {
         file_path: hit.chunk.path,
         chunk_name: hit.chunk.name,

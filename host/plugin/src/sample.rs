@@ -85,7 +85,7 @@ pub(crate) fn run_up_to_plugin(keys: &str) -> Result<(Run, Task, Ledger)> {
         weight: 1.0,
         files: chunks(usize::MAX, |chunk| holds(chunk, term)).len() as u32,
     });
-    let survey = Survey { keywords: keywords.into(), files: FILES.len(), ranking: Vec::new() };
+    let survey = Survey { keywords: keywords.into(), files: FILES.len(), ..Survey::default() };
     let mut run = Run::new(preset, QUESTION, vec!["shop".to_owned()], Vec::new(), survey);
     let mut ledger = Ledger::default();
     for contribution in contributions(&mut ledger) {

@@ -28,11 +28,12 @@ pub fn critique(case: &CaseFile) -> Critique {
     // An answer from the history rests on commits, whose messages need not repeat the question.
     let is_of_commits = claims.first().is_some_and(|first| case.evidence_with_id(&first.evidence).is_none());
     if !uncovered.is_empty() && covered < THIN_COVERAGE && !is_by_name && !is_of_commits {
+        // The quotes may hold any one of these words, so the sentence does not say that they lack it.
         let words: Vec<&str> = uncovered.iter().take(4).map(|keyword| keyword.text.as_str()).collect();
         challenges.push(Challenge {
             kind: ChallengeKind::IncompleteRetrieval,
             description: format!(
-                "The quotes hold little of the question. The repository has \"{}\" elsewhere.",
+                "The quotes hold little of the question. A search for \"{}\" may find more.",
                 words.join("\", \"")
             ),
             severity: Severity::High,

@@ -29,7 +29,7 @@ fn as_sections(case: &CaseFile, analysis: &Analysis, claims: &[(u32, &Claim)]) -
     let is_of_commits =
         claims.first().is_some_and(|(_, first)| case.evidence_with_id(&first.evidence).is_none());
     if !absent.is_empty() && !is_of_commits {
-        answer += &format!("\nNowhere in the repository: {}\n", absent.join(", "));
+        answer += &format!("\nNowhere in the indexed files: {}\n", absent.join(", "));
     }
     answer + "\nNo model wrote this answer. It is quotes from the repository."
 }

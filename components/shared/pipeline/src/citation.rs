@@ -8,6 +8,9 @@ const FEWEST_LETTERS: usize = 3;
 /// A quote this long may have been cut off by a schema's limit, and so may end inside a word.
 const MAY_BE_CUT: usize = 120;
 
+/// In bytes. Evidence has only a part of a longer line, which is more than half of this.
+pub const LONGEST_LINE: usize = 2_000;
+
 /// Where a quote is.
 #[derive(Debug, PartialEq)]
 pub struct Located<'a> {
@@ -28,7 +31,14 @@ pub fn locate<'a>(text: &'a str, quote: &str) -> Option<Located<'a>> {
     let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
     let line_end = text[end..].find('\n').map_or(text.len(), |at| end + at);
     let lines_before = u32::try_from(text[..start].matches('\n').count()).ok()?;
-    Some(Located { quote: &text[start..end], lines: &text[line_start..line_end], lines_before })
+    let found = Located { quote: &text[start..end], lines: &text[line_start..line_end], lines_before };
+    // The part of a long line does not run on into its neighbours in the file, so one line of the quote has to do.
+    if found.quote.contains('\n') && found.lines.lines().any(|line| line.len() > LONGEST_LINE / 2) {
+        let on_each_line = (lines_before..).zip(found.quote.split('\n').zip(found.lines.split('\n')));
+        let (lines_before, (quote, lines)) = on_each_line.max_by_key(|(_, (quote, _))| quote.len())?;
+        return Some(Located { quote, lines, lines_before });
+    }
+    Some(found)
 }
 
 /// Prefers a place where the quote is a whole line to an earlier one where it is part of one.
@@ -96,6 +106,13 @@ mod tests {
         let found = locate(TEXT, "tax = round(rate * ☃,)").unwrap();
         assert_eq!((found.lines_before, found.lines.lines().count()), (2, 3));
         assert_eq!(found.quote, "tax = round(\n        rate * ☃,\n    )");
+    }
+
+    #[test]
+    fn a_quote_does_not_run_on_from_a_line_that_may_have_been_cut() {
+        let text = format!("first\n{} the long end\nnext", "word ".repeat(300));
+        let found = locate(&text, "the long end next").unwrap();
+        assert_eq!((found.quote, found.lines_before), ("the long end", 1));
     }
 
     #[test]

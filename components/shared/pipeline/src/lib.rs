@@ -28,7 +28,7 @@ pub use inquest_contract::{Span, chunking, history, map, mapping, types};
 pub use ledger::Ledger;
 pub use preset::Preset;
 pub use run::{Finished, Run, Task};
-pub use survey::{RankedFile, Survey, search_text, subject};
+pub use survey::{RankedFile, Survey, Unsearched, search_text, subject};
 
 /// Property tests try the same cases on every run.
 #[cfg(test)]

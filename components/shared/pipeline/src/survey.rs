@@ -16,6 +16,29 @@ pub struct Survey {
     pub files: usize,
     /// The files that best match the question, the best first.
     pub ranking: Vec<RankedFile>,
+    #[serde(default)]
+    pub unsearched: Unsearched,
+}
+
+/// The skipped files that could hold what was asked.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Unsearched {
+    /// The likeliest few, each as `path (reason)`.
+    pub named: Vec<String>,
+    pub others: usize,
+    /// Whether even an answer that was found should name them.
+    pub may_change_the_answer: bool,
+}
+
+impl Unsearched {
+    pub(crate) fn sentence(&self) -> Option<String> {
+        let more = if self.others > 0 {
+            format!(" and {} more, which `inquest repos show` lists", self.others)
+        } else {
+            String::new()
+        };
+        (!self.named.is_empty()).then(|| format!("Not searched: {}{more}.", self.named.join(", ")))
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

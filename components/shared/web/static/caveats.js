@@ -37,7 +37,7 @@ export function gaps(reply) {
   // Such an answer says all of this itself.
   if (!reply.found && reply.extractive) return null;
   const words = reply.absent_words.map((word) => `“${word}”`);
-  const absent = `${words.join(", ")} ${words.length > 1 ? "appear" : "appears"} nowhere in ${scopeOf(reply)}`;
+  const absent = `${words.join(", ")} ${words.length > 1 ? "appear" : "appears"} nowhere in the indexed files`;
   const all = [...(words.length > 0 ? [absent] : []), ...reply.known_gaps];
   return all.length > 0
     ? el(

@@ -37,7 +37,7 @@ pub(super) fn caveats(reply: &Answer) -> Vec<(&'static str, String)> {
         let verb = if reply.absent_words.len() == 1 { "appears" } else { "appear" };
         caveats.push((
             "Not found",
-            format!("\"{}\" {verb} nowhere in {scope}", reply.absent_words.join("\", \"")),
+            format!("\"{}\" {verb} nowhere in the indexed files", reply.absent_words.join("\", \"")),
         ));
     }
     if !reply.unknown_names.is_empty() {

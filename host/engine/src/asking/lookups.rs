@@ -17,6 +17,7 @@ use crate::corpus::{
     unknown_names,
 };
 use crate::event::silence;
+use crate::excerpt::Excerpts;
 use crate::graph::QuestionGraph;
 use crate::review::{Reviewed, findings, review};
 
@@ -50,27 +51,41 @@ impl Lookups {
 
     async fn try_answer(&self, lookup: Lookup) -> Result<Value> {
         let question = self.search_text.clone();
+        let excerpts = Excerpts::about(&question);
+        let cut = move |evidence| excerpts.of_evidence(evidence);
         match lookup {
-            Lookup::Find(query) => self.read(move |corpus| corpus.find_evidence(index_query(query))).await,
+            Lookup::Find(query) => {
+                self.read(move |corpus| {
+                    Ok(Vec::from_iter(corpus.find_evidence(index_query(query))?.into_iter().map(cut)))
+                })
+                .await
+            }
             Lookup::Definitions { symbol, limit } => {
                 let limit = bounded(limit);
                 self.read(move |corpus| {
-                    corpus.look_up(limit, |snapshot| snapshot.definitions(&symbol, limit))
+                    let found = corpus.look_up(limit, |snapshot| snapshot.definitions(&symbol, limit))?;
+                    Ok(Vec::from_iter(found.into_iter().map(cut)))
                 })
                 .await
             }
             Lookup::References { symbol, limit } => {
                 let limit = bounded(limit);
-                self.read(move |corpus| corpus.look_up(limit, |snapshot| snapshot.references(&symbol, limit)))
-                    .await
+                self.read(move |corpus| {
+                    let found = corpus.look_up(limit, |snapshot| snapshot.references(&symbol, limit))?;
+                    Ok(Vec::from_iter(found.into_iter().map(cut)))
+                })
+                .await
             }
             Lookup::Read { path, line, repository } => {
-                self.read(move |corpus| chunk_at(corpus, &path, line, repository.as_deref(), &question)).await
+                self.read(move |corpus| {
+                    Ok(chunk_at(corpus, &path, line, repository.as_deref(), &question)?.map(cut))
+                })
+                .await
             }
             Lookup::Outline { limit } => {
                 self.read(move |corpus| outline(corpus, &question, bounded(limit))).await
             }
-            Lookup::Lines(wanted) => self.read(move |corpus| spans(corpus, &wanted)).await,
+            Lookup::Lines(wanted) => self.read(move |corpus| spans(corpus, &wanted, cut)).await,
             Lookup::Map(requests) => self.read(move |corpus| listings(corpus, &requests)).await,
             Lookup::Parts { repository, folder, with_uses } => {
                 self.read(move |corpus| parts(corpus, &repository, &folder, with_uses)).await
@@ -89,7 +104,11 @@ impl Lookups {
             }
             Lookup::Review => Ok(json!(self.review().await?)),
             Lookup::Walk(walk) => {
-                Ok(json!(self.graph()?.walk(Walk { limit: bounded(walk.limit), ..walk }).await?))
+                let mut relations = self.graph()?.walk(Walk { limit: bounded(walk.limit), ..walk }).await?;
+                for relation in &mut relations.found {
+                    relation.evidence = cut(std::mem::take(&mut relation.evidence));
+                }
+                Ok(json!(relations))
             }
             Lookup::GraphGuide => Ok(json!(PROMPT_CARD)),
             Lookup::GraphTools { may_change } => Ok(json!(graph_tools(may_change))),

@@ -6,6 +6,7 @@ mod names;
 mod read;
 mod search;
 mod survey;
+mod unsearched;
 
 pub use history::provenance;
 pub(crate) use history::{authorship, change_list, story};

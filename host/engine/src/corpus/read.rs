@@ -38,8 +38,12 @@ pub(crate) fn chunk_at(
     Ok(opened.snapshot.read(path, line)?.map(|chunk| opened.evidence(chunk, 0.0)))
 }
 
-/// Evidence of just these lines, for each span whose file has them.
-pub(crate) fn spans(corpus: &Corpus, spans: &[Span]) -> Result<Vec<Option<Evidence>>> {
+/// Evidence of just these lines, for each span whose file has them. Each is `cut` before the next is read.
+pub(crate) fn spans(
+    corpus: &Corpus,
+    spans: &[Span],
+    cut: impl Fn(Evidence) -> Evidence,
+) -> Result<Vec<Option<Evidence>>> {
     const MOST_SPANS: usize = 300;
     const MOST_LINES: u32 = 400;
     ensure!(spans.len() <= MOST_SPANS, "give up to {MOST_SPANS} spans at a time");
@@ -52,7 +56,7 @@ pub(crate) fn spans(corpus: &Corpus, spans: &[Span]) -> Result<Vec<Option<Eviden
         };
         let end_line = start_line.saturating_add(MOST_LINES - 1).min(*end_line);
         found.push(
-            opened.snapshot.span(path, *start_line, end_line)?.map(|chunk| opened.evidence(chunk, 0.0)),
+            opened.snapshot.span(path, *start_line, end_line)?.map(|chunk| cut(opened.evidence(chunk, 0.0))),
         );
     }
     Ok(found)

@@ -7,6 +7,7 @@ use inquest_pipeline::types::Keyword;
 use inquest_pipeline::{RankedFile, Survey};
 
 use super::search::{Corpus, Found};
+use super::unsearched::unsearched;
 
 const SURVEYED_FILES: usize = 5;
 
@@ -23,6 +24,7 @@ pub(crate) fn survey(corpus: &Corpus, text: &str) -> Result<Survey> {
     let ranked =
         |Found { repository, hit }| RankedFile { repository, path: hit.chunk.path, score: hit.score };
     Ok(Survey {
+        unsearched: unsearched(corpus, &keywords),
         keywords,
         files: corpus.paths().count(),
         ranking: best_files(corpus, text, SURVEYED_FILES)?.into_iter().map(ranked).collect(),

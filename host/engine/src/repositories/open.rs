@@ -13,6 +13,7 @@ use serde::Serialize;
 use super::chunkers::ChunkerSource;
 use super::files::Files;
 use super::vectors::Vectors;
+use crate::excerpt::Excerpts;
 use crate::fault::Fault;
 
 /// It goes on reading the same snapshot, however the repository changes. Cheap to clone.
@@ -98,9 +99,10 @@ impl OpenRepository {
         })
     }
 
-    /// One line of a file, if it has it.
-    pub fn line(&self, path: &str, line: u32) -> Result<Option<String>> {
-        Ok(self.snapshot.span(path, line, line)?.map(|chunk| chunk.content))
+    /// One line of a file, if it has it. Of a long one, the part around `name`.
+    pub fn line(&self, path: &str, line: u32, name: &str) -> Result<Option<String>> {
+        let found = self.snapshot.span(path, line, line)?;
+        Ok(found.map(|chunk| Excerpts::about(name).of_line(&chunk.content).to_owned()))
     }
 
     fn no_such_file(&self, path: &str) -> Fault {

@@ -91,11 +91,17 @@ impl Draft {
         let is_of_commits = found && self.claims.first().is_some_and(|first| first.commit.is_some());
         let absent_words = if is_of_commits { Vec::new() } else { self.absent_words() };
         let open_challenges = self.open_challenges(critique.as_ref());
-        let known_gaps = self.known_gaps(critique.as_ref(), &open_challenges);
+        let mut known_gaps = self.known_gaps(critique.as_ref(), &open_challenges);
         let commits = self.commits();
         let mut warnings = heading.warnings.clone();
+        let unsearched = &self.run.survey.unsearched;
         if !found && self.extractive {
             self.answer = self.not_found(&absent_words);
+            self.answer.extend(unsearched.sentence().map(|sentence| format!(" {sentence}")));
+        } else if !found || unsearched.may_change_the_answer {
+            known_gaps.extend(unsearched.sentence());
+        }
+        if !found && self.extractive {
             self.claims.clear();
         } else if !self.has_markers {
             warnings
@@ -268,7 +274,7 @@ impl Draft {
         }
         if !absent_words.is_empty() {
             let verb = if absent_words.len() == 1 { "appears" } else { "appear" };
-            answer += &format!(" \"{}\" {verb} nowhere in the repository.", absent_words.join("\", \""));
+            answer += &format!(" \"{}\" {verb} nowhere in the indexed files.", absent_words.join("\", \""));
         }
         let mut nearest = Vec::new();
         append_new(&mut nearest, self.run.case.evidence(&self.ledger).iter().map(|e| e.path.as_str()));

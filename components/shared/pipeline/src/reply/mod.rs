@@ -44,7 +44,7 @@ pub struct Answer {
     /// Whether a stage failed, so that this is the best that was left.
     pub degraded: bool,
     pub failures: Vec<Failure>,
-    /// Words of the question that appear nowhere in the repository.
+    /// Words of the question that appear nowhere in the indexed files.
     pub absent_words: Vec<String>,
     /// Identifiers and paths in the answer that are in neither the evidence nor the repository.
     pub unknown_names: Vec<String>,

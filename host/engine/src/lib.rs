@@ -46,4 +46,4 @@ pub use queue::{JobQueue, Source};
 pub use repositories::{Leases, Lines, OpenRepository, RefreshLoad, Repositories, Status, at_revision};
 pub use settings::{Overrides, Settings, parsed, read_text, variable};
 pub use threads::stop_all_work;
-pub use traces::Traces;
+pub use traces::{Pruned, Traces};

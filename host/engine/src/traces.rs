@@ -1,13 +1,27 @@
 //! Records how each question was answered, and finds those records again.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result, bail};
 use inquest_pipeline::trace::{Trace, TraceSummary};
 use inquest_pipeline::types::Turn;
 use inquest_store::{Conversation, Store};
+use serde::Serialize;
 
 use crate::database::store_error;
 use crate::fault::Fault;
 use crate::threads::on_own_thread;
+
+/// What pruning did. The sizes are of SQLite's file, or of PostgreSQL's table of traces.
+#[derive(Serialize)]
+pub struct Pruned {
+    pub deleted: usize,
+    /// Those of an earlier release, which stored them as text.
+    pub compressed: usize,
+    pub kept: u64,
+    pub bytes_before: u64,
+    pub bytes_after: u64,
+}
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -27,6 +41,29 @@ impl Traces {
     /// The last few turns of a conversation, or those before the trace `before`.
     pub(crate) async fn earlier_turns(&self, session_id: &str, before: Option<&str>) -> Result<Vec<Turn>> {
         Ok(self.store.conversation(session_id, before).await?)
+    }
+
+    /// Returns how many were deleted.
+    pub(crate) async fn delete_older_than(&self, age: Duration) -> Result<usize> {
+        // Nothing is older than the first year that a time can have.
+        let Ok(oldest) = jiff::Timestamp::now().checked_sub(age) else { return Ok(0) };
+        self.store.delete_traces_before(&format!("{oldest:.3}")).await.map_err(store_error)
+    }
+
+    /// Deletes those that are past either limit, compresses the rest and gives the space back.
+    pub async fn prune(&self, older_than: Option<Duration>, keep: Option<u32>) -> Result<Pruned> {
+        let (_, bytes_before) = self.store.count_traces().await?;
+        let mut deleted = 0;
+        if let Some(age) = older_than {
+            deleted += self.delete_older_than(age).await?;
+        }
+        if let Some(kept) = keep {
+            deleted += self.store.keep_latest_traces(kept).await?;
+        }
+        let compressed = self.store.pack_traces().await?;
+        self.store.vacuum().await?;
+        let (kept, bytes_after) = self.store.count_traces().await?;
+        Ok(Pruned { deleted, compressed, kept, bytes_before, bytes_after })
     }
 
     pub async fn recent(&self, limit: u32) -> Result<Vec<TraceSummary>> {

@@ -1,9 +1,10 @@
 //! Past questions: their traces, and the conversations that they make up.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context as _, Result};
-pub use inquest_engine::Conversation;
+pub use inquest_engine::{Conversation, Pruned};
 use inquest_engine::{Corpus, Fault, Origin, Question};
 use inquest_pipeline::request::{check_name, given};
 use inquest_pipeline::trace::{Trace, TraceSummary};
@@ -48,6 +49,23 @@ impl Operation for ShowTrace {
             .map_err(|_| Fault::invalid("that is no UUID; give the trace_id of a reply"))?;
         let _slot = context.lookup_slot().await?;
         context.engine.traces.by_id(&id.to_string()).await
+    }
+}
+
+/// Deletes old traces and gives their space back. With neither limit, it goes by the setting `trace_days`.
+pub struct PruneTraces {
+    pub older_than: Option<Duration>,
+    /// How many of the latest to keep at most.
+    pub keep: Option<u32>,
+}
+
+impl Operation for PruneTraces {
+    type Output = Pruned;
+    const NEEDS: Permission = Permission::Terminal;
+
+    async fn run(self, context: &Context) -> Result<Pruned> {
+        let configured = context.engine.settings.trace_lifetime().filter(|_| self.keep.is_none());
+        context.engine.traces.prune(self.older_than.or(configured), self.keep).await
     }
 }
 

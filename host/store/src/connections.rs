@@ -20,7 +20,7 @@ use crate::{Address, Error, migrations};
 const POSTGRES_CONNECTIONS: usize = 8;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 pub(crate) const QUERY_TIMEOUT: Duration = Duration::from_secs(10);
-const MIGRATION_TIMEOUT: Duration = Duration::from_secs(600);
+const LONG_TIMEOUT: Duration = Duration::from_secs(600);
 const BETWEEN_PROBES: Duration = Duration::from_millis(500);
 
 /// Commands are short and write once. A write-ahead log would add a checkpoint to each, and turning
@@ -54,6 +54,16 @@ impl Connections {
         let rows = outcome.map_err(|cause| self.failed(cause))?;
         lock(&self.idle).push(connection);
         Ok(rows)
+    }
+
+    /// For work that takes as long as the tables are large.
+    pub async fn run_long(self: &Arc<Self>, sql: &'static str) -> Result<(), Error> {
+        let _turn = self.turns.acquire().await;
+        let mut connection = self.take().await?;
+        let outcome = self.within(LONG_TIMEOUT, connection.execute(sql)).await;
+        outcome.map_err(|cause| self.failed(cause))?;
+        lock(&self.idle).push(connection);
+        Ok(())
     }
 
     /// A connection that has just been seen to work.
@@ -110,7 +120,7 @@ impl Connections {
             let found = match self.within(QUERY_TIMEOUT, migrations::format(&mut connection, address)).await?
             {
                 ..migrations::FORMAT => {
-                    self.within(MIGRATION_TIMEOUT, migrations::apply(&mut connection, address)).await?
+                    self.within(LONG_TIMEOUT, migrations::apply(&mut connection, address)).await?
                 }
                 found => found,
             };
@@ -133,6 +143,9 @@ impl Connections {
             Error::Untrusted { place, cause }
         } else if let Some(cause) = self.address.unreadable_certificate(failure) {
             Error::Refused { place, cause }
+        } else if let Some(parameter) = cause.strip_prefix("unsupported startup parameter: ") {
+            // PgBouncer's words. It gives them the code of a broken connection, which would pass for an outage.
+            Error::Pooler { place, parameter: parameter.split('=').next().unwrap_or_default().to_owned() }
         } else if is_transient(failure) {
             Error::Down { place, cause }
         } else {

@@ -22,6 +22,11 @@ pub enum Error {
     )]
     Untrusted { place: String, cause: String },
     #[error(
+        "the pooler at {place} refuses the start-up parameter {parameter}; in pgbouncer.ini, set \
+         `ignore_startup_parameters = {parameter}` and `pool_mode = session`"
+    )]
+    Pooler { place: String, parameter: String },
+    #[error(
         "the database {place} was written by a newer Inquest (format {found}); upgrade, or set {setting} to \
          another"
     )]
@@ -42,7 +47,14 @@ pub enum Error {
 impl Error {
     /// Whether the database as a whole is out of reach, whatever is asked of it.
     pub fn is_outage(&self) -> bool {
-        matches!(self, Self::Down { .. } | Self::Refused { .. } | Self::Untrusted { .. } | Self::Newer { .. })
+        matches!(
+            self,
+            Self::Down { .. }
+                | Self::Refused { .. }
+                | Self::Untrusted { .. }
+                | Self::Pooler { .. }
+                | Self::Newer { .. }
+        )
     }
 }
 

@@ -8,6 +8,8 @@ mod jobs;
 mod locks;
 mod migrations;
 mod mutex;
+mod packing;
+mod pruning;
 mod queue;
 mod repositories;
 mod statement;

@@ -2,7 +2,6 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -82,7 +81,7 @@ fn key(name: &str) -> i64 {
     xxh3_64(name.as_bytes()).cast_signed()
 }
 
-/// A lock among the processes of one machine. Its file goes when it is dropped.
+/// A lock among the processes of one machine. On Unix its file goes when it is dropped.
 pub struct FileLock {
     path: PathBuf,
     file: File,
@@ -94,12 +93,12 @@ impl FileLock {
         let take = || -> io::Result<Option<Self>> {
             fs::create_dir_all(path.parent().unwrap_or(path))?;
             loop {
-                let file = File::options().create(true).append(true).open(path)?;
+                let file = File::options().create(true).read(true).append(true).open(path)?;
                 match file.try_lock() {
                     Err(TryLockError::WouldBlock) => return Ok(None),
                     Err(TryLockError::Error(error)) => return Err(error),
                     // Its last holder deleted it after it was opened here.
-                    Ok(()) if file.metadata()?.nlink() == 0 => {}
+                    Ok(()) if was_deleted(&file)? => {}
                     Ok(()) => return Ok(Some(Self { path: path.to_owned(), file })),
                 }
             }
@@ -108,9 +107,21 @@ impl FileLock {
     }
 }
 
+#[cfg(unix)]
+fn was_deleted(file: &File) -> io::Result<bool> {
+    Ok(std::os::unix::fs::MetadataExt::nlink(&file.metadata()?) == 0)
+}
+
+#[cfg(not(unix))]
+fn was_deleted(_file: &File) -> io::Result<bool> {
+    Ok(false)
+}
+
 impl Drop for FileLock {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
+        if cfg!(unix) {
+            let _ = fs::remove_file(&self.path);
+        }
         let _ = self.file.unlock();
     }
 }

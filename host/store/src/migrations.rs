@@ -6,7 +6,7 @@ use crate::Address;
 use crate::statement::in_dialect;
 
 /// In order. A database's format is how many it has had. Never edit a released one.
-const MIGRATIONS: [&str; 1] = [include_str!("../migrations/1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql")];
 
 pub(crate) const FORMAT: i64 = MIGRATIONS.len() as i64;
 

@@ -7,11 +7,12 @@ use sqlx::{Any, AssertSqlSafe};
 use crate::Address;
 
 /// A placeholder, and what stands for it in SQLite and in PostgreSQL.
-const DIALECTS: [(&str, &str, &str); 5] = [
+const DIALECTS: [(&str, &str, &str); 6] = [
     ("{sequence}", "INTEGER PRIMARY KEY", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY"),
     // Text that is ordered by its bytes, whatever the server's locale.
     ("{name}", "TEXT", "TEXT COLLATE \"C\""),
     ("{bytes}", "BLOB", "BYTEA"),
+    ("{no_bytes}", "X''", "''"),
     ("{now}", "unixepoch()", "CAST(floor(extract(epoch FROM now())) AS BIGINT)"),
     // SQLite has one writer at a time.
     ("{skip_locked}", "", "FOR UPDATE SKIP LOCKED"),

@@ -7,12 +7,11 @@ use serde::Serialize;
 use tokio::sync::oneshot;
 
 use crate::mutex::lock;
+use crate::packing::{pack, unpack};
 use crate::statement::Statement;
 use crate::unsaved::Waiting;
 use crate::{Error, Store};
 
-/// Few enough that no other statement waits long for them.
-const DELETED_AT_ONCE: u32 = 200;
 const SUMMARY: &str = "trace_id, session_id, repo_name, timestamp, question, preset, confidence";
 
 #[derive(Clone, Debug, Serialize)]
@@ -31,9 +30,9 @@ impl Store {
     /// The trace is on disk when this returns.
     pub async fn save_trace(&self, trace: &Trace) -> Result<(), Error> {
         let answer = trace.reply.answer.clone();
-        let body = serde_json::to_string(trace)?;
+        let packed = pack(&serde_json::to_string(trace)?);
         let (saved, outcome) = oneshot::channel();
-        lock(&self.unsaved.waiting).push(Waiting { summary: trace.summary(), answer, body, saved });
+        lock(&self.unsaved.waiting).push(Waiting { summary: trace.summary(), answer, packed, saved });
         // The batch has other callers' traces too. In a task of its own, it is written even if this caller leaves.
         tokio::spawn(self.clone().save_waiting());
         outcome.await.unwrap_or_else(|_| Err(Error::Query("the process is stopping".to_owned())))
@@ -58,25 +57,29 @@ impl Store {
         }
     }
 
-    fn insert(&self, Waiting { summary, answer, body, .. }: &Waiting) -> Statement {
+    fn insert(&self, Waiting { summary, answer, packed, .. }: &Waiting) -> Statement {
         let TraceSummary { trace_id, session_id, repo_name, timestamp, question, preset, confidence } =
             summary;
         self.sql(&format!(
-            "INSERT INTO traces ({SUMMARY}, answer, body) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)"
+            "INSERT INTO traces ({SUMMARY}, answer, body, packed) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, '', $9)"
         ))
         .texts(&[trace_id, session_id, repo_name, timestamp, question, preset])
         .real(*confidence)
-        .texts(&[answer, body])
+        .text(answer)
+.bytes(packed.clone())
     }
 
     pub async fn trace(&self, trace_id: &str) -> Result<Option<Trace>, Error> {
-        Ok(self.bodies(self.sql("SELECT body FROM traces WHERE trace_id = $1").text(trace_id)).await?.pop())
+        Ok(self
+            .bodies(self.sql("SELECT body, packed FROM traces WHERE trace_id = $1").text(trace_id))
+            .await?
+            .pop())
     }
 
     /// Up to two traces whose ids start with `prefix`, the latest first: enough to see whether it names one.
     pub async fn traces_starting_with(&self, prefix: &str) -> Result<Vec<Trace>, Error> {
         let select = self.sql(
-            "SELECT body FROM traces WHERE sequence IN
+            "SELECT body, packed FROM traces WHERE sequence IN
              (SELECT sequence FROM traces WHERE trace_id >= $1 AND trace_id < $1 || '~' ORDER BY sequence DESC LIMIT 2)
              ORDER BY sequence DESC",
         );
@@ -84,8 +87,8 @@ impl Store {
     }
 
     async fn bodies(&self, select: Statement) -> Result<Vec<Trace>, Error> {
-        let bodies: Vec<(String,)> = self.rows(select).await?;
-        bodies.iter().map(|(body,)| Ok(serde_json::from_str(body)?)).collect()
+        let bodies: Vec<(String, Vec<u8>)> = self.rows(select).await?;
+        bodies.iter().map(|(body, packed)| unpack(body, packed)).collect()
     }
 
     /// The latest first, of one repository or of all.
@@ -150,14 +153,6 @@ impl Store {
         );
         let rows = self.rows(select.texts(&[session_id, before.unwrap_or_default()]).number(TURNS)).await?;
         Ok(rows.into_iter().rev().map(|(question, answer)| Turn { question, answer }).collect())
-    }
-
-    /// `timestamp` is RFC 3339, in UTC.
-    pub async fn delete_traces_before(&self, timestamp: &str) -> Result<(), Error> {
-        let delete = "DELETE FROM traces WHERE sequence IN
-            (SELECT sequence FROM traces WHERE timestamp < $1 LIMIT $2 {skip_locked}) RETURNING sequence";
-        while self.run(self.sql(delete).text(timestamp).number(DELETED_AT_ONCE)).await? {}
-        Ok(())
     }
 }
 

@@ -18,6 +18,6 @@ pub(crate) struct Unsaved {
 pub(crate) struct Waiting {
     pub summary: TraceSummary,
     pub answer: String,
-    pub body: String,
+    pub packed: Vec<u8>,
     pub saved: oneshot::Sender<Result<(), Error>>,
 }

@@ -1,13 +1,16 @@
 //! `inquest trace`.
 
+use std::time::Duration;
+
 use anyhow::Result;
-use inquest_operations::traces::{ListTraces, ReplayTrace, Replayed, ShowTrace};
+use indicatif::DecimalBytes;
+use inquest_operations::traces::{ListTraces, PruneTraces, Pruned, ReplayTrace, Replayed, ShowTrace};
 use inquest_pipeline::trace::TraceSummary;
 use serde_json::json;
 
 use crate::progress::Progress;
 use crate::render::reply::short_id;
-use crate::terminal::{self, PLACE, clip, paint, print, print_json};
+use crate::terminal::{self, PLACE, clip, count, paint, print, print_json};
 use crate::{render, setup};
 
 const LISTED: u32 = 20;
@@ -43,6 +46,15 @@ enum Action {
         #[arg(long, value_name = "NAME|FILE")]
         preset: Option<String>,
     },
+    /// Delete old traces, and give their space back
+    Prune {
+        /// Delete those that are older than this many days [default: INQUEST_TRACE_DAYS, unless --keep is given]
+        #[arg(long, value_name = "DAYS", value_parser = days)]
+        older_than: Option<Duration>,
+        /// Delete all but this many of the latest
+        #[arg(long, value_name = "COUNT")]
+        keep: Option<u32>,
+    },
 }
 
 pub async fn run(Arguments { action, id, prompts, json }: Arguments) -> Result<()> {
@@ -65,7 +77,34 @@ pub async fn run(Arguments { action, id, prompts, json }: Arguments) -> Result<(
             }
             print(&render::trace::replay(&replayed, &changes))
         }
+        Action::Prune { older_than, keep } => {
+            let pruned = context.call(PruneTraces { older_than, keep }).await?;
+            if json {
+                return print_json(&pruned);
+            }
+            print(&summary(&pruned, older_than.is_some() || keep.is_some()))
+        }
     }
+}
+
+fn days(text: &str) -> Result<Duration, &'static str> {
+    let days: u32 =
+        text.strip_suffix('d').unwrap_or(text).parse().or(Err("give a number of days, such as 30"))?;
+    Ok(Duration::from_secs(u64::from(days) * 24 * 3_600))
+}
+
+fn summary(pruned: &Pruned, has_limit: bool) -> String {
+    let mut text = format!(
+        "Deleted {} and kept {}. The database went from {} to {}.",
+        count(pruned.deleted, "trace"),
+        pruned.kept,
+        DecimalBytes(pruned.bytes_before),
+        DecimalBytes(pruned.bytes_after)
+    );
+    if pruned.deleted == 0 && !has_limit {
+        text += "\nTo delete some, add --older-than DAYS or --keep COUNT.";
+    }
+    text
 }
 
 fn list(traces: &[TraceSummary]) -> String {

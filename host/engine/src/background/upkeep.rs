@@ -13,6 +13,7 @@ use crate::origin::Origin;
 use crate::queue::JobQueue;
 use crate::repositories::Repositories;
 use crate::settings::Settings;
+use crate::traces::Traces;
 
 const BETWEEN_CLEARINGS: Duration = Duration::from_secs(3_600);
 
@@ -105,10 +106,8 @@ impl Upkeep {
     }
 
     async fn delete_expired(&self) -> Result<()> {
-        let kept_for = self.settings.storage.keep_traces;
-        if let Some(oldest) = kept_for.and_then(|kept_for| jiff::Timestamp::now().checked_sub(kept_for).ok())
-        {
-            self.database.store.delete_traces_before(&format!("{oldest:.3}")).await?;
+        if let Some(age) = self.settings.storage.keep_traces {
+            Traces::new(self.database.store.clone()).delete_older_than(age).await?;
         }
         self.queue.forget_credentials_of_ended_jobs().await?;
         Ok(self.database.store.delete_old_jobs().await?)

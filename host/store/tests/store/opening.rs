@@ -39,6 +39,11 @@ async fn a_database_of_format_1_opens_whole(database: &Database) {
     assert_eq!((trace.stages.len(), trace.reply.answer.as_str()), (4, "It happens here [1]."));
     assert!(trace.reply.cited_files[0].verified && !trace.reply.commits.is_empty());
 
+    let as_stored = serde_json::to_value(&trace).unwrap();
+    assert_eq!((store.pack_traces().await.unwrap(), store.pack_traces().await.unwrap()), (2, 0));
+    store.vacuum().await.unwrap();
+    assert_eq!(serde_json::to_value(store.trace(&trace.trace_id).await.unwrap()).unwrap(), as_stored);
+
     trace.trace_id = "another".to_owned();
     store.save_trace(&trace).await.unwrap();
     assert_eq!(store.turns("kept").await.unwrap()[2].trace_id, "another");
@@ -49,7 +54,7 @@ async fn a_newer_format_is_refused_and_left_alone(database: &Database) {
     let [upgrade, downgrade] = if database.address.is_postgres() {
         ["INSERT INTO inquest_migrations VALUES (99)", "DELETE FROM inquest_migrations WHERE format = 99"]
     } else {
-        ["PRAGMA user_version = 99", "PRAGMA user_version = 1"]
+        ["PRAGMA user_version = 99", "PRAGMA user_version = 2"]
     };
     database.execute(upgrade).await;
     assert!(matches!(Store::open(database.address.clone()).await, Err(Error::Newer { found: 99, .. })));
@@ -126,4 +131,20 @@ async fn a_silent_server_is_waited_for_once() {
     let store = Store::open(Address::postgres(&url).unwrap()).await.unwrap();
     let first_poll = std::pin::pin!(store.repositories()).poll(&mut Context::from_waker(Waker::noop()));
     assert!(matches!(first_poll, Poll::Ready(Err(Error::Down { .. }))));
+}
+
+#[tokio::test]
+async fn a_pooler_that_refuses_a_parameter_is_no_outage_and_the_error_gives_its_setting() {
+    use std::io::{Read, Write};
+    let pooler = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("postgres://inquest@{}/inquest?sslmode=disable", pooler.local_addr().unwrap());
+    std::thread::spawn(move || {
+        let (mut client, _) = pooler.accept().unwrap();
+        assert!(client.read(&mut [0; 1024]).unwrap() > 0);
+        // What PgBouncer 1.18 sends.
+        let fields = b"SFATAL\0C08P01\0Munsupported startup parameter: extra_float_digits\0\0";
+        client.write_all(&[b"E", &(fields.len() as u32 + 4).to_be_bytes()[..], fields].concat()).unwrap();
+    });
+    let error = Store::open(Address::postgres(&url).unwrap()).await.err().unwrap();
+    assert!(error.to_string().contains("`ignore_startup_parameters = extra_float_digits`"), "{error}");
 }

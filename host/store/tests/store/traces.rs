@@ -9,6 +9,7 @@ on_both!(
     traces_make_up_conversations,
     many_askers_are_all_recorded_and_one_refusal_spoils_no_other,
     only_old_traces_expire,
+    the_latest_traces_are_kept_and_the_space_of_the_rest_comes_back,
 );
 
 fn trace(id: &str, session_id: &str, repo_name: &str) -> Trace {
@@ -79,7 +80,33 @@ async fn only_old_traces_expire(database: &Database) {
         async move { store.save_trace(&Trace { timestamp, ..trace(&number.to_string(), "x", "shop") }).await }
     });
     assert!(at_once(saves).await.iter().all(Result::is_ok));
-    store.delete_traces_before("2026-01-07T12:00:00.449Z").await.unwrap();
+    assert_eq!(store.delete_traces_before("2026-01-07T12:00:00.449Z").await.unwrap(), 449);
     let left: Vec<_> = store.turns("x").await.unwrap().into_iter().map(|turn| turn.trace_id).collect();
     assert_eq!(left, ["449"]);
+}
+
+async fn the_latest_traces_are_kept_and_the_space_of_the_rest_comes_back(database: &Database) {
+    let store = database.open().await;
+    for number in 0..12_u64 {
+        let mut large = trace(&number.to_string(), "x", "shop");
+        let noise =
+            |place: u64| xxhash_rust::xxh3::xxh3_64(&(number << 32 | place).to_le_bytes()).to_string();
+        large.reply.warnings = (0..5_000).map(noise).collect();
+        store.save_trace(&large).await.unwrap();
+    }
+    let (_, full) = store.count_traces().await.unwrap();
+    assert_eq!(
+        (store.keep_latest_traces(20).await.unwrap(), store.keep_latest_traces(2).await.unwrap()),
+        (0, 10)
+    );
+    let left: Vec<_> = store.turns("x").await.unwrap().into_iter().map(|turn| turn.trace_id).collect();
+    assert_eq!(left, ["10", "11"]);
+    assert_eq!(store.keep_latest_traces(0).await.unwrap(), 2);
+    // PostgreSQL keeps rows for as long as any older transaction on the server runs.
+    let has_shrunk = async || {
+        store.vacuum().await.unwrap();
+        let (traces, bytes) = store.count_traces().await.unwrap();
+        (bytes < full / 2).then_some(traces)
+    };
+    assert_eq!(eventually(has_shrunk).await, 0);
 }

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use crate::defaults::with_defaults;
 use crate::json::Object;
-use crate::{Children, Error, TOOLS, envelope, process};
+use crate::{Children, Error, envelope, process};
 
 /// What the program is called on `PATH`.
 pub const PROGRAM: &str = "codebase-memory-mcp";
@@ -48,14 +49,33 @@ impl Cli {
 
     /// One process, with the arguments as the program spells them.
     pub async fn send(&self, tool: &str, arguments: &Object) -> Result<Object, Error> {
-        let mut arguments = arguments.clone();
-        if TOOLS.iter().any(|known| known.name == tool && known.prints_text) {
-            arguments.insert("format".to_owned(), "json".into());
-        }
         let limit =
             if tool == "index_repository" { self.settings.index_timeout } else { self.settings.timeout };
-        let input = Value::Object(arguments).to_string();
+        let input = Value::Object(with_defaults(tool, arguments)).to_string();
         envelope::open(self.run(&["cli", "--json", tool], input.as_bytes(), limit).await?)
+    }
+
+    /// The list under `key`, or at the JSON pointer `below` that. A reply without it is in a shape that we do not
+    /// know, and must not pass for an empty one.
+    pub async fn list_in<'a>(
+        &self,
+        reply: &'a Object,
+        tool: &'static str,
+        key: &str,
+        below: &str,
+    ) -> Result<&'a [Value], Error> {
+        match reply.get(key).and_then(|value| value.pointer(below)?.as_array()) {
+            Some(list) => Ok(list),
+            None => {
+                let version =
+                    self.version().await.unwrap_or_else(|_| format!("{PROGRAM}, of an unknown version,"));
+                Err(Error::UnknownShape { version, tool, list: key.to_owned() })
+            }
+        }
+    }
+
+    pub async fn version(&self) -> Result<String, Error> {
+        envelope::first_line(self.run(&["--version"], &[], self.settings.timeout).await?)
     }
 
     pub async fn run(&self, words: &[&str], input: &[u8], limit: Duration) -> Result<process::Output, Error> {

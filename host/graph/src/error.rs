@@ -33,6 +33,11 @@ pub enum Error {
     /// The program gave no reply that can be read.
     #[error("`{}` gave no usable reply ({}): {reason}; `inquest doctor` checks the program", argv.join(" "), ending(*exit_code))]
     Broken { argv: Vec<String>, exit_code: Option<i32>, reason: String },
+    #[error(
+        "{version} answered {tool} with no list `{list}`, so its replies cannot be read; upgrade Inquest, or \
+         install an earlier release of that program"
+    )]
+    UnknownShape { version: String, tool: &'static str, list: String },
     #[error("`{name}` is ambiguous; call again with one of these qualified names: {}", listed(candidates))]
     Ambiguous { name: String, candidates: Vec<Candidate> },
     #[error(

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::cli::Cli;
+use crate::defaults::MOST_PATHS;
 use crate::json::{Object, items, object, text, warn};
 use crate::{Call, Error};
 
-/// What `check_index_coverage` takes in one call.
-const MOST_PATHS: usize = 128;
 const NAMED_IN_WARNING: usize = 5;
 
 impl Cli {
@@ -26,7 +25,7 @@ impl Cli {
         let paths = &paths[..paths.len().min(MOST_PATHS)];
         let arguments = object([("project", project.into()), ("paths", paths.into())]);
         let reply = self.send("check_index_coverage", &arguments).await.ok()?;
-        let stale = items(&reply, "paths")
+        let stale = whole_list(&reply, "paths", "path_has_more")?
             .iter()
             .filter(|file| file["freshness"].as_str().is_some_and(|state| states.contains(&state)));
         Some(stale.filter_map(|file| file["path"].as_str().map(str::to_owned)).collect())
@@ -40,7 +39,7 @@ impl Cli {
             "get_code_snippet" => self.file_of_snippet(project, reply).await.map(|path| vec![path]),
             "search_code" if text(&call.arguments, "mode") == Some("full") => files_in_rows(reply),
             "detect_changes" if text(&call.arguments, "scope") != Some("files") => {
-                Some(texts(items(reply, "changed_files")))
+                whole_list(reply, "changed_files", "changed_has_more").map(texts)
             }
             "index_status" => self.latest_files(project, reply).await,
             _ => return Ok(()),
@@ -93,8 +92,10 @@ impl Cli {
         let query =
             object([("project", project.into()), ("query", "MATCH (f:File) RETURN f.file_path".into())]);
         let reply = self.send("query_graph", &query).await.ok()?;
-        let mut paths: Vec<String> =
-            items(&reply, "rows").iter().filter_map(|row| row[0].as_str().map(str::to_owned)).collect();
+        let mut paths: Vec<String> = whole_list(&reply, "rows", "has_more")?
+            .iter()
+            .filter_map(|row| row[0].as_str().map(str::to_owned))
+            .collect();
         let order = move || {
             let written = |path: &String| root.join(path).metadata().and_then(|file| file.modified()).ok();
             paths.sort_by_cached_key(|path| written(path).map(std::cmp::Reverse));
@@ -102,6 +103,11 @@ impl Cli {
         };
         tokio::task::spawn_blocking(order).await.ok()
     }
+}
+
+/// `None` if the reply lacks the list, or says under `has_more` that it has only a page of it.
+fn whole_list<'a>(reply: &'a Object, key: &str, has_more: &str) -> Option<&'a Vec<Value>> {
+    reply.get(key)?.as_array().filter(|_| reply.get(has_more) != Some(&Value::Bool(true)))
 }
 
 fn texts<'a>(values: impl IntoIterator<Item = &'a Value>) -> Vec<String> {

@@ -79,10 +79,10 @@ impl Graph {
 
     pub async fn health(&self) -> Result<Health, Error> {
         let timeout = self.settings().timeout;
-        let version = envelope::first_line(self.cli.run(&["--version"], &[], timeout).await?)?;
+        let version = self.cli.version().await?;
         let has_daemon = self.cli.run(&["daemon", "status"], &[], timeout).await?.status.success();
         let started = Instant::now();
-        self.cli.send("list_projects", &Object::new()).await?;
+        self.cli.projects(false).await?;
         Ok(Health { version, has_daemon, latency: started.elapsed() })
     }
 }

@@ -5,6 +5,7 @@
 
 mod call;
 mod cli;
+mod defaults;
 mod envelope;
 mod error;
 mod freshness;

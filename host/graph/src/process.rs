@@ -1,13 +1,13 @@
 //! Runs the program with no shell, within bounds on time, output and the number of children.
 
 use std::ffi::OsStr;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal, kill_process_group};
+#[cfg(windows)]
+use inquest_git::kill_tree;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, Command};
 use tokio::sync::Semaphore;
@@ -40,17 +40,37 @@ pub(crate) struct Output {
 /// A bare name is looked for on `PATH`. Relative entries are skipped, since the current folder may be
 /// someone else's repository.
 pub(crate) fn find(wanted: &Path) -> Result<PathBuf, Error> {
-    let runs = |path: &PathBuf| {
-        path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-    };
     let found = if wanted.components().count() > 1 {
         Some(wanted.to_owned()).filter(|path| path.is_file())
     } else {
         let folders = std::env::var_os("PATH").unwrap_or_default();
         let folders = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
-        folders.map(|folder| folder.join(wanted)).find(runs)
+        let names = [wanted.to_owned(), wanted.with_added_extension(std::env::consts::EXE_EXTENSION)];
+        folders
+            .flat_map(|folder| names.each_ref().map(|name| folder.join(name)))
+            .find(|path| is_program(path))
     };
     found.ok_or_else(|| Error::Missing(wanted.to_owned()))
+}
+
+#[cfg(unix)]
+fn is_program(path: &Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+#[cfg(windows)]
+fn is_program(path: &Path) -> bool {
+    path.is_file() && path.extension().is_some()
+}
+
+/// Ends the group that the process with this id leads.
+#[cfg(unix)]
+fn kill_tree(id: u32) {
+    use rustix::process::{Pid, Signal, kill_process_group};
+    if let Some(group) = id.try_into().ok().and_then(Pid::from_raw) {
+        kill_process_group(group, Signal::KILL).ok();
+    }
 }
 
 impl Children {
@@ -96,7 +116,9 @@ fn command(program: &Path, words: &[&str]) -> Command {
     let mut command = Command::new(program);
     command.args(words).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     // A group of its own, so that a launcher script does not leave the program behind when it is killed.
-    command.process_group(0).kill_on_drop(true);
+    #[cfg(unix)]
+    command.process_group(0);
+    command.kill_on_drop(true);
     let is_ours = |name: &OsStr| {
         name.to_str().is_some_and(|name| name.starts_with("INQUEST_") || name.ends_with("_API_KEY"))
     };
@@ -127,8 +149,8 @@ impl Running {
 
     fn kill(&mut self) {
         // There is an id only until the child is reaped, so it cannot be another group's.
-        if let Some(group) = self.0.id().and_then(|id| Pid::from_raw(id.try_into().ok()?)) {
-            kill_process_group(group, Signal::KILL).ok();
+        if let Some(id) = self.0.id() {
+            kill_tree(id);
             self.0.start_kill().ok();
         }
     }

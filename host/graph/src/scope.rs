@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use crate::cli::Cli;
-use crate::json::{Object, items, object, text};
+use crate::json::{Object, object, text};
 use crate::{Call, Error, signature};
 
 const PAGE: u64 = 50;
@@ -87,8 +87,9 @@ impl Cli {
         let mut all = Vec::new();
         for _ in 0..MOST_PAGES {
             let page = self.send("list_projects", &arguments).await?;
-            all.extend_from_slice(items(&page, "projects"));
-            if page.get("has_more") != Some(&Value::Bool(true)) || items(&page, "projects").is_empty() {
+            let listed = self.list_in(&page, "list_projects", "projects", "").await?;
+            all.extend_from_slice(listed);
+            if page.get("has_more") != Some(&Value::Bool(true)) || listed.is_empty() {
                 break;
             }
             arguments.insert("offset".to_owned(), all.len().into());

@@ -20,21 +20,15 @@ pub struct Tool {
     pub description: &'static str,
     pub effect: Effect,
     pub parameters: &'static [Parameter],
-    /// It replies in plain text unless it is asked for JSON.
-    pub(crate) prints_text: bool,
 }
 
 const fn reads(name: &'static str, description: &'static str, parameters: &'static [Parameter]) -> Tool {
-    Tool { name, description, effect: Effect::Reads, parameters, prints_text: false }
+    Tool { name, description, effect: Effect::Reads, parameters }
 }
 
 impl Tool {
     const fn with_effect(self, effect: Effect) -> Self {
         Self { effect, ..self }
-    }
-
-    const fn printing_text(self) -> Self {
-        Self { prints_text: true, ..self }
     }
 
     /// With or without its prefix.
@@ -113,14 +107,12 @@ pub static TOOLS: [Tool; 14] = [
             LIMIT,
             OFFSET,
         ],
-    )
-    .printing_text(),
+    ),
     reads(
         "query_graph",
         "Run read-only Cypher.",
         &[required("query", Text), PROJECT, optional("maxRows", Count(1, ANY))],
-    )
-    .printing_text(),
+    ),
     reads(
         "trace_path",
         "A function's callers (inbound) and callees (outbound), by hop.",
@@ -135,8 +127,7 @@ pub static TOOLS: [Tool; 14] = [
             LIMIT,
             optional("cursor", Text),
         ],
-    )
-    .printing_text(),
+    ),
     reads(
         "get_code_snippet",
         "A symbol's source.",
@@ -147,8 +138,7 @@ pub static TOOLS: [Tool; 14] = [
         "get_architecture",
         "A summary of a project or one folder.",
         &[PROJECT, optional("path", Text), optional("aspects", List(&ASPECT))],
-    )
-    .printing_text(),
+    ),
     reads(
         "search_code",
         "Find text, grouped by the symbol that holds it.",
@@ -161,8 +151,7 @@ pub static TOOLS: [Tool; 14] = [
             optional("mode", Choice(&["compact", "full", "files"])),
             LIMIT,
         ],
-    )
-    .printing_text(),
+    ),
     reads(
         "detect_changes",
         "Files changed since a git ref (default main), and the symbols affected.",
@@ -174,8 +163,7 @@ pub static TOOLS: [Tool; 14] = [
             DEPTH,
             LIMIT,
         ],
-    )
-    .printing_text(),
+    ),
     reads(
         "manage_adr",
         "Read the architecture decision record, or replace all of it (update).",

@@ -69,7 +69,9 @@ impl Cli {
             async move {
                 let call = Call::new("trace_path", arguments)?;
                 let mut reply = self.send("trace_path", &call.arguments).await?;
-                guards::review(&call, &mut reply).map(|()| reply)
+                guards::review(&call, &mut reply)?;
+                self.list_in(&reply, "trace_path", key, "/groups").await?;
+                Ok(reply)
             }
         };
         // Given a bare name, the program joins a function's callers to those of a variable or a

@@ -20,7 +20,7 @@ fn either_spelling_reaches_the_program_in_snake_case_and_as_data() {
     for (tool, key) in [("search_graph", "namePattern"), ("codebase_search_graph", "name_pattern")] {
         let arguments = json!({ "project": "p", key: pattern, "limit": 5.0, "label": null });
         assert_eq!(graph(&user, tool, arguments), json!({ "total": 0 }));
-        let sent = json!({ "project": "p", "name_pattern": pattern, "limit": 5, "format": "json" });
+        let sent = json!({ "project": "p", "name_pattern": pattern, "limit": 5, "format": "json", "max_output_tokens": 1_000_000 });
         assert_eq!(replay.calls(), [("search_graph".to_owned(), sent)]);
     }
 }
@@ -107,7 +107,7 @@ fn a_snippet_of_a_changed_file_is_withheld_and_one_that_cannot_be_checked_says_s
     assert_says(&graph(&user, "get_code_snippet", arguments.clone())["warnings"], "could not be checked");
     replay.finds_file("a.py", "metadata_match");
     assert_eq!(graph(&user, "get_code_snippet", arguments.clone()), snippet);
-    assert_eq!(replay.calls().pop().unwrap().1, json!({ "project": "p", "paths": ["a.py"] }));
+    assert_eq!(replay.calls().pop().unwrap().1["paths"], json!(["a.py"]));
     replay.finds_file("a.py", "metadata_changed");
     assert_says(graph_error(&user, "get_code_snippet", arguments), "the graph is stale: a.py has changed");
 }
@@ -126,7 +126,7 @@ fn the_status_of_a_stale_graph_says_so() {
 #[test]
 fn a_missing_default_branch_is_a_warning_and_a_missing_named_one_an_error() {
     let (user, replay) = with_replay();
-    replay.holds(&[]);
+    replay.holds(&[("p", &user.cwd)]);
     replay.answers("detect_changes", json!({ "base": "main", "changed_files": [] }));
     assert_says(&graph(&user, "detect_changes", json!({ "project": "p" }))["warnings"], "no branch `main`");
     let named = json!({ "project": "p", "since": "main" });

@@ -31,7 +31,7 @@ fn the_official_client_lists_and_calls_the_tools_in_both_eras_of_the_protocol() 
         (
             "read",
             json!({ "path": "shop/pricing.py", "startLine": 6, "endLine": 6 }),
-            format!("6-6 of 8 {TAX_LINE}"),
+            format!("6-6 of 8 6: {TAX_LINE}"),
         ),
         (
             "history",

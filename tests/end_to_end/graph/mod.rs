@@ -3,6 +3,7 @@
 pub mod agents;
 mod calls;
 pub mod client;
+mod later_release;
 mod mcp;
 mod processes;
 mod recordings;

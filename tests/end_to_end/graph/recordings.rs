@@ -12,7 +12,7 @@ use super::stand_in::Replay;
 use crate::user::{User, assert_says};
 
 /// Recorded calls that are refused before the tool runs, by the end of their name.
-const REFUSED: [(&str, &str); 19] = [
+const REFUSED: [(&str, &str); 20] = [
     (".missing_argument", "is required"),
     ("delete_project.missing_project", "is required"),
     ("ingest_traces.missing_project", "cannot be empty"),
@@ -20,6 +20,7 @@ const REFUSED: [(&str, &str); 19] = [
     (".missing_project", "has no code graph yet"),
     ("delete_project.name_suffix", "nothing was deleted"),
     ("delete_project.unknown_project", "nothing was deleted"),
+    ("detect_changes.unknown_project", "there is no project"),
     ("get_architecture.bad_aspect", "give one of"),
     ("index_repository.cross_repo_missing_targets", "go together"),
     ("index_repository.persistence", "there is no argument"),

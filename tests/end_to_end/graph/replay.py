@@ -8,10 +8,27 @@ import json
 import sys
 from pathlib import Path
 
+# What Inquest adds to a call so that later releases give whole replies.
+DEFAULTS = {
+    "changed_limit",
+    "detail",
+    "diagnostics",
+    "limit",
+    "max_output_tokens",
+    "max_rows",
+    "mode",
+    "module_limit",
+    "path_limit",
+    "source_max_lines",
+    "source_mode",
+}
 
-def meaning(stdin: str) -> dict[str, object]:
+
+def matches(recorded: str, sent: str) -> bool:
     """A recording made without `format` still shows how a tool fails, or what its plain text is."""
-    return {key: value for key, value in json.loads(stdin or "{}").items() if key != "format"}
+    then, now = json.loads(recorded or "{}"), json.loads(sent or "{}")
+    keys = (then.keys() | (now.keys() - DEFAULTS)) - {"format"}
+    return all(then.get(key) == now.get(key) for key in keys)
 
 
 def main(folder: Path, words: list[str]) -> int:
@@ -22,7 +39,7 @@ def main(folder: Path, words: list[str]) -> int:
         recording = json.loads(path.read_bytes())
         if recording["argv"][1:] != words:
             continue
-        if recording["stdin"] is None or meaning(recording["stdin"]) == meaning(stdin):
+        if recording["stdin"] is None or matches(recording["stdin"], stdin):
             sys.stdout.write(recording["stdout"])
             sys.stderr.write(recording["stderr"])
             return int(recording["exit_code"])

@@ -23,6 +23,16 @@ pub fn install(user: &mut User, script: &str) -> String {
     path
 }
 
+/// Installs one of the scripts here as the program. It gets `folder` before the program's own arguments.
+pub fn install_python(user: &mut User, script: &str, folder: &Path) {
+    // What is on PATH may be a shim that is slow, or that needs the real home.
+    static PYTHON: LazyLock<String> = LazyLock::new(|| {
+        let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
+        succeeded(asked.expect("these tests need python3")).trim().to_owned()
+    });
+    install(user, &format!("exec {:?} -S -X utf8 {:?} {folder:?} \"$@\"", *PYTHON, beside_tests(script)));
+}
+
 /// Hides a real one, if this machine has it.
 pub fn uninstall(user: &mut User) {
     let path = std::env::var("PATH").unwrap();
@@ -69,17 +79,9 @@ pub struct Replay {
 
 impl Replay {
     pub fn install(user: &mut User) -> Self {
-        // What is on PATH may be a shim that is slow, or that needs the real home.
-        static PYTHON: LazyLock<String> = LazyLock::new(|| {
-            let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
-            succeeded(asked.expect("these tests need python3")).trim().to_owned()
-        });
         let folder = user.path("recordings");
         std::fs::create_dir_all(&folder).unwrap();
-        install(
-            user,
-            &format!("exec {:?} -S -X utf8 {:?} {folder:?} \"$@\"", *PYTHON, beside_tests("replay.py")),
-        );
+        install_python(user, "replay.py", &folder);
         Self { folder, next: Cell::new(9_999) }
     }
 

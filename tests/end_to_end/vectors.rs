@@ -87,3 +87,41 @@ fn without_the_model_everything_else_works() {
     assert_says(succeeded(output), "shop: 7 files");
     assert_eq!(user.json(&["ask", QUESTION])["found"], true);
 }
+
+#[test]
+fn source_text_for_a_local_endpoint_never_goes_to_a_proxy() {
+    let (mut user, _server) = with_endpoint();
+    let proxy = Server::start(|_| Reply::text(502, "no route"));
+    user.set("HTTP_PROXY", &proxy.url());
+    user.text(&["index"]);
+    assert_eq!((best(&user), proxy.received().len()), (json!("shop/shipping.py"), 0));
+}
+
+#[test]
+fn a_model_that_needs_task_prefixes_gets_them_and_other_prefixes_mean_other_vectors() {
+    let (mut user, server) = with_endpoint();
+    let last_text = || server.received().pop().unwrap().json()["input"][0].as_str().unwrap().to_owned();
+    user.set("INQUEST_EMBEDDINGS_MODEL", "nomic-embed-text:v1.5");
+    user.text(&["index"]);
+    assert!(last_text().starts_with("search_document: "), "{}", last_text());
+    best(&user);
+    assert_eq!(last_text(), format!("search_query: {PARAPHRASE}"));
+
+    user.write("data/config.toml", "[vectors]\nquery_prefix = ''\ndocument_prefix = 'passage: '");
+    assert_says(&user.json(&["ask", QUESTION])["warnings"], "another embedding model");
+    user.text(&["index"]);
+    assert!(last_text().starts_with("passage: "), "{}", last_text());
+}
+
+#[test]
+fn a_worktree_starts_from_the_vectors_of_another() {
+    let (user, _server) = with_endpoint();
+    for worktree in ["../first", "../second"] {
+        user.git(&["worktree", "add", worktree]);
+    }
+    user.text(&["index", "../first"]);
+    user.write("second/gifts.py", "def gift_wrap(): pass\n");
+    assert_says(user.text(&["index", "../second"]), "(1 new)");
+    user.text(&["repos", "remove", "first"]);
+    assert_eq!(best(&user), "shop/shipping.py");
+}

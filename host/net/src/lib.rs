@@ -2,8 +2,10 @@
 
 mod cause;
 mod client;
+mod loopback;
 mod transport;
 
 pub use cause::why_it_failed;
 pub use client::client_builder;
+pub use loopback::is_loopback;
 pub use transport::Http;

@@ -1,6 +1,5 @@
 //! Carries the model client's requests over reqwest.
 
-use std::net::IpAddr;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
@@ -8,7 +7,7 @@ use inquest_models::{HttpRequest, HttpResponse, Method, Transport, TransportErro
 use reqwest::header::HeaderValue;
 use reqwest::{Client, Response, Url, redirect};
 
-use crate::{client_builder, why_it_failed};
+use crate::{client_builder, is_loopback, why_it_failed};
 
 /// Far more than any reply or list of models.
 const LONGEST_BODY: usize = 8 * 1024 * 1024;
@@ -28,13 +27,7 @@ struct Route {
 
 impl Route {
     fn to(url: &Url) -> Self {
-        let host = url.host_str().unwrap_or_default();
-        let address = host.trim_matches(['[', ']']).parse::<IpAddr>().map(|address| address.to_canonical());
-        let loopback = address.map_or(host == "localhost" || host.ends_with(".localhost"), |address| {
-            // Ollama is often bound to 0.0.0.0, and then addressed by it.
-            address.is_loopback() || address.is_unspecified()
-        });
-        Self { loopback, tls: url.scheme() == "https" }
+        Self { loopback: is_loopback(url), tls: url.scheme() == "https" }
     }
 
     fn place(self) -> usize {

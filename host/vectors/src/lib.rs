@@ -12,6 +12,6 @@ mod store;
 
 pub use error::Error;
 pub use fill::{DEFAULT_GRAPH_THRESHOLD, FillOptions, Filled, Progress, fill};
-pub use model::{Embedder, Hub, ModelSource};
+pub use model::{Embedder, Hub, ModelSource, Prefixes};
 pub use sharing::{Keyed, Shared};
-pub use store::{Store, recall};
+pub use store::{Store, recall, seed};

@@ -10,7 +10,7 @@ use inquest_forge::{Account, Forge};
 use inquest_index::Secrets;
 use inquest_models::{Provider, ProviderSettings, Secret};
 use inquest_pipeline::spelling::explain_toml;
-use inquest_vectors::{DEFAULT_GRAPH_THRESHOLD, ModelSource};
+use inquest_vectors::{DEFAULT_GRAPH_THRESHOLD, ModelSource, Prefixes};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
@@ -91,6 +91,8 @@ struct VectorsTable {
     source: Option<String>,
     model: Option<String>,
     api_key: Option<String>,
+    query_prefix: Option<String>,
+    document_prefix: Option<String>,
     graph_threshold: Option<usize>,
 }
 
@@ -142,6 +144,11 @@ impl Settings {
     /// The config file, for a front end that has a table of its own there.
     pub fn config_file<T: Default + DeserializeOwned>(&self) -> Result<T> {
         read_config(&self.config_dir)
+    }
+
+    /// How long traces are kept. `None` is for good.
+    pub fn trace_lifetime(&self) -> Option<Duration> {
+        self.storage.keep_traces
     }
 
     /// The preset of a question that names none.
@@ -225,6 +232,11 @@ impl VectorsTable {
             base_url: source,
             model,
             api_key: variable("INQUEST_EMBEDDINGS_KEY").or(self.api_key),
+            // A prefix may be empty, and its last space counts.
+            prefixes: Prefixes {
+                query: std::env::var("INQUEST_EMBEDDINGS_QUERY_PREFIX").ok().or(self.query_prefix),
+                document: std::env::var("INQUEST_EMBEDDINGS_DOCUMENT_PREFIX").ok().or(self.document_prefix),
+            },
         }))
     }
 }

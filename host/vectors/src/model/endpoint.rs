@@ -11,6 +11,7 @@ use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use super::http::{self, BlockingRuntime};
+use super::prefixes::Prefixes;
 use super::workload::{Embeddings, Workload};
 use crate::{Error, cosine};
 
@@ -46,22 +47,41 @@ pub(super) struct Endpoint {
     url: Url,
     model: String,
     api_key: Option<String>,
+    query_prefix: String,
+    document_prefix: String,
     connection: OnceLock<Result<(Client, BlockingRuntime), String>>,
 }
 
 impl Endpoint {
-    pub fn new(base_url: &str, model: &str, api_key: Option<&str>) -> Result<Endpoint, Error> {
+    pub fn new(
+        base_url: &str,
+        model: &str,
+        api_key: Option<&str>,
+        prefixes: &Prefixes,
+    ) -> Result<Endpoint, Error> {
         let failure = |reason| Error::Endpoint { url: http::printable(base_url), reason };
         let url = http::join(base_url, "embeddings").map_err(failure)?;
         if model.trim().is_empty() {
             return Err(failure("no model is named".to_owned()));
         }
         let api_key = api_key.map(str::trim).filter(|key| !key.is_empty()).map(str::to_owned);
-        Ok(Endpoint { url, model: model.to_owned(), api_key, connection: OnceLock::new() })
+        let (query_prefix, document_prefix) = prefixes.for_model(model);
+        Ok(Endpoint {
+            url,
+            model: model.to_owned(),
+            api_key,
+            query_prefix,
+            document_prefix,
+            connection: OnceLock::new(),
+        })
     }
 
     pub fn id(&self) -> String {
-        format!("{} at {}", self.model, http::printable(self.url.as_str()))
+        let id = format!("{} at {}", self.model, http::printable(self.url.as_str()));
+        match (self.query_prefix.as_str(), self.document_prefix.as_str()) {
+            ("", "") => id,
+            (query, document) => format!("{id} after {query:?} and {document:?}"),
+        }
     }
 
     pub fn embed(
@@ -70,10 +90,13 @@ impl Endpoint {
         work: Workload,
         stop: &CancellationToken,
     ) -> Result<Embeddings, Error> {
-        let connect = || Ok((http::client(Policy::none(), IN_BULK.per_attempt)?, BlockingRuntime::new()?));
+        let connect =
+            || Ok((http::client(&self.url, Policy::none(), IN_BULK.per_attempt)?, BlockingRuntime::new()?));
         let (client, runtime) =
             self.connection.get_or_init(connect).as_ref().map_err(|why| self.failure(why))?;
         let policy = if work == Workload::Bulk { &IN_BULK } else { &FOR_A_QUESTION };
+        let prefix = if work == Workload::Bulk { &self.document_prefix } else { &self.query_prefix };
+        let texts: &[String] = &Vec::from_iter(texts.iter().map(|text| format!("{prefix}{}", text.trim())));
         let mut vectors = Vec::new();
         let outcome = runtime.wait(async {
             tokio::select! {

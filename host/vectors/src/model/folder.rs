@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -44,18 +43,31 @@ impl ModelFiles {
     }
 }
 
+/// In seconds since 1970, with a text that differs after any change.
+#[cfg(unix)]
+fn last_change(_path: &Path, stat: &fs::Metadata) -> (u64, String) {
+    use std::os::unix::fs::MetadataExt;
+    // `cp -p` keeps the modification time, but nothing can set the change time.
+    let stamp = (stat.dev(), stat.ino(), stat.len(), stat.mtime(), stat.ctime(), stat.ctime_nsec());
+    (stat.ctime().unsigned_abs(), format!("{stamp:?}"))
+}
+
+#[cfg(not(unix))]
+fn last_change(path: &Path, stat: &fs::Metadata) -> (u64, String) {
+    let modified = stat.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+    let stamp = (path, stat.len(), modified, stat.created().ok());
+    (modified.map_or(u64::MAX, |since| since.as_secs()), format!("{stamp:?}"))
+}
+
 fn cached_hash(path: &Path, hash_cache: Option<&Path>, now: SystemTime) -> io::Result<u64> {
     let file = File::open(path)?;
     let stat = file.metadata()?;
+    let (changed, stamp) = last_change(path, &stat);
     let now = now.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
-    let Some(hash_cache) =
-        hash_cache.filter(|_| now.saturating_sub(stat.ctime().unsigned_abs()) > SETTLED_SECONDS)
-    else {
+    let Some(hash_cache) = hash_cache.filter(|_| now.saturating_sub(changed) > SETTLED_SECONDS) else {
         return hash(file);
     };
-    // `cp -p` keeps the modification time, but nothing can set the change time.
-    let stamp = (stat.dev(), stat.ino(), stat.len(), stat.mtime(), stat.ctime(), stat.ctime_nsec());
-    let entry = hash_cache.join(format!("{:016x}", xxh3_64(format!("{stamp:?}").as_bytes())));
+    let entry = hash_cache.join(format!("{:016x}", xxh3_64(stamp.as_bytes())));
     if let Some(bytes) = fs::read(&entry).ok().and_then(|bytes| bytes.try_into().ok()) {
         return Ok(u64::from_le_bytes(bytes));
     }

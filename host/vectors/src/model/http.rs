@@ -32,8 +32,9 @@ impl Drop for BlockingRuntime {
     }
 }
 
-pub(super) fn client(redirects: redirect::Policy, silence: Duration) -> Result<Client, String> {
+pub(super) fn client(url: &Url, redirects: redirect::Policy, silence: Duration) -> Result<Client, String> {
     let builder = inquest_net::client_builder().connect_timeout(CONNECT_TIMEOUT).read_timeout(silence);
+    let builder = if inquest_net::is_loopback(url) { builder.no_proxy() } else { builder };
     builder.redirect(redirects).build().map_err(cause)
 }
 

@@ -4,9 +4,8 @@
 //! which would be a second transfer stack and a second cryptography library for the sake of two files.
 
 use std::ffi::OsString;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -45,7 +44,7 @@ impl Hub {
     pub fn from_variables(variable: &dyn Fn(&str) -> Option<OsString>) -> Hub {
         let set = |name: &str| variable(name).filter(|value| !value.is_empty());
         let text = |name| set(name).map(|value| value.to_string_lossy().trim().to_owned());
-        let user_home = set("HOME").map(PathBuf::from);
+        let user_home = set(if cfg!(windows) { "USERPROFILE" } else { "HOME" }).map(PathBuf::from);
         let path = |name| {
             let path = PathBuf::from(set(name)?);
             match (path.strip_prefix("~"), &user_home) {
@@ -195,7 +194,7 @@ impl Hub {
     ) -> Result<Response, Error> {
         let sent = async {
             let url = http::join(&self.endpoint, &format!("{REPOSITORY}/resolve/{revision}/{name}"))?;
-            let mut request = http::client(redirects, self.timeout)?.request(method, url);
+            let mut request = http::client(&url, redirects, self.timeout)?.request(method, url);
             if let Some(token) = &self.token {
                 request = request.bearer_auth(token);
             }
@@ -213,7 +212,9 @@ impl Hub {
 fn draft_of(path: &Path) -> Result<NamedTempFile, Error> {
     let folder = path.parent().unwrap_or(path);
     let mut draft = tempfile::Builder::new();
-    draft.suffix(DRAFT_SUFFIX).permissions(Permissions::from_mode(0o666));
+    draft.suffix(DRAFT_SUFFIX);
+    #[cfg(unix)]
+    draft.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     fs::create_dir_all(folder).and_then(|()| draft.tempfile_in(folder)).map_err(Error::io("write in", folder))
 }
 

@@ -5,6 +5,7 @@ mod endpoint;
 mod folder;
 mod http;
 mod hub;
+mod prefixes;
 mod tokens;
 mod workload;
 
@@ -18,6 +19,7 @@ use self::encoder::Encoder;
 use self::endpoint::Endpoint;
 use self::folder::ModelFiles;
 pub use self::hub::Hub;
+pub use self::prefixes::Prefixes;
 use self::workload::{Embeddings, Workload};
 use crate::Error;
 
@@ -28,7 +30,7 @@ pub enum ModelSource {
     /// A folder with `tokenizer.json`, and `model.onnx` or `onnx/model.onnx`.
     Folder(PathBuf),
     /// An OpenAI-compatible server that answers at `{base_url}/embeddings`.
-    Endpoint { base_url: String, model: String, api_key: Option<String> },
+    Endpoint { base_url: String, model: String, api_key: Option<String>, prefixes: Prefixes },
 }
 
 impl fmt::Debug for ModelSource {
@@ -36,11 +38,12 @@ impl fmt::Debug for ModelSource {
         match self {
             Self::Hub => f.write_str("Hub"),
             Self::Folder(path) => f.debug_tuple("Folder").field(path).finish(),
-            Self::Endpoint { base_url, model, api_key } => f
+            Self::Endpoint { base_url, model, api_key, prefixes } => f
                 .debug_struct("Endpoint")
                 .field("base_url", &http::printable(base_url))
                 .field("model", model)
                 .field("api_key", &api_key.as_ref().map(|_| http::HIDDEN))
+                .field("prefixes", prefixes)
                 .finish(),
         }
     }
@@ -68,7 +71,9 @@ impl Embedder {
         let embedder = match source {
             ModelSource::Hub => Self::in_process(&Hub::from_environment().download(progress, stop)?),
             ModelSource::Folder(folder) => Self::in_process(folder),
-            ModelSource::Endpoint { base_url, model, api_key } => Self::remote(base_url, model, api_key),
+            ModelSource::Endpoint { base_url, model, api_key, prefixes } => {
+                Self::remote(base_url, model, api_key, prefixes)
+            }
         }?;
         if let Backend::InProcess { files, encoder } = &embedder.backend {
             loaded(files, encoder, Workload::Bulk)?;
@@ -81,8 +86,8 @@ impl Embedder {
         match source {
             ModelSource::Hub => Hub::from_environment().cached().map(|folder| Self::in_process(&folder)),
             ModelSource::Folder(folder) => Some(Self::in_process(folder)),
-            ModelSource::Endpoint { base_url, model, api_key } => {
-                Some(Self::remote(base_url, model, api_key))
+            ModelSource::Endpoint { base_url, model, api_key, prefixes } => {
+                Some(Self::remote(base_url, model, api_key, prefixes))
             }
         }
         .transpose()
@@ -99,8 +104,13 @@ impl Embedder {
         })
     }
 
-    fn remote(base_url: &str, model: &str, api_key: &Option<String>) -> Result<Embedder, Error> {
-        let endpoint = Endpoint::new(base_url, model, api_key.as_deref())?;
+    fn remote(
+        base_url: &str,
+        model: &str,
+        api_key: &Option<String>,
+        prefixes: &Prefixes,
+    ) -> Result<Embedder, Error> {
+        let endpoint = Endpoint::new(base_url, model, api_key.as_deref(), prefixes)?;
         Ok(Embedder { id: endpoint.id(), backend: Backend::Endpoint(Box::new(endpoint)), one_thread: false })
     }
 

@@ -14,6 +14,7 @@ use self::graph::Graph;
 use self::manifest::Manifest;
 pub(crate) use self::manifest::Model;
 use self::segment::Segment;
+pub use self::writer::seed;
 pub(crate) use self::writer::{Writer, same_model};
 use crate::{Error, cosine};
 

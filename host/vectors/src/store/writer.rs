@@ -50,6 +50,20 @@ impl Drop for Lock {
     }
 }
 
+/// Gives `dir` the vectors of another store, by hard links, unless it has some. The next fill finds what differs.
+pub fn seed(dir: &Path, other_dir: &Path) -> Result<(), Error> {
+    let _lock = Lock::take(dir)?;
+    let (None, Some(manifest)) = (Manifest::read(dir)?, Manifest::read(other_dir)?) else { return Ok(()) };
+    for entry in &manifest.segments {
+        let graph = entry.graph.map(|hash| (Kind::Graph, hash));
+        for (kind, hash) in [(Kind::Vectors, entry.vectors)].into_iter().chain(graph) {
+            fs::hard_link(kind.path(other_dir, hash), kind.path(dir, hash))
+                .map_err(Error::io("link into", dir))?;
+        }
+    }
+    manifest.write(dir)
+}
+
 impl Writer {
     /// Keeps what is intact and was made by `model`. The rest stays on disk until the first change.
     pub fn open(dir: &Path, model: Model) -> Result<Writer, Error> {

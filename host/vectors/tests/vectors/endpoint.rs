@@ -95,7 +95,12 @@ fn a_bad_reply_is_an_error_that_says_what_is_wrong() {
 fn secrets_are_never_printed() {
     let server = Server::start(|_| Reply::text(401, &format!("{KEY} and hunter2 are wrong")));
     let base_url = format!("{}?key=in-query", server.url().replace("//", "//me:hunter2@"));
-    let source = ModelSource::Endpoint { base_url, model: "small".into(), api_key: Some(KEY.into()) };
+    let source = ModelSource::Endpoint {
+        base_url,
+        model: "small".into(),
+        api_key: Some(KEY.into()),
+        prefixes: Default::default(),
+    };
     let embedder = Embedder::existing(&source).unwrap().unwrap();
     let error = embedder.embed(&[text(1)]).unwrap_err();
     let printed = format!("{source:?} {} {error} {error:?}", embedder.id());
@@ -109,7 +114,12 @@ fn a_bad_url_or_a_missing_model_name_is_refused_at_once() {
     for (base_url, model, complaint) in
         [("not a url".into(), "small", "http"), (server.url(), " ", "no model")]
     {
-        let source = ModelSource::Endpoint { base_url, model: model.into(), api_key: None };
+        let source = ModelSource::Endpoint {
+            base_url,
+            model: model.into(),
+            api_key: None,
+            prefixes: Default::default(),
+        };
         assert!(Embedder::existing(&source).err().unwrap().to_string().contains(complaint));
     }
 }

@@ -43,7 +43,7 @@ pub fn embeddings(request: &Received, weights: u64) -> Reply {
 pub fn embedder_at(server: &Server, model: &str) -> Embedder {
     let (base_url, api_key) = (format!("{}/v1/", server.url()), Some(KEY.to_owned()));
     Embedder::fetch(
-        &ModelSource::Endpoint { base_url, model: model.into(), api_key },
+        &ModelSource::Endpoint { base_url, model: model.into(), api_key, prefixes: Default::default() },
         &|_, _| {},
         &Default::default(),
     )

@@ -8,7 +8,9 @@ mod checkout;
 mod deadline;
 mod error;
 mod limits;
+mod origin;
 mod process;
+#[cfg_attr(windows, path = "process_group_windows.rs")]
 mod process_group;
 mod programs;
 mod remote;
@@ -19,8 +21,11 @@ mod work_tree;
 pub use deadline::Deadline;
 pub use error::Error;
 pub use limits::Limits;
+pub use origin::origin;
 pub use process::{Ending, Output, Session, output, run, version};
+#[cfg(windows)]
+pub use process_group::kill_tree;
 pub use programs::program_of_repository;
 pub use remote::Remote;
 pub use tracked::{Tracked, tracked_files};
-pub use work_tree::{in_main_work_tree, work_tree_root};
+pub use work_tree::{in_other_work_trees, work_tree_root};

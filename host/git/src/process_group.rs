@@ -31,7 +31,8 @@ impl ProcessGroup {
         command.process_group(Pid::from_child(&self.leader).as_raw_pid());
     }
 
-    pub fn kill(&self) {
+    pub fn kill(&self, git: &mut Child) {
+        let _ = git.kill();
         let _ = kill_process_group(Pid::from_child(&self.leader), Signal::KILL);
     }
 }

@@ -14,6 +14,8 @@ use crate::Error;
 const SCHEMES: &[(&str, &str)] =
     &[("https", "443"), ("http", "80"), ("ssh", "22"), ("git", "9418"), ("file", "")];
 
+const PUBLIC_FORGES: [&str; 4] = ["github.com", "gitlab.com", "bitbucket.org", "codeberg.org"];
+
 /// A repository elsewhere, and perhaps one of its branches or tags.
 #[derive(Clone)]
 pub struct Remote {
@@ -90,7 +92,7 @@ impl Remote {
         // Two web ports are two servers, whereas ssh has a port of its own on the same server.
         let host = if self.is_http() { &self.host } else { self.host_name() };
         let mut identity = format!("{host}/{}", self.project());
-        if ["github.com", "gitlab.com", "bitbucket.org", "codeberg.org"].contains(&self.host_name()) {
+        if self.is_on_public_forge() {
             identity.make_ascii_lowercase();
         }
         self.reference.iter().fold(identity, |identity, name| format!("{identity}/tree/{name}"))
@@ -148,6 +150,15 @@ impl Remote {
     /// The host without its port.
     pub fn host_name(&self) -> &str {
         split_port(&self.host).0
+    }
+
+    pub(crate) fn is_on_public_forge(&self) -> bool {
+        PUBLIC_FORGES.contains(&self.host_name())
+    }
+
+    /// The same repository on another host. `None` if that is no host's name.
+    pub(crate) fn on_host(&self, host: &str) -> Option<Remote> {
+        Some(Remote { host: canonical_host(self.scheme, host).ok()?, ..self.clone() })
     }
 
     fn project(&self) -> &str {

@@ -1,5 +1,6 @@
 //! Runs git in our own clones: with the user's access to remotes, with progress, and with no prompt.
 
+use std::cell::Cell;
 use std::env;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
@@ -17,6 +18,7 @@ use crate::{Error, Limits, Remote};
 
 /// A transfer that reports nothing for this long has stalled.
 const STALLED_AFTER: Duration = Duration::from_secs(300);
+const STALLED: &str = "the server stopped answering";
 const BETWEEN_CHECKS: Duration = Duration::from_millis(200);
 const LOCAL_TIMEOUT: Duration = Duration::from_secs(3600);
 
@@ -30,6 +32,8 @@ pub struct Transfer<'a> {
     limits: Option<&'a Limits>,
     pub cancel: &'a CancellationToken,
     started: Instant,
+    /// Whether a name with no password is taken for a user's, and no longer for a token.
+    asks_users_helpers: Cell<bool>,
 }
 
 impl<'a> Transfer<'a> {
@@ -39,12 +43,19 @@ impl<'a> Transfer<'a> {
         progress: &'a dyn Fn(&str),
         cancel: &'a CancellationToken,
     ) -> Self {
-        Transfer { remote, progress, limits, cancel, started: Instant::now() }
+        Transfer {
+            remote,
+            progress,
+            limits,
+            cancel,
+            started: Instant::now(),
+            asks_users_helpers: Cell::new(false),
+        }
     }
 
     /// The same transfer from another remote, with what is left of its limits.
     pub fn with_remote(&self, remote: &'a Remote) -> Self {
-        Transfer { remote, ..*self }
+        Transfer { remote, asks_users_helpers: self.asks_users_helpers.clone(), ..*self }
     }
 
     /// Runs a command that does not talk to the remote, and returns its output.
@@ -72,6 +83,19 @@ impl<'a> Transfer<'a> {
 
     /// Runs a command that talks to the remote, and returns its output.
     pub fn fetching(&self, folder: &Path, arguments: &[&str]) -> Result<String, Error> {
+        let has_lone_name = self.remote.credentials.as_ref().is_some_and(|given| given.password.is_empty());
+        match self.fetch_once(folder, arguments) {
+            // Servers answer a wrong login with 401, 403 or 404.
+            Err(Error::Unreachable { reason, .. })
+                if has_lone_name && reason != STALLED && !self.asks_users_helpers.replace(true) =>
+            {
+                self.fetch_once(folder, arguments)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn fetch_once(&self, folder: &Path, arguments: &[&str]) -> Result<String, Error> {
         let mut git = self.with_remote_access(folder);
         if self.cancel.is_cancelled() {
             return Err(Error::Cancelled);
@@ -97,7 +121,7 @@ impl<'a> Transfer<'a> {
 
         let watched = self.watch(folder, &reports);
         if watched.is_err() {
-            group.kill();
+            group.kill(&mut child);
         }
         let succeeded = child.wait().is_ok_and(|status| status.success());
         let complaints = watched?;
@@ -118,7 +142,7 @@ impl<'a> Transfer<'a> {
                 }
                 Err(RecvTimeoutError::Disconnected) => return Ok(complaints),
                 Err(RecvTimeoutError::Timeout) if last_report.elapsed() > STALLED_AFTER => {
-                    return Err(self.failure("the server stopped answering"));
+                    return Err(self.failure(STALLED));
                 }
                 Err(RecvTimeoutError::Timeout) => {}
             }
@@ -168,7 +192,18 @@ impl<'a> Transfer<'a> {
         if self.limits.is_some() {
             git.args(["-c", "http.followRedirects=false"]);
         }
-        if let Some(credentials) = &self.remote.credentials {
+        let Some(credentials) = &self.remote.credentials else { return git };
+        if self.asks_users_helpers.get() {
+            // It may still be a token, so it stays off the command line. The user's own settings keep their numbers.
+            let place: usize =
+                env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok()).unwrap_or(0);
+            git.env(
+                format!("GIT_CONFIG_KEY_{place}"),
+                format!("credential.{}.username", self.remote.server()),
+            );
+            git.env(format!("GIT_CONFIG_VALUE_{place}"), &credentials.user);
+            git.env("GIT_CONFIG_COUNT", place.saturating_add(1).to_string());
+        } else {
             // The empty helper turns off the user's own, which would store what worked.
             let helper = format!("credential.{}.helper={CREDENTIAL_HELPER}", self.remote.server());
             git.args(["-c", "credential.helper=", "-c", &helper]);

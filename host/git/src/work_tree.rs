@@ -8,7 +8,7 @@ const LONGEST_POINTER: u64 = 8 << 10;
 
 /// The top folder of the work tree that holds `path`, with links resolved. Starts no process.
 pub fn work_tree_root(path: &Path) -> Option<PathBuf> {
-    path.canonicalize().ok()?.ancestors().find(|folder| is_top(folder)).map(Path::to_owned)
+    dunce::canonicalize(path).ok()?.ancestors().find(|folder| is_top(folder)).map(Path::to_owned)
 }
 
 fn is_top(folder: &Path) -> bool {
@@ -21,13 +21,27 @@ fn is_top(folder: &Path) -> bool {
     File::open(dot_git).and_then(|mut file| file.read_exact(&mut start)).is_ok() && &start == b"gitdir:"
 }
 
-/// For a folder of a linked worktree, the same folder of the main one. Starts no process.
-pub fn in_main_work_tree(folder: &Path) -> Option<PathBuf> {
-    let top = work_tree_root(folder)?;
+/// The same folder in each other work tree of its repository, the main one first. Starts no process.
+pub fn in_other_work_trees(folder: &Path) -> Vec<PathBuf> {
+    let Some(top) = work_tree_root(folder) else { return Vec::new() };
+    let below = folder.strip_prefix(&top).unwrap_or(Path::new(""));
+    let own = follow(&top.join(".git")).unwrap_or(top.join(".git"));
+    let shared = follow(&own.join("commondir")).unwrap_or(own);
+    // Each linked worktree has a folder here, with a file that points back to its `.git`.
+    let linked = shared.join("worktrees").read_dir().into_iter().flatten().flatten();
+    let linked = linked.filter_map(|entry| follow(&entry.path().join("gitdir")));
+    let dot_gits = [shared.clone()].into_iter().chain(linked).filter(|path| path.ends_with(".git"));
+    let folders = dot_gits.filter_map(|dot_git| dunce::canonicalize(dot_git.parent()?.join(below)).ok());
+    folders.filter(|other| other != folder).collect()
+}
+
+/// Where one of git's files that hold a path points.
+fn follow(file: &Path) -> Option<PathBuf> {
     let mut pointer = String::new();
-    File::open(top.join(".git")).ok()?.take(LONGEST_POINTER).read_to_string(&mut pointer).ok()?;
-    // A linked worktree's repository is MAIN/.git/worktrees/NAME.
-    let own = top.join(pointer.strip_prefix("gitdir:")?.trim()).canonicalize().ok()?;
-    let main = own.parent().filter(|all| all.ends_with(".git/worktrees"))?.parent()?.parent()?;
-    main.join(folder.strip_prefix(&top).ok()?).canonicalize().ok()
+    file.is_file()
+        .then(|| File::open(file).ok())??
+        .take(LONGEST_POINTER)
+        .read_to_string(&mut pointer)
+        .ok()?;
+    dunce::canonicalize(file.parent()?.join(pointer.trim_start_matches("gitdir:").trim())).ok()
 }

@@ -28,7 +28,7 @@ impl WorkTree {
     }
 
     pub fn origin(&self, deadline: &Deadline) -> Option<Remote> {
-        Remote::parse(&inquest_git::run(&self.top, &["config", "remote.origin.url"], deadline).ok()?).ok()
+        inquest_git::origin(&self.top, deadline)
     }
 
     /// The hash of the commit that a name stands for, if it stands for one.
@@ -58,7 +58,7 @@ pub enum Found {
 /// With a `pinned` commit, that stands for HEAD.
 pub fn find(root: &Path, pinned: Option<&str>, deadline: &Deadline) -> Result<Found, Error> {
     let Some(top) = work_tree_root(root) else { return Ok(Found::NoRepository) };
-    let root = root.canonicalize().map_err(Error::io(root))?;
+    let root = dunce::canonicalize(root).map_err(Error::io(root))?;
     let below = root.strip_prefix(&top).unwrap_or(Path::new(""));
     let prefix = below.iter().map(|part| format!("{}/", part.to_string_lossy())).collect();
 

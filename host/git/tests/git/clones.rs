@@ -166,3 +166,26 @@ fn credentials_are_used_but_never_printed_stored_or_asked_for() {
     let search = std::process::Command::new("grep").args(["-r", "ss.*word"]).arg(&checkout).output().unwrap();
     assert_eq!(search.status.code(), Some(1), "{}", String::from_utf8_lossy(&search.stdout));
 }
+
+#[test]
+fn a_name_with_no_password_is_tried_as_a_token_and_then_with_the_users_helper() {
+    let repo = Repo::with_decision("tax.py");
+    let helper = "!f() { grep -qx username=user && echo 'password=p@ss word'; }; f";
+    let variables = [
+        ("GIT_CONFIG_COUNT", "1"),
+        ("GIT_CONFIG_KEY_0", "credential.helper"),
+        ("GIT_CONFIG_VALUE_0", helper),
+    ];
+    let test = "clones::a_name_with_no_password_is_tried_as_a_token_and_then_with_the_users_helper";
+    if !in_environment(test, &variables.map(|(name, value)| (name, value.as_ref()))) {
+        return;
+    }
+    let (address, checkout) = (serve(&repo), repo.beside("clone"));
+    let refused = sync(&format!("http://some-token@{address}/shop"), &checkout).unwrap_err();
+    assert!(
+        matches!(refused, Error::Unreachable { .. }) && !refused.to_string().contains("some-token"),
+        "{refused}"
+    );
+    sync(&format!("http://user@{address}/shop"), &checkout).unwrap();
+    assert_mirrors(&repo, "HEAD", &checkout);
+}

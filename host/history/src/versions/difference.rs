@@ -212,7 +212,7 @@ impl Reader<'_> {
     /// A file that is reached through a link counts as missing, since it may be outside the repository.
     fn in_work_tree(&self, path: &str) -> Option<Vec<u8>> {
         let whole = self.tree.top.join(self.tree.whole_path(path));
-        whole.canonicalize().ok().filter(|real| *real == whole && real.is_file())?;
+        dunce::canonicalize(&whole).ok().filter(|real| *real == whole && real.is_file())?;
         Some(read_plain_file(&whole).unwrap_or_default())
     }
 

@@ -1,8 +1,8 @@
 //! Lists the files of a commit or of git's index.
 
 use std::collections::BTreeMap;
-use std::os::unix::fs::MetadataExt;
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, UNIX_EPOCH};
 use std::{fs, io};
 
 use inquest_git::Session;
@@ -55,7 +55,7 @@ impl Reader<'_> {
     pub(super) fn staged_files(&self) -> Result<(Listing, Vec<String>), Error> {
         let git = |arguments: &[&str]| inquest_git::run(&self.tree.top, arguments, &self.deadline);
         let index = self.tree.top.join(git(&["rev-parse", "--git-path", "index"])?.trim_end());
-        let written = fs::metadata(index).map_or(0, |about| about.mtime());
+        let written = fs::metadata(index).map_or(0, |about| modified(&about).as_secs());
         // Each entry ends with a NUL, and five lines about the file as git last saw it follow.
         let listed = git(&["ls-files", "--stage", "--debug", "-t", "-z"])?;
         let parts: Vec<&str> = listed.split('\0').collect();
@@ -76,13 +76,30 @@ impl Reader<'_> {
     }
 
     /// A file that changed in the second in which git wrote its index may have changed again unnoticed.
-    fn is_as_git_saw_it(&self, path: &str, seen: &str, index_written: i64) -> bool {
+    fn is_as_git_saw_it(&self, path: &str, seen: &str, index_written: u64) -> bool {
         fs::symlink_metadata(self.tree.top.join(self.tree.whole_path(path))).is_ok_and(|about| {
-            let changed = format!("  ctime: {}:{}\n", about.ctime(), about.ctime_nsec());
-            let modified = format!("  mtime: {}:{}\n", about.mtime(), about.mtime_nsec());
-            about.ctime() < index_written && seen.starts_with(&(changed + &modified))
+            let line =
+                |name, time: Duration| format!("  {name}: {}:{}\n", time.as_secs(), time.subsec_nanos());
+            let times = line("ctime", changed(&about)) + &line("mtime", modified(&about));
+            changed(&about).max(modified(&about)).as_secs() < index_written && seen.starts_with(&times)
         })
     }
+}
+
+fn modified(about: &fs::Metadata) -> Duration {
+    about.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default()
+}
+
+#[cfg(unix)]
+fn changed(about: &fs::Metadata) -> Duration {
+    use std::os::unix::fs::MetadataExt;
+    Duration::new(about.ctime().max(0) as u64, about.ctime_nsec() as u32)
+}
+
+/// Git for Windows records when a file was made.
+#[cfg(windows)]
+fn changed(about: &fs::Metadata) -> Duration {
+    about.created().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default()
 }
 
 /// A tree or a diff can hold any path at all.

@@ -69,3 +69,36 @@ fn paths_are_escaped_and_start_at_the_top_of_the_repository() {
         format!("https://github.com/a/b/blob/{head}/docs/a%20b%23%C3%B6%3F.md?plain=1#L3")
     );
 }
+
+#[test]
+fn short_names_of_git_and_of_ssh_lead_to_the_real_host() {
+    use std::os::unix::fs::PermissionsExt;
+    let repo = Repo::with_decision("tax.py");
+    let ssh = repo.root.join("bin/ssh");
+    let hosts = "github-work|github.com-home) host=ssh.github.com;; gitlab*) host=gitlab-ssh.example.com;; *) host=$2";
+    repo.write(
+        "bin/ssh",
+        format!("#!/bin/sh\ncase $2 in {hosts};; esac\necho \"user git\"\necho \"hostname $host\"\n"),
+    );
+    std::fs::set_permissions(&ssh, std::fs::Permissions::from_mode(0o755)).unwrap();
+    let path = format!("{}:{}", repo.root.join("bin").display(), std::env::var("PATH").unwrap());
+    if !in_environment(
+        "links::short_names_of_git_and_of_ssh_lead_to_the_real_host",
+        &[("PATH", path.as_ref())],
+    ) {
+        return;
+    }
+    repo.git(&["config", "url.git@github.com:.insteadOf", "gh:"]);
+    repo.git(&["config", "url.https://mirror.example.com/.insteadOf", "https://github.com/"]);
+    let on_github = "gh:a/b git@github-work:a/b github-work:a/b.git git@github.com-home:a/b https://github.com/a/b \
+        ssh://git@ssh.github.com:443/a/b";
+    for origin in on_github.split(' ') {
+        assert_eq!(
+            links(&repo, origin).expect(origin).commit("1"),
+            "https://github.com/a/b/commit/1",
+            "{origin}"
+        );
+    }
+    let own = links(&repo, "git@gitlab.example.com:a/b").unwrap();
+    assert_eq!(own.commit("1"), "https://gitlab.example.com/a/b/-/commit/1");
+}

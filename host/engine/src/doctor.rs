@@ -60,12 +60,9 @@ pub async fn examine(flags: Overrides, guests: &'static Guests) -> Vec<Check> {
     checks
 }
 
-fn repository(Status { name, location, is_remote, summary, problem, .. }: Status) -> Result<String> {
+fn repository(Status { name, summary, problem, .. }: Status) -> Result<String> {
     if let Some(problem) = problem {
         bail!(problem);
-    }
-    if !is_remote && !std::path::Path::new(&location).is_dir() {
-        bail!("{location} is gone; run `inquest repos remove {name}`");
     }
     Ok(format!("{name}: {} files", summary.files))
 }

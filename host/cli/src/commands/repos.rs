@@ -25,6 +25,8 @@ enum Action {
     Show { repo: Option<String> },
     /// Delete one's index, vectors and clone; a folder of yours is not touched
     Remove { repo: String },
+    /// Remove those whose folders are gone, such as finished worktrees
+    Prune,
 }
 
 pub async fn run(Arguments { action, json }: Arguments) -> Result<()> {
@@ -45,6 +47,19 @@ pub async fn run(Arguments { action, json }: Arguments) -> Result<()> {
             }
             print(&format!("Removed the index of {}.", paint(STRONG, &name)))
         }
+        Action::Prune => {
+            let mut removed = Vec::new();
+            for gone in context.call(ListRepositories).await?.into_iter().filter(|status| status.is_gone) {
+                removed.push(context.call(RemoveRepository { repository: gone.name }).await?);
+            }
+            if json {
+                print_json(&json!({ "removed": removed }))
+            } else if removed.is_empty() {
+                print("No repository's folder is gone.")
+            } else {
+                print(&format!("Removed the index of {}.", paint(STRONG, &removed.join(", "))))
+            }
+        }
     }
 }
 
@@ -62,10 +77,9 @@ fn list(all: &[Status]) -> String {
     }
     let mut rows = vec![["NAME", "FILES", "CHUNKS", "VECTORS", "LOCATION"].map(String::from).to_vec()];
     for status in all {
-        let files = status
-            .problem
-            .as_ref()
-            .map_or(status.summary.files.to_string(), |_| paint(WARNING, "unreadable"));
+        let files = status.problem.as_ref().map_or(status.summary.files.to_string(), |_| {
+            paint(WARNING, if status.is_gone { "gone" } else { "unreadable" })
+        });
         rows.push(vec![
             paint(STRONG, &status.name),
             files,
@@ -74,7 +88,9 @@ fn list(all: &[Status]) -> String {
             paint(PLAIN, &status.location),
         ]);
     }
+    let has_gone = all.iter().any(|status| status.is_gone);
     terminal::table(&rows)
+        + if has_gone { "\n`inquest repos prune` removes those that are gone." } else { "" }
 }
 
 fn show(status: &Status) -> String {

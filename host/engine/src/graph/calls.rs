@@ -63,6 +63,6 @@ impl CodeGraph {
     fn root_of(&self, repository: &Repository) -> Root {
         let path = self.repositories.files_of(repository).root;
         // The program records a root with its links resolved.
-        Root { name: repository.name.clone(), path: path.canonicalize().unwrap_or(path) }
+        Root { name: repository.name.clone(), path: dunce::canonicalize(&path).unwrap_or(path) }
     }
 }

@@ -31,7 +31,7 @@ impl QuestionGraph {
     pub fn new(graph: Graph, preset_project: Option<String>, corpus: Arc<Corpus>, secrets: Secrets) -> Self {
         let root_of = |opened: &OpenRepository| {
             // The program records a root with its links resolved.
-            let path = opened.root.canonicalize().unwrap_or_else(|_| opened.root.clone());
+            let path = dunce::canonicalize(&opened.root).unwrap_or_else(|_| opened.root.clone());
             (Root { name: opened.repository.name.clone(), path }, OnceCell::new())
         };
         let roots: Vec<_> = corpus.repositories().iter().map(root_of).collect();

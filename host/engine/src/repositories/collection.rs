@@ -12,6 +12,7 @@ use super::embedding::{Embedding, Threads};
 use super::files::Files;
 use super::handles::Handles;
 use super::leases::Leases;
+use super::moved::{has_moved, is_gone};
 use super::open::OpenRepository;
 use super::opening::{Opening, was_removed};
 use super::register::Register;
@@ -68,8 +69,9 @@ impl Repositories {
     /// Makes a repository ready for a question: a folder is brought up to date, and a URL is cloned once.
     /// While it waits it holds no thread, so a slow repository delays only those who ask about it.
     pub async fn open(&self, spec: Option<&str>, origin: Origin, events: &Events) -> Result<OpenRepository> {
-        let target = self.register.identify(spec, origin).await?;
+        let mut target = self.register.identify(spec, origin).await?;
         self.register.ensure_within_reach(&target.repository)?;
+        self.succeed_gone_folder(&mut target, None).await?;
         let opening = Opening {
             handle: self.handles.get(&target.repository),
             register: self.register.clone(),
@@ -90,9 +92,10 @@ impl Repositories {
         name: Option<&str>,
         events: &Events,
     ) -> Result<OpenRepository> {
-        let target = self.register.identify(spec, Origin::Terminal).await?;
+        let mut target = self.register.identify(spec, Origin::Terminal).await?;
         self.register.ensure_within_reach(&target.repository)?;
         self.register.database.store.check().await?;
+        self.succeed_gone_folder(&mut target, name).await?;
         if let Some(name) = name {
             target.choose_name(Some(name), &self.register.read().await?.repositories)?;
         }
@@ -105,6 +108,45 @@ impl Repositories {
         handle.index_history().await?;
         opened.notes.extend(target.note);
         Ok(opened)
+    }
+
+    /// Gives a folder the name, index and vectors of one that has gone: the one called `name`, or else the one that
+    /// it was moved from.
+    async fn succeed_gone_folder(&self, target: &mut Target, name: Option<&str>) -> Result<()> {
+        if target.repository.is_remote || (target.registered && name.is_none()) {
+            return Ok(());
+        }
+        let entries = self.register.recent().await?;
+        if entries.outage.is_some() {
+            return Ok(());
+        }
+        let others = entries.repositories.iter().filter(|known| {
+            known.host == target.repository.host
+                && !known.is(&target.repository)
+                && name.is_none_or(|name| known.name == name)
+        });
+        let others: Vec<_> = others.map(|known| (known.clone(), self.files_of(known))).collect();
+        let new_files = self.files_of(&target.repository);
+        let is_named = name.is_some();
+        let find = move || {
+            Ok(others
+                .into_iter()
+                .find(|(known, files)| is_gone(known) && (is_named || has_moved(files, &new_files))))
+        };
+        let Some((gone, files)) = blocking(find).await? else { return Ok(()) };
+
+        self.register.remove(&gone).await?;
+        self.leases.release(&gone.name);
+        self.handles.close(&gone);
+        let new_files = self.files_of(&target.repository);
+        let _lock = tokio::time::timeout(REMOVAL_WAIT, files.lock()).await;
+        blocking(move || files.move_to(&new_files)).await?;
+        target.note = Some(format!(
+            "`{}` was at {}, which is gone, and now means this folder",
+            gone.name, gone.location
+        ));
+        target.repository.name = gone.name;
+        Ok(())
     }
 
     /// Embeds the chunks that have no vector yet, downloading the model if need be. `None` if vectors are

@@ -28,10 +28,20 @@ impl Files {
         Self { root, data_dir }
     }
 
-    /// For a linked worktree, the files of the main one, which hold nearly the same.
-    pub fn of_main_work_tree(&self) -> Option<Self> {
-        let root = inquest_git::in_main_work_tree(&self.root)?;
-        Some(Self { data_dir: self.data_dir.with_file_name(folder_name(&root.to_string_lossy())), root })
+    /// The files of another work tree of the same repository, which hold nearly the same. It is the first of which
+    /// `part` exists. `None` if this one has that part already.
+    pub fn to_start_from(&self, part: fn(&Self) -> PathBuf) -> Option<Self> {
+        if part(self).exists() {
+            return None;
+        }
+        let files_of = |root: PathBuf| Self {
+            data_dir: self.data_dir.with_file_name(folder_name(&root.to_string_lossy())),
+            root,
+        };
+        inquest_git::in_other_work_trees(&self.root)
+            .into_iter()
+            .map(files_of)
+            .find(|other| part(other).exists())
     }
 
     pub fn index_dir(&self) -> PathBuf {
@@ -83,6 +93,14 @@ impl Files {
 
     fn commit_file(&self) -> PathBuf {
         self.data_dir.join("indexed-commit")
+    }
+
+    /// Gives all that was made from a folder to its new place, unless that has files of its own.
+    pub fn move_to(&self, new: &Self) -> Result<()> {
+        if !new.data_dir.exists() && fs::rename(&self.data_dir, &new.data_dir).is_ok() {
+            return Ok(());
+        }
+        self.delete()
     }
 
     /// Deletes all that was made from the repository. A folder of the user's is never touched.

@@ -57,8 +57,8 @@ pub(crate) struct Handle {
 impl Handle {
     pub fn new(files: Files, secrets: Secrets, chunkers: ChunkerSource, model: Arc<EmbeddingModel>) -> Self {
         let mut history = History::new(&files.root, &files.history_dir());
-        if let Some(main) = files.of_main_work_tree() {
-            history = history.seeded_from(&main.history_dir());
+        if let Some(other) = files.to_start_from(Files::history_dir) {
+            history = history.seeded_from(&other.history_dir());
         }
         Self {
             index: Index::new(files.root.clone(), files.index_dir(), secrets),
@@ -161,8 +161,12 @@ impl Handle {
             },
             wait: if purpose == Purpose::Question { QUESTION_WAIT } else { INDEX_WAIT },
         };
-        if let Some(main) = self.files.of_main_work_tree() {
-            self.index.seed_from(&main.index_dir(), &options);
+        if let Some(other) = self.files.to_start_from(Files::index_dir) {
+            self.index.seed_from(&other.index_dir(), &options);
+            if let Some(other) = self.files.to_start_from(Files::vectors_dir) {
+                // Without them, the first `inquest index` only has more to do.
+                inquest_vectors::seed(&self.files.vectors_dir(), &other.vectors_dir()).ok();
+            }
         }
         let Refreshed { snapshot, changed, notes, stale } = self.index.refresh(&options)?;
         if stale && purpose == Purpose::Indexing {

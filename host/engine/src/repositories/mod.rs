@@ -12,6 +12,7 @@ mod freshness;
 mod handle;
 mod handles;
 mod leases;
+mod moved;
 mod open;
 mod opening;
 pub(crate) mod register;

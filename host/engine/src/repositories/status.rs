@@ -6,6 +6,7 @@ use inquest_store::Repository;
 use serde::Serialize;
 
 use super::handle::Handle;
+use super::moved::is_gone;
 use super::vectors::coverage;
 
 #[derive(Serialize)]
@@ -21,15 +22,25 @@ pub struct Status {
     pub vector_coverage: f32,
     /// Why it cannot be asked on this host.
     pub problem: Option<String>,
+    /// Whether that is because its folder has been moved or deleted.
+    pub is_gone: bool,
 }
 
 impl Status {
     /// It blocks.
     pub(super) fn read(repository: Repository, handle: &Handle) -> Self {
-        match measure(&repository, handle) {
+        let is_gone = is_gone(&repository);
+        let mut status = match measure(&repository, handle) {
             Ok((summary, vector_coverage)) => Self { summary, vector_coverage, ..Self::empty(repository) },
             Err(error) => Self::with_problem(repository, format!("{error:#}")),
+        };
+        if is_gone {
+            let Self { name, location, .. } = &status;
+            status.problem = Some(format!(
+                "{location} is gone; run `inquest index` on its new place, or `inquest repos remove {name}`"
+            ));
         }
+        Self { is_gone, ..status }
     }
 
     pub(super) fn with_problem(repository: Repository, problem: String) -> Self {
@@ -45,6 +56,7 @@ impl Status {
             summary: Summary::default(),
             vector_coverage: 0.0,
             problem: None,
+            is_gone: false,
         }
     }
 }

@@ -40,7 +40,7 @@ impl Target {
         if let Some(repository) = known.iter().find(|known| known.host == host && known.location == spec) {
             return Self::registered(repository.clone());
         }
-        if spec.contains('/') || known.is_empty() {
+        if spec.contains(std::path::is_separator) || known.is_empty() {
             bail!("there is no folder `{spec}`; give a folder, a git URL or a name from `inquest repos`");
         }
         let names = known.iter().map(|repository| repository.name.as_str());
@@ -53,13 +53,13 @@ impl Target {
     }
 
     pub fn folder(path: &Path, host: &str) -> Result<Target> {
-        let root = path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?;
+        let root = dunce::canonicalize(path).with_context(|| format!("cannot read {}", path.display()))?;
         ensure!(root.is_dir(), "{} is a file; give the folder of its repository", root.display());
         let location = root
             .to_str()
             .with_context(|| format!("{} is not a UTF-8 path; rename it", root.display()))?
             .to_owned();
-        let mut parts = location.rsplit('/').filter(|part| !part.is_empty());
+        let mut parts = location.rsplit(std::path::is_separator).filter(|part| !part.is_empty());
         let name = parts.next().unwrap_or("root").to_owned();
         let other_names = parts.next().map(|parent| format!("{parent}-{name}")).into_iter().collect();
         let repository = Repository {
@@ -125,9 +125,8 @@ pub(crate) fn name_taken(name: &str) -> Fault {
 
 /// The git work tree around the current folder, or an indexed folder around it, or the folder itself.
 fn current_repository(known: &[Repository]) -> Result<PathBuf> {
-    let here = std::env::current_dir()
-        .and_then(|dir| dir.canonicalize())
-        .context("cannot read the current folder")?;
+    let here =
+        std::env::current_dir().and_then(dunce::canonicalize).context("cannot read the current folder")?;
     let is_indexed =
         |dir: &&Path| known.iter().any(|known| !known.is_remote && Path::new(&known.location) == *dir);
     let too_wide =
@@ -145,6 +144,6 @@ fn current_repository(known: &[Repository]) -> Result<PathBuf> {
 
 /// A warning, if the current folder has another one of the repository's name.
 fn shadowing(Repository { name, location, .. }: &Repository) -> Option<String> {
-    let shadowed = Path::new(name).canonicalize().is_ok_and(|dir| dir.is_dir() && dir != Path::new(location));
+    let shadowed = dunce::canonicalize(name).is_ok_and(|dir| dir.is_dir() && dir != Path::new(location));
     shadowed.then(|| format!("`{name}` is the repository at {location}; write ./{name} for the folder here"))
 }

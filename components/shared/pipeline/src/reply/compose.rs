@@ -268,13 +268,13 @@ impl Draft {
 
     fn not_found(&self, absent_words: &[String]) -> String {
         let mut answer = "Not found here.".to_owned();
-        let findings = &self.run.case.findings;
-        if findings.selections.is_empty() && !findings.gaps.is_empty() {
-            return format!("{answer} {}", findings.gaps.join(" "));
-        }
         if !absent_words.is_empty() {
             let verb = if absent_words.len() == 1 { "appears" } else { "appear" };
             answer += &format!(" \"{}\" {verb} nowhere in the indexed files.", absent_words.join("\", \""));
+        }
+        let findings = &self.run.case.findings;
+        if findings.selections.is_empty() && !findings.gaps.is_empty() {
+            return format!("{answer} {}", findings.gaps.join(" "));
         }
         let mut nearest = Vec::new();
         append_new(&mut nearest, self.run.case.evidence(&self.ledger).iter().map(|e| e.path.as_str()));

@@ -3,13 +3,27 @@
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use tokio::signal::unix::{SignalKind, signal};
+#[cfg(unix)]
+use tokio::signal::unix::{Signal, SignalKind, signal};
+#[cfg(windows)]
+use tokio::signal::windows::{CtrlBreak, CtrlC, ctrl_break, ctrl_c};
 
 use crate::terminal;
 
 /// What shells report for a command that Ctrl-C ended, and for one that SIGTERM did.
 pub const INTERRUPTED: u8 = 130;
 const TERMINATED: u8 = 143;
+
+/// Listens for Ctrl-C, and for the system's way to ask a process to end.
+#[cfg(unix)]
+pub fn listen() -> std::io::Result<(Signal, Signal)> {
+    Ok((signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?))
+}
+
+#[cfg(windows)]
+pub fn listen() -> std::io::Result<(CtrlC, CtrlBreak)> {
+    Ok((ctrl_c()?, ctrl_break()?))
+}
 
 /// A signal drops the work. That cancels its requests, clears its progress bar, and kills the programs that it
 /// started, some of which have a process group of their own that the signal does not reach.
@@ -21,10 +35,10 @@ pub async fn until_stopped_saying(
     farewell: &str,
     work: impl Future<Output = Result<()>>,
 ) -> Result<ExitCode> {
-    let mut terminate = signal(SignalKind::terminate()).context("cannot listen for signals")?;
+    let (mut interrupt, mut terminate) = listen().context("cannot listen for signals")?;
     tokio::select! {
         biased;
-        Ok(()) = tokio::signal::ctrl_c() => {}
+        Some(()) = interrupt.recv() => {}
         Some(()) = terminate.recv() => return Ok(ExitCode::from(TERMINATED)),
         done = work => return done.map(|()| ExitCode::SUCCESS),
     }

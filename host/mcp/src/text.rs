@@ -13,6 +13,8 @@ use inquest_pipeline::reply::{Answer, Claim, Commit};
 const LINES_OF_HIT: usize = 4;
 const LONGEST_EXCERPT: usize = 200;
 const LONGEST_MESSAGE: usize = 600;
+/// The reason for a change may come last in its message, so the best commits keep all of theirs.
+const WHOLE_MESSAGES: usize = 5;
 /// Only generated code has longer lines.
 const LONGEST_LINE: usize = 1_000;
 
@@ -144,17 +146,20 @@ pub(crate) fn map(reply: &MapReply) -> String {
 pub(crate) fn lines(
     Lines { path, start_line, end_line, total_lines, content, warnings, .. }: &Lines,
 ) -> String {
-    let body: Vec<String> = content.lines().map(|line| clip(line, LONGEST_LINE)).collect();
+    let body: Vec<String> = (*start_line..)
+        .zip(content.lines())
+        .map(|(number, line)| format!("{number}: {}", clip(line, LONGEST_LINE)))
+        .collect();
     // After the body, a note could be taken for a line of the file.
     let notes: String = notes(warnings).map(|note| note + "\n").collect();
     format!("{notes}{path}:{start_line}-{end_line} of {total_lines}\n{}", body.join("\n"))
 }
 
 pub(crate) fn commits(found: &Commits) -> String {
-    let commit = |Commit { hash, timestamp, author, message, .. }: &Commit| {
+    let commit = |(place, Commit { hash, timestamp, author, message, .. }): (usize, &Commit)| {
         let (subject, body) = message.split_once('\n').unwrap_or((message, ""));
         let subject = clip(subject, LONGEST_EXCERPT);
-        let body = one_line(body, LONGEST_MESSAGE);
+        let body = one_line(body, if place < WHOLE_MESSAGES { usize::MAX } else { LONGEST_MESSAGE });
         format!("{hash:.10} {timestamp:.10} {author}: {subject}\n {body}").trim_end().to_owned()
     };
     let none = found.commits.is_empty().then(|| "No commit was found.".to_owned());
@@ -162,6 +167,7 @@ pub(crate) fn commits(found: &Commits) -> String {
     found
         .commits
         .iter()
+        .enumerate()
         .map(commit)
         .chain(none)
         .chain(gaps)

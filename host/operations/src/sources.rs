@@ -35,7 +35,7 @@ impl Sources {
     pub(crate) fn path(&self, text: &str) -> Result<Source, Fault> {
         let path = self.roots.first().map_or_else(|| PathBuf::from(text), |root| root.join(text));
         let is_inside = |path: &Path| self.roots.iter().any(|root| path.starts_with(root));
-        let nearest = path.ancestors().find_map(|folder| Some((folder, folder.canonicalize().ok()?)));
+        let nearest = path.ancestors().find_map(|folder| Some((folder, dunce::canonicalize(folder).ok()?)));
         let climbs = path.components().any(|part| part == Component::ParentDir);
         match nearest.filter(|(_, real)| is_inside(real)) {
             Some((folder, real)) if folder == path && real.is_dir() => Ok(Source::Path(real)),

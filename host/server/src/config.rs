@@ -151,7 +151,7 @@ fn origin(text: &str) -> Result<String> {
 
 fn folders(paths: &[String], base: &Path) -> Result<Vec<PathBuf>> {
     let folder = |path: &String| {
-        let found = base.join(path).canonicalize().ok().filter(|found| found.is_dir());
+        let found = dunce::canonicalize(base.join(path)).ok().filter(|found| found.is_dir());
         found.with_context(|| format!("the root `{path}` is no folder; name one that exists"))
     };
     paths.iter().map(folder).collect()

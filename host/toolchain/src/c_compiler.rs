@@ -2,11 +2,10 @@
 
 use std::env;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::commands::{on_path, quoted, run};
 use crate::installer::{Installer, conda};
@@ -49,6 +48,12 @@ pub fn find_or_install(installer: &Installer<'_>) -> Result<CCompiler> {
     if let Some(compiler) = ready {
         return Ok(CCompiler::at(compiler));
     }
+    // What can be installed from here is laid out for Unix.
+    if cfg!(windows) {
+        let (_, clang) = system
+            .context("install LLVM (`winget install LLVM.LLVM`), put its clang on PATH, then build again")?;
+        return Ok(CCompiler::at(clang));
+    }
     let what = "A C compiler for WebAssembly";
     let remedy = format!(
         "Install clang (`apt-get install clang` or `brew install llvm`), put it on PATH or in {CC}, then build again."
@@ -87,7 +92,8 @@ fn install_zig(dir: &Path) -> Result<()> {
     );
     for (name, body) in [("cc", compile), ("llvm-ar", format!("exec {zig} ar \"$@\""))] {
         fs::write(dir.join(name), format!("#!/bin/sh\n{body}\n"))?;
-        fs::set_permissions(dir.join(name), fs::Permissions::from_mode(0o755))?;
+        #[cfg(unix)]
+        fs::set_permissions(dir.join(name), std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
     }
     Ok(())
 }

@@ -41,7 +41,7 @@ impl Toolchain {
     /// Finds the tools, installing what is missing and telling `say` about it. Guests are built
     /// in the cargo target directory that holds `output`, where every profile shares them.
     pub fn prepare(output: &Path, say: &dyn Fn(&str)) -> Result<Self> {
-        let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize()?;
+        let workspace = dunce::canonicalize(Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."))?;
         let target_dir = output.ancestors().find(|dir| dir.join(".rustc_info.json").exists());
         // `cargo install` builds in a bare folder, where the output is PROFILE/build/CRATE/out.
         let target_dir = target_dir.or_else(|| output.ancestors().nth(4)).unwrap_or(output);

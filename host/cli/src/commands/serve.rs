@@ -4,13 +4,12 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use inquest_server::{Config, Flags, Server};
-use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
 use crate::flags::ModelFlags;
 use crate::logging::Format;
 use crate::setup;
-use crate::signals::INTERRUPTED;
+use crate::signals::{self, INTERRUPTED};
 use crate::terminal::{FAINT, STRONG, paint, tell};
 
 #[derive(clap::Args)]
@@ -52,8 +51,7 @@ pub async fn run(arguments: Arguments) -> Result<ExitCode> {
     let stop = CancellationToken::new();
     let server = Server::bind(engine, config, stop.clone()).await?;
 
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut terminate = signal(SignalKind::terminate())?;
+    let (mut interrupt, mut terminate) = signals::listen()?;
     let mut told_to_stop = async || {
         tokio::select! {
             _ = interrupt.recv() => {}

@@ -33,8 +33,8 @@ pub(super) fn is_second_worktree(folder: &Path, root: &Path, top: Option<&Path>)
     };
     // A bare repository has no index, and no files but those of its worktrees.
     let own = top.and_then(git_folder).filter(|own| own.join("index").exists());
-    let own_shared = own.and_then(|own| shared_folder(&own).canonicalize().ok());
-    match git.canonicalize().and_then(|git| shared_folder(&git).canonicalize()) {
+    let own_shared = own.and_then(|own| dunce::canonicalize(shared_folder(&own)).ok());
+    match dunce::canonicalize(&git).and_then(|git| dunce::canonicalize(shared_folder(&git))) {
         Ok(shared) => {
             own_shared.as_ref() == Some(&shared) || (shared.starts_with(root) && shared.ends_with(".git"))
         }

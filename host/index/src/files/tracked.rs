@@ -70,7 +70,9 @@ impl Tracked<'_> {
 
     fn examine(&self, path: &str) -> Option<Found> {
         let whole = self.root.join(path);
-        whole.canonicalize().ok().filter(|real| *real == whole && !real.starts_with(self.index_dir))?;
+        dunce::canonicalize(&whole)
+            .ok()
+            .filter(|real| *real == whole && !real.starts_with(self.index_dir))?;
         // The only folders that git tracks are submodules.
         if whole.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
             return Some(skipped(path, Skip::EmptySubmodule));

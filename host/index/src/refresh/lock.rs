@@ -13,7 +13,8 @@ const BETWEEN_TRIES: Duration = Duration::from_millis(10);
 /// Takes the lock, or gives up after `patience`. The system releases it however its holder ends.
 pub fn take(index_dir: &Path, patience: Duration, options: &RefreshOptions) -> Result<File, Error> {
     let path = index_dir.join(FILE_NAME);
-    let file = File::options().create(true).append(true).open(&path).map_err(Error::io("lock", &path))?;
+    let file =
+        File::options().create(true).read(true).append(true).open(&path).map_err(Error::io("lock", &path))?;
     let started = Instant::now();
     loop {
         match file.try_lock() {

@@ -72,10 +72,10 @@ impl<'a> Refresh<'a> {
         secrets: Secrets,
     ) -> Result<Self, Error> {
         let root = fs::read_dir(root)
-            .and_then(|_| root.canonicalize())
+            .and_then(|_| dunce::canonicalize(root))
             .map_err(|reason| Error::Root { path: root.to_owned(), reason })?;
         let index_dir = fs::create_dir_all(&published.index_dir)
-            .and_then(|()| published.index_dir.canonicalize())
+            .and_then(|()| dunce::canonicalize(&published.index_dir))
             .map_err(Error::io("create", &published.index_dir))?;
         Ok(Self { root, index_dir, published, options, secrets })
     }

@@ -22,7 +22,8 @@ fn every_command_and_flag_in_the_docs_exists() {
             let starts =
                 |&at: &usize| words[at] == "inquest" && (at == 0 || words[at - 1].contains(['=', '&']));
             let Some(at) = (0..words.len()).find(starts) else { continue };
-            let depth = if matches!(words[at + 1], "plugin" | "edge") { 2 } else { 1 };
+            let has_action = matches!(words[at + 1..], ["plugin" | "edge", ..] | [_, "prune", ..]);
+            let depth = if has_action { 2 } else { 1 };
             let help = user.text(&[&words[at + 1..=at + depth], &["--help"]].concat());
             for flag in words[at..].iter().filter(|word| word.starts_with("--")) {
                 assert!(help.contains(flag), "{path:?}: {line}");

@@ -82,7 +82,7 @@ fn a_removed_worktree_is_listed_as_gone_until_it_is_pruned() {
 #[test]
 fn an_agent_gets_the_whole_reason_of_a_commit() {
     let user = shopkeeper();
-    user.write("shop/shop/levies.py", "LEVIES = {}\n");
+    user.write("shop/shop/levies.py", "def levy_for(region):\n    return nothing_is_due(region)\n");
     crate::shop::commit(
         &user,
         &format!("Drop the levies\n\n{}The court struck them down.", "Some background. ".repeat(80)),

@@ -36,7 +36,9 @@ fn the_release_archive_holds_a_binary_that_answers_outside_the_checkout() {
     // Compression takes long, and is not what is tested.
     let made = user.program(script, &["../out", env!("CARGO_BIN_EXE_inquest")]).env("GZIP", "-1").output();
     user.write("prefix/.keep", "");
-    run("tar", &["-xzf", succeeded(made.unwrap()).trim(), "--strip-components=1", "-C", "../prefix"]);
+    let archive = succeeded(made.unwrap());
+    run(&script.replace("deploy/archive", "deploy/try-archive"), &[archive.trim()]);
+    run("tar", &["-xzf", archive.trim(), "--strip-components=1", "-C", "../prefix"]);
     assert_says(run(user.path("prefix/bin/inquest").to_str().unwrap(), &["ask", QUESTION]), TAX_LINE);
     for file in ["man/man1/inquest.1", "zsh/site-functions/_inquest", "doc/inquest/LICENSE"] {
         assert!(user.path("prefix/share").join(file).metadata().unwrap().len() > 0);

@@ -159,7 +159,7 @@ impl<'a> Transfer<'a> {
         if self.limits.is_some() && complaints.contains("The requested URL returned error: 30") {
             return Error::Redirected(location);
         }
-        Error::Unreachable { location, reason: process::reason(complaints) }
+        Error::Unreachable { location, reason: process::reason(&without_user_names(complaints)) }
     }
 
     /// Passes on git's own progress. What a server says is never progress, since it may say anything.
@@ -211,6 +211,18 @@ impl<'a> Transfer<'a> {
         }
         git
     }
+}
+
+/// Git puts the name that it was given in the URLs of its complaints, and that name may be a token.
+fn without_user_names(complaints: &str) -> String {
+    let hide = |word: &str| match word
+        .split_once("://")
+        .and_then(|(scheme, rest)| Some((scheme, rest.rsplit_once('@')?.1)))
+    {
+        Some((scheme, server)) => format!("{scheme}://{server}"),
+        None => word.to_owned(),
+    };
+    complaints.split_inclusive(char::is_whitespace).map(hide).collect()
 }
 
 /// Tells git exactly which clone to work in: these commands delete files, so git must never look for a repository.

@@ -139,7 +139,10 @@ fn a_navigator_that_may_write_refreshes_the_graph_first() {
     let preset =
         user.text(&["presets", "show", "graph"]).replace("\"graph\"]", "\"graph\", \"graph_write\"]");
     user.json(&["ask", "--preset", &user.write("p.toml", preset), IMPACT]);
-    assert_eq!(replay.calls()[0], ("index_repository".to_owned(), json!({ "repo_path": user.cwd })));
+    assert_eq!(
+        replay.calls()[0],
+        ("index_repository".to_owned(), json!({ "repo_path": user.cwd, "format": "json" }))
+    );
 }
 
 /// What the unruly agent saw, or why it was stopped.

@@ -111,7 +111,10 @@ fn a_session_sees_edits_and_can_follow_up() {
     let path =
         user.write("shop/long.txt", (1..=500).map(|line| format!("line {line}\n")).collect::<String>());
     let page = client.text("read", json!({ "path": path, "start_line": 2 }));
-    assert!(page.starts_with("long.txt:2-401 of 500\nline 2\n") && page.ends_with("\nline 401"), "{page}");
+    assert!(
+        page.starts_with("long.txt:2-401 of 500\n2: line 2\n") && page.ends_with("\n401: line 401"),
+        "{page}"
+    );
 }
 
 #[test]

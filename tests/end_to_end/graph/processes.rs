@@ -54,7 +54,8 @@ fn the_program_gets_no_key_and_may_talk_before_it_reads() {
     for name in ["GROQ_API_KEY", "INQUEST_TOKEN", "CBM_CACHE_DIR"] {
         user.set(name, name);
     }
-    let arguments = json!({ "project": "p", "mode": "update", "content": "x".repeat(100_000) });
+    let arguments =
+        json!({ "project": "p", "mode": "update", "format": "json", "content": "x".repeat(100_000) });
     let size = arguments.to_string().len();
     assert_eq!(graph(&user, "manage_adr", arguments), json!({ "saw": "CBM_CACHE_DIR", "read": size }));
 }

@@ -72,7 +72,7 @@ fn only_the_graphs_of_registered_repositories_can_be_seen() {
     assert_eq!((column(&listed["projects"], "name"), &listed["has_more"]), (vec!["the-shop"], &json!(false)));
     for project in [Value::Null, json!("shop"), json!("the-shop")] {
         client.text("codebase_get_graph_schema", json!({ "project": project }));
-        assert_eq!(replay.calls().pop().unwrap().1, json!({ "project": "the-shop" }));
+        assert_eq!(replay.calls().pop().unwrap().1["project"], "the-shop");
     }
     for project in [json!("private-shop"), json!(user.path("private"))] {
         assert_says(
@@ -104,6 +104,9 @@ fn a_caller_who_may_change_the_graph_is_still_kept_to_those_repositories() {
     replay.answers("index_repository", json!({}));
     replay.answers("delete_project", json!({}));
     client.text("codebase_index_repository", json!({ "repoPath": "shop" }));
-    assert_eq!(replay.calls(), [("index_repository".to_owned(), json!({ "repo_path": user.cwd }))]);
+    assert_eq!(
+        replay.calls(),
+        [("index_repository".to_owned(), json!({ "repo_path": user.cwd, "format": "json" }))]
+    );
     client.text("codebase_delete_project", json!({ "project": "the-shop" }));
 }

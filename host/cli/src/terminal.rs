@@ -82,10 +82,15 @@ pub fn width() -> usize {
 
 /// Cleans a text and breaks it into lines. A long word, such as a path, stays whole.
 pub fn wrap(text: &str, columns: usize) -> Vec<String> {
+    wrap_styled(&clean(text), columns)
+}
+
+/// The same, for what has been through [`paint`].
+pub fn wrap_styled(text: &str, columns: usize) -> Vec<String> {
     let options = textwrap::Options::new(columns)
         .break_words(false)
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(&clean(text), options).into_iter().map(Into::into).collect()
+    textwrap::wrap(text, options).into_iter().map(Into::into).collect()
 }
 
 /// Cleans a text and cuts it to fit one line.
@@ -114,7 +119,8 @@ pub fn table(rows: &[Vec<String>]) -> String {
             format!("{cell}{}", " ".repeat(width + 2 - display_width(cell)))
         };
         let line: String = row.iter().zip(&widths).map(pad).collect();
-        text += &if place == 0 { paint(FAINT, line.trim_end()) } else { line.trim_end().to_owned() };
+        let style = if place == 0 { FAINT } else { PLAIN };
+        text += &format!("{style}{}{style:#}", line.trim_end());
         text.push('\n');
     }
     text

@@ -12,6 +12,7 @@ pub mod confidence;
 pub mod edge;
 mod ledger;
 mod lists;
+pub mod markdown;
 mod markers;
 mod named_enum;
 pub mod preset;

@@ -21,7 +21,7 @@ pub fn answer(reply: &Answer) -> String {
             section(&mut rows, reply, group);
         }
     } else {
-        prose = terminal::wrap(&reply.answer, terminal::width()).join("\n") + "\n";
+        prose = super::prose::lines(&reply.answer, terminal::width()).join("\n") + "\n";
         if !reply.claims.is_empty() {
             rows.blank();
         }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use inquest_engine::Permalinks;
 use inquest_pipeline::reply::{Answer, Claim, Commit, Link, Source};
 
+use super::prose::{as_markdown as prose, code, ticks};
 use super::reply::{basis, caveats, quoted_commit, subject};
 use super::source::place;
 use crate::terminal::clean;
@@ -141,65 +142,12 @@ pub(super) fn link(text: &str, url: Option<String>) -> String {
     url.map_or(text.to_owned(), |url| format!("[{text}]({url})"))
 }
 
-/// A run of backticks that is longer than any in `text`.
-fn ticks(text: &str, least: usize) -> String {
-    "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).fold(least, usize::max))
-}
-
-pub(super) fn code(text: &str) -> String {
-    let (ticks, pad) = (ticks(text, 1), if text.contains('`') { " " } else { "" });
-    format!("{ticks}{pad}{}{pad}{ticks}", one_line(text))
-}
-
 fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn escape(text: &str, special: &str) -> String {
-    text.chars().flat_map(|c| special.contains(c).then_some('\\').into_iter().chain([c])).collect()
-}
-
 /// Text that is to be shown just as it is.
 pub(super) fn literal(text: &str) -> String {
-    escape(&one_line(text), "\\`*_[]<>~|&")
-}
-
-/// A model's prose keeps its emphasis and its code, and can make no link, image or HTML.
-pub(super) fn prose(text: &str) -> String {
-    let line = |line: &str| {
-        let parts: Vec<&str> = line.split('`').collect();
-        let is_code = |place: usize| place % 2 == 1 && place + 1 < parts.len();
-        if parts
-            .iter()
-            .enumerate()
-            .any(|(place, part)| part.is_empty() && place > 0 && place + 1 < parts.len())
-        {
-            return escape(line, "\\[]<`");
-        }
-        let part = |(place, part): (usize, &&str)| match (is_code(place), place % 2) {
-            (true, _) => format!("`{part}`"),
-            (false, 1) => escape(&format!("`{part}"), "\\[]<`"),
-            (false, _) => escape(part, "\\[]<"),
-        };
-        parts.iter().enumerate().map(part).collect()
-    };
-    // A block of code is put in a fence of our own, which nothing inside it can close.
-    let lines: Vec<&str> = text.lines().collect();
-    let mut parts = Vec::new();
-    for (place, part) in lines.split(|line| line.trim_start().starts_with("```")).enumerate() {
-        let code = part.join("\n");
-        if place % 2 == 1 {
-            parts.push(format!("\n{0}\n{code}\n{0}", ticks(&code, 3)));
-        } else {
-            parts.extend(part.iter().map(|text| line(text)));
-        }
-    }
-    parts.join("\n")
-}
-
-#[test]
-fn a_model_can_write_code_and_no_link_or_html() {
-    assert_eq!(prose("So:\n```py\na[0] < b\n```\n<b>"), "So:\n\n```\na[0] < b\n```\n\\<b>");
-    let written = prose("See `Vec<T>` [1] ![x](http://a) <img> ` <b>\n``<i>`");
-    assert_eq!(written, "See `Vec<T>` \\[1\\] !\\[x\\](http://a) \\<img> \\` \\<b>\n\\`\\`\\<i>\\`");
+    let escaped = |c| "\\`*_[]<>~|&".contains(c).then_some('\\').into_iter().chain([c]);
+    one_line(text).chars().flat_map(escaped).collect()
 }

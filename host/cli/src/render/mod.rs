@@ -5,6 +5,7 @@ pub mod commits;
 pub mod hits;
 pub mod map;
 pub mod markdown;
+pub mod prose;
 pub mod reply;
 pub mod report;
 pub mod review;

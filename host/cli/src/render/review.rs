@@ -3,7 +3,8 @@
 use inquest_engine::Permalinks;
 use inquest_operations::review::{Entry, Place, Review, headline, sections};
 
-use super::markdown::{code, link, literal, prose};
+use super::markdown::{link, literal};
+use super::prose::{as_markdown as prose, code};
 use super::rows::Rows;
 use crate::terminal::{self, FAINT, PLACE, PLAIN, WARNING, clean, paint};
 

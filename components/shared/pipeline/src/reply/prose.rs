@@ -4,12 +4,14 @@ use super::Claim;
 use crate::Ledger;
 use crate::citation::splits_word;
 use crate::lists::append_new;
+use crate::markdown;
 
 const MOST_NAMES: usize = 50;
 const DASHES: [char; 2] = ['-', '–'];
 
 /// The identifiers and paths in an answer that the evidence does not hold.
 pub(super) fn unfamiliar_names(answer: &str, ledger: &Ledger) -> Vec<String> {
+    let answer = markdown::without_marks(answer);
     let sources = ledger.evidence.iter().flat_map(|e| [&e.path, &e.name].into_iter().chain(&e.content));
     let commits = ledger.commits.iter().flat_map(|c| c.files_changed.iter().chain([&c.message, &c.hash]));
     let known: Vec<&String> = sources.chain(commits).collect();
@@ -20,7 +22,7 @@ pub(super) fn unfamiliar_names(answer: &str, ledger: &Ledger) -> Vec<String> {
     let words = answer.split(|c: char| c.is_whitespace() || "`'\"()[],;*:#".contains(c));
     let paths: Vec<&str> =
         words.map(|word| word.trim_end_matches(|c: char| !c.is_alphanumeric())).filter(is_path).collect();
-    let rest = paths.iter().fold(answer.to_owned(), |rest, path| rest.replace(path, " "));
+    let rest = paths.iter().fold(answer.clone(), |rest, path| rest.replace(path, " "));
     let mut names = Vec::new();
     append_new(&mut names, inquest_words::symbols(&rest).into_iter().chain(paths));
 
@@ -37,7 +39,19 @@ pub(super) fn unfamiliar_names(answer: &str, ledger: &Ledger) -> Vec<String> {
 
 /// A model is shown no line numbers, so any that it gives is a guess. One after a file's name is
 /// dropped, and one after the word "line" becomes `?`, unless a verified quote is on that line.
+/// Blocks of code are left as they are.
 pub(super) fn without_invented_lines(answer: &str, claims: &[Claim]) -> String {
+    let mut written = String::new();
+    let mut done = 0;
+    for block in markdown::code_blocks(answer) {
+        written += &with_checked_lines(&answer[done..block.start], claims);
+        written += &answer[block.clone()];
+        done = block.end;
+    }
+    written + &with_checked_lines(&answer[done..], claims)
+}
+
+fn with_checked_lines(answer: &str, claims: &[Claim]) -> String {
     let mut written = String::new();
     let mut rest = answer;
     while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
@@ -90,4 +104,10 @@ fn are_quoted_lines(range: &str, claims: &[Claim]) -> bool {
         verified.any(|source| (source.start_line..=source.end_line).contains(&line))
     };
     range.split(DASHES).all(|number| number.parse().is_ok_and(is_quoted))
+}
+
+#[test]
+fn the_marks_of_markdown_are_not_names() {
+    let answer = "It is _not_ ***both***.\n\n---\n\n```python title=\"src/a.py\"\nmade_up[1]\n```";
+    assert_eq!(unfamiliar_names(answer, &Ledger::default()), ["made_up"]);
 }

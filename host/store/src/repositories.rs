@@ -1,6 +1,7 @@
 //! The register of repositories, each under a name of its own.
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::statement::Statement;
 use crate::{Error, Store};
@@ -33,6 +34,11 @@ impl Repository {
     /// Whether both are the same folder or URL, whatever they are called.
     pub fn is(&self, other: &Self) -> bool {
         (&self.host, &self.identity) == (&other.host, &other.identity)
+    }
+
+    /// Tells it from another that has its name later, without saying where it is.
+    pub fn id(&self) -> String {
+        format!("{:016x}", xxh3_64(format!("{}\n{}", self.host, self.identity).as_bytes()))
     }
 
     /// One that is known only by its name, host, identity and location.

@@ -4,6 +4,7 @@ mod commits;
 mod excerpt;
 mod kinds;
 mod lines;
+mod namesakes;
 mod quotes;
 mod reason;
 mod source;
@@ -21,7 +22,7 @@ impl Agent for Analyst {
         let analysis = if case.granted("model") && !case.evidence.is_empty() {
             reason::analyse(case, host)?
         } else {
-            kinds::analyse(case)
+            namesakes::add(case, kinds::analyse(case))
         };
         Ok(Contribution::Analysis(analysis))
     }

@@ -8,6 +8,7 @@ mod earlier;
 mod graph;
 pub mod judge;
 mod kinds;
+mod namesakes;
 mod passages;
 mod past;
 mod rephrase;
@@ -40,6 +41,7 @@ pub fn navigate(case: &CaseFile, host: &impl Host, judge: &dyn Judge) -> Result<
     let mut search = Search::new(case, host, judge);
     if case.stage.round == 0 {
         kinds::gather(&mut search)?;
+        namesakes::gather(&mut search)?;
     } else {
         let missing_files = case.critique.iter().flat_map(|critique| &critique.missing_files);
         for path in missing_files.take(MOST_REQUESTED_FILES) {

@@ -9,8 +9,8 @@ const LONGEST_NAME: usize = 200;
 
 /// Refuses what could be no name or id.
 pub fn check_name(what: &str, text: &str) -> Result<(), String> {
-    if text.len() > LONGEST_NAME || text.contains(char::is_control) {
-        return Err(format!("{what} can have up to {LONGEST_NAME} bytes, and no control characters"));
+    if text.chars().count() > LONGEST_NAME || text.contains(char::is_control) {
+        return Err(format!("{what} can have up to {LONGEST_NAME} characters, and no control characters"));
     }
     Ok(())
 }

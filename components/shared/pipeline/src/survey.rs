@@ -11,6 +11,9 @@ use crate::types::{Keyword, Turn};
 /// could raise by searching for a chunk's own text.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Survey {
+    /// In the order of the repositories' names.
+    #[serde(default)]
+    pub repository_ids: Vec<String>,
     pub keywords: Vec<Keyword>,
     /// How many files the repositories have.
     pub files: usize,

@@ -25,6 +25,7 @@ pub(crate) fn survey(corpus: &Corpus, text: &str) -> Result<Survey> {
         |Found { repository, hit }| RankedFile { repository, path: hit.chunk.path, score: hit.score };
     Ok(Survey {
         unsearched: unsearched(corpus, &keywords),
+        repository_ids: corpus.repositories().iter().map(|opened| opened.repository.id()).collect(),
         keywords,
         files: corpus.paths().count(),
         ranking: best_files(corpus, text, SURVEYED_FILES)?.into_iter().map(ranked).collect(),

@@ -87,6 +87,7 @@ fn choose_people(search: &mut Search<impl Host>, authorship: &Authorship, subjec
     for person in &authorship.ranked {
         choose_commit(search, &person.latest, "person", &person.name);
         choose_commit(search, &person.latest, "record", &record(person, authorship));
+        choose_commit(search, &person.latest, "tally", &tally(person, authorship));
     }
 }
 
@@ -97,4 +98,9 @@ fn record(Person { lines, commits, recent_commits, since, latest, .. }: &Person,
     let recent =
         if *recent_commits > 0 { format!(", {recent_commits} in the last year") } else { String::new() };
     format!("{wrote}{commits} of {} commits {period}{recent}", all.commits)
+}
+
+/// The same as figures, for the reply's `people`.
+fn tally(Person { name, lines, commits, since, .. }: &Person, all: &Authorship) -> String {
+    format!("{lines} {} {commits} {} {since} {name}", all.lines, all.commits)
 }

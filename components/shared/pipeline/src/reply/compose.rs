@@ -2,7 +2,7 @@
 
 use inquest_question::Reading;
 
-use super::{Answer, Challenge, Claim, Commit, Failure, Link, prose};
+use super::{Answer, Challenge, Claim, Commit, Failure, Link, prose, shape};
 use crate::confidence::{self, Doubts, Strength, Term};
 use crate::lists::append_new;
 use crate::preset::{Formula, Role};
@@ -120,6 +120,7 @@ impl Draft {
         let lead = if is_quotes { self.answer.split("\n\n").next().unwrap_or_default() } else { "" };
         let mut models = Vec::new();
         append_new(&mut models, self.run.stages.iter().filter_map(StageRecord::model_that_replied));
+        let listed = if found { &self.run.case.findings.selections[..] } else { &[] };
         let reply = Answer {
             session_id: heading.session_id.clone(),
             question: self.run.question.clone(),
@@ -129,6 +130,8 @@ impl Draft {
                 .to_owned(),
             lead: lead.to_owned(),
             links: if found { self.run.links() } else { Vec::new() },
+            entries: shape::entries(listed, &self.ledger),
+            people: shape::people(listed, &self.ledger),
             answer: self.answer,
             confidence,
             confidence_label: confidence::label(confidence).to_owned(),
@@ -141,6 +144,7 @@ impl Draft {
             confidence_terms,
             commits,
             repositories: self.run.repositories.clone(),
+            repository_ids: self.run.survey.repository_ids.clone(),
             models,
             extractive: self.extractive,
             degraded: !failures.is_empty(),

@@ -3,10 +3,12 @@
 mod claims;
 mod compose;
 mod prose;
+mod shape;
 
 use serde::{Deserialize, Serialize};
 
 pub use compose::Draft;
+pub use shape::{Entry, Person};
 
 use crate::confidence::Term;
 use crate::types::{self, ChallengeKind, Severity};
@@ -23,6 +25,10 @@ pub struct Answer {
     pub lead: String,
     /// Of a flow: which step leads to which.
     pub links: Vec<Link>,
+    /// The steps of a flow or the members of a list, in order.
+    pub entries: Vec<Entry>,
+    /// Of a question about people. Whoever knows the code best now comes first.
+    pub people: Vec<Person>,
     /// Prose in which `[2]` refers to the claim numbered 2, and `[?]` to none.
     pub answer: String,
     pub confidence: f64,
@@ -37,6 +43,8 @@ pub struct Answer {
     pub confidence_terms: Vec<Term>,
     pub commits: Vec<Commit>,
     pub repositories: Vec<String>,
+    /// For each of those, what tells it from a later repository of the same name.
+    pub repository_ids: Vec<String>,
     /// The models that replied, as `provider/model`. Empty if none did.
     pub models: Vec<String>,
     /// Whether the answer is quotes that were picked and arranged with no model.

@@ -1,0 +1,117 @@
+//! When several repositories have the definition or the file that a question names, gathers from each of them.
+//!
+//! A kind follows one subject, which is in one repository. The analyst adds what the answer lacks of the others.
+
+use inquest_sdk::{Case, Evidence, Host, QuestionKind, Span};
+
+use crate::past::choose_commit;
+use crate::search::{Citation, Search, place, request};
+use crate::subject::paths_in;
+
+const MOST_NAMES: usize = 3;
+const MOST_USERS: usize = 20;
+/// Of a file, this many lines are followed back.
+const FILE_LINES: u32 = 200;
+/// Those of the other repositories, which may match by their words, are among them.
+const COMMITS_READ: u32 = 10;
+
+/// One repository's own of what was named.
+struct Namesake {
+    span: Span,
+    name: String,
+    /// How the map is told of it, if it is a definition.
+    place: Option<String>,
+}
+
+pub fn gather(search: &mut Search<impl Host>) -> Result<(), String> {
+    if search.case.repositories.len() < 2 {
+        return Ok(());
+    }
+    for Namesake { span, name, place } in find(search)? {
+        let Some(whole) = search.host.lines(std::slice::from_ref(&span))?.pop().flatten() else { continue };
+        search.choose([&whole], "namesake", &name);
+        if let Some(place) = place {
+            cite_users(search, &span.repository, place)?;
+        }
+        choose_its_commit(search, &whole)?;
+    }
+    Ok(())
+}
+
+/// Those of the first name or path in the question that more than one repository has.
+fn find(search: &Search<impl Host>) -> Result<Vec<Namesake>, String> {
+    let repositories = &search.case.repositories;
+    for name in search.reading.symbols().into_iter().take(MOST_NAMES) {
+        let requests = Vec::from_iter(repositories.iter().map(|it| request("find", it, name.to_owned())));
+        let found = Vec::from_iter(search.ask_map(&requests)?.into_iter().flatten().filter_map(|listing| {
+            let it = listing.target?;
+            let place = Some(place(&it));
+            let span = Span {
+                repository: listing.repository,
+                path: it.path,
+                start_line: it.line,
+                end_line: it.end_line,
+            };
+            Some(Namesake { span, name: it.symbol, place })
+        }));
+        if found.len() > 1 {
+            return Ok(found);
+        }
+    }
+    let question = &search.case.question;
+    let words = question.split(|c: char| !c.is_alphanumeric());
+    let capitals = words.filter(|word| word.len() > 3 && word.chars().all(char::is_uppercase));
+    for written in paths_in(question).chain(capitals).take(MOST_NAMES) {
+        let path = written.split(':').next().unwrap_or(written);
+        let span = |repository: &String| Span {
+            repository: repository.clone(),
+            path: path.to_owned(),
+            start_line: 1,
+            end_line: FILE_LINES,
+        };
+        let spans = Vec::from_iter(repositories.iter().map(span));
+        let files = spans.iter().zip(search.host.lines(&spans)?).filter(|(_, lines)| lines.is_some());
+        let found = Vec::from_iter(files.map(|(span, _)| Namesake {
+            span: span.clone(),
+            name: path.to_owned(),
+            place: None,
+        }));
+        if found.len() > 1 {
+            return Ok(found);
+        }
+    }
+    Ok(Vec::new())
+}
+
+fn cite_users(search: &mut Search<impl Host>, repository: &str, place: String) -> Result<(), String> {
+    let query = match search.kind {
+        QuestionKind::Callers => "callers",
+        QuestionKind::Tested => "tests",
+        QuestionKind::Implementers => "implementers",
+        QuestionKind::Impact => "impact",
+        _ => return Ok(()),
+    };
+    let listing = search.ask_map_once(request(query, repository, place))?.unwrap_or_default();
+    if listing.resolved as usize > MOST_USERS {
+        search.note_gap(format!(
+            "{repository} has {} such lines. Ask it alone to see them all.",
+            listing.resolved
+        ));
+    }
+    let resolved = listing.edges.iter().filter(|edge| edge.is_resolved).take(MOST_USERS);
+    let cite = |edge: &inquest_sdk::map::Edge| {
+        Citation::line(repository, &edge.path, edge.line, "namesake-use", &edge.to.symbol)
+    };
+    search.cite(resolved.map(cite).collect())
+}
+
+fn choose_its_commit(search: &mut Search<impl Host>, evidence: &Evidence) -> Result<(), String> {
+    if !search.case.granted("history") {
+        return Ok(());
+    }
+    let history = search.host.explain(&search.text, std::slice::from_ref(&evidence.id), COMMITS_READ)?;
+    if let Some(commit) = history.commits.iter().find(|commit| commit.repository == evidence.repository) {
+        choose_commit(search, commit, "namesake-history", "");
+    }
+    Ok(())
+}

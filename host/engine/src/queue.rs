@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use inquest_git::Remote;
-use inquest_store::{Job, JobKind, JobState, Order, Repository};
+use inquest_store::{Job, JobKind, JobState, LastRefresh, Order, Repository};
 use tokio::sync::Notify;
 use uuid::Uuid;
 
@@ -23,6 +23,15 @@ const LONGEST_LOCATION: usize = 1_000;
 pub enum Source {
     Url(String),
     Path(PathBuf),
+}
+
+/// What to do with a source that has been added already.
+#[derive(Clone, Copy, PartialEq)]
+pub enum IfAdded {
+    /// Indexes it again, and renames it if another name is given.
+    Index,
+    /// A URL that comes with a password is still fetched, under the name that it has.
+    Refuse,
 }
 
 pub struct JobQueue {
@@ -50,7 +59,7 @@ impl JobQueue {
 
     /// Queues a job that indexes `source` and registers it under `name`, or else under the name
     /// that it has or one that is free.
-    pub async fn submit(&self, source: Source, name: Option<&str>) -> Result<Job> {
+    pub async fn submit(&self, source: Source, mut name: Option<&str>, if_added: IfAdded) -> Result<Job> {
         let target = match source {
             Source::Url(url) => Remote::parse(&url).map(Target::remote).map_err(Into::into),
             Source::Path(path) => Target::folder(&path, &self.database.host),
@@ -65,6 +74,13 @@ impl JobQueue {
         let mut known = self.database.store.expected_repositories().await.map_err(store_error)?;
         known.extend(self.database.store.repositories().await.map_err(store_error)?);
         let target = target.among(&known);
+        if target.registered && if_added == IfAdded::Refuse {
+            if !target.remote.as_ref().is_some_and(Remote::has_credentials) {
+                let message = format!("already added as `{}`", target.repository.name);
+                return Err(Fault::new(FaultKind::Conflict, message).into());
+            }
+            name = None;
+        }
         let repository = Repository { name: target.choose_name(name, &known)?, ..target.repository };
         self.enqueue(JobKind::Index, repository, target.remote.filter(Remote::has_credentials)).await
     }
@@ -82,6 +98,17 @@ impl JobQueue {
     pub async fn by_id(&self, id: &str) -> Result<Job> {
         let unknown = || Fault::not_found(format!("there is no job `{id}`; jobs are kept for a week"));
         Ok(self.database.store.job(id).await.map_err(store_error)?.ok_or_else(unknown)?)
+    }
+
+    /// A job that is over stays as it is.
+    pub async fn cancel(&self, id: &str) -> Result<Job> {
+        self.database.store.cancel_job(id).await.map_err(store_error)?;
+        self.forget_credentials(id);
+        self.by_id(id).await
+    }
+
+    pub async fn last_refreshes(&self) -> Result<Vec<LastRefresh>> {
+        self.database.store.last_refreshes().await.map_err(store_error)
     }
 
     /// The last hundred that were submitted, the latest first.
@@ -123,6 +150,8 @@ impl JobQueue {
         if !matches!(queued, Ok(Some(_))) {
             self.forget_credentials(&order.id);
         }
+        // Not every worker takes every job. The second call is for one that is not waiting yet.
+        self.submitted.notify_waiters();
         self.submitted.notify_one();
         queued.map_err(store_error)?.ok_or_else(|| {
             let most = self.most_queued;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use inquest_pipeline::trace::{Trace, TraceSummary};
 use inquest_pipeline::types::Turn;
-use inquest_store::{Conversation, Store};
+use inquest_store::{Conversation, ConversationFilter, Store};
 use serde::Serialize;
 
 use crate::database::store_error;
@@ -71,8 +71,8 @@ impl Traces {
     }
 
     /// The one that was last added to comes first.
-    pub async fn conversations(&self, repo_name: Option<&str>, limit: u32) -> Result<Vec<Conversation>> {
-        self.store.conversations(repo_name, limit).await.map_err(store_error)
+    pub async fn conversations(&self, filter: &ConversationFilter<'_>) -> Result<Vec<Conversation>> {
+        self.store.conversations(filter).await.map_err(store_error)
     }
 
     /// The oldest first. A conversation that was never held has none.

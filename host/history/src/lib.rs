@@ -55,4 +55,4 @@ pub use span::Span;
 pub use story::Story;
 pub use tickets::Ticket;
 pub use undone::{Removal, Undone};
-pub use versions::{ChangedFile, Difference, Reviewed, Tree};
+pub use versions::{ChangedFile, Difference, Hunk, Reviewed, Tree, hunks};

@@ -1,8 +1,8 @@
 //! Indexing as a job, which a server runs in the background.
 
 use anyhow::{Context as _, Result};
-use inquest_engine::Fault;
-pub use inquest_engine::{Job, JobState};
+use inquest_engine::{Fault, IfAdded};
+pub use inquest_engine::{Job, JobState, LastRefresh};
 use inquest_pipeline::request::given;
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -18,6 +18,9 @@ pub struct SubmitJob {
     pub repo_url: Option<String>,
     /// A folder on the server, under one of its roots.
     pub repo_path: Option<String>,
+    /// Refuses what has been added already, which would otherwise be indexed again and take the new name.
+    #[serde(default)]
+    pub only_if_new: bool,
 }
 
 impl Operation for SubmitJob {
@@ -32,7 +35,8 @@ impl Operation for SubmitJob {
             (None, Some(path)) => allowed.path(path)?,
             _ => return Err(Fault::invalid("give exactly one of repo_url and repo_path").into()),
         };
-        context.engine.jobs.submit(source, given(&self.repo_name)).await
+        let if_added = if self.only_if_new { IfAdded::Refuse } else { IfAdded::Index };
+        context.engine.jobs.submit(source, given(&self.repo_name), if_added).await
     }
 }
 
@@ -72,5 +76,31 @@ impl Operation for ShowJob {
 
     async fn run(self, context: &Context) -> Result<Job> {
         context.engine.jobs.by_id(&self.id).await
+    }
+}
+
+/// Ends a job that waits or runs. What it has cloned of a new repository is deleted.
+pub struct CancelJob {
+    pub id: String,
+}
+
+impl Operation for CancelJob {
+    type Output = Job;
+    const NEEDS: Permission = Permission::Change;
+
+    async fn run(self, context: &Context) -> Result<Job> {
+        context.engine.jobs.cancel(&self.id).await
+    }
+}
+
+/// How the refreshing of each repository has gone.
+pub struct ListRefreshes;
+
+impl Operation for ListRefreshes {
+    type Output = Vec<LastRefresh>;
+    const NEEDS: Permission = Permission::Read;
+
+    async fn run(self, context: &Context) -> Result<Vec<LastRefresh>> {
+        context.engine.jobs.last_refreshes().await
     }
 }

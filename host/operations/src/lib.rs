@@ -5,7 +5,9 @@
 
 pub mod ask;
 mod context;
+pub mod drawing;
 pub mod evidence;
+pub mod explore;
 pub mod graph;
 pub mod history;
 pub mod jobs;

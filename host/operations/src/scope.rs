@@ -39,6 +39,13 @@ impl Scope {
         Ok(all)
     }
 
+    pub(crate) async fn open_one(&self, context: &Context) -> Result<OpenRepository> {
+        let Ok([opened]) = <[_; 1]>::try_from(self.open(context).await?) else {
+            return Err(Fault::invalid("this is about one repository at a time; name just one").into());
+        };
+        Ok(opened)
+    }
+
     fn specs(&self, origin: Origin) -> Result<Vec<Option<&str>>, Fault> {
         let others = self.other_repo_names.iter().map(String::as_str);
         if origin != Origin::Network {

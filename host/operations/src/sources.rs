@@ -21,7 +21,7 @@ impl Sources {
             return Ok(Source::Url(text.to_owned()));
         }
         let advice = match remote.scheme() {
-            "file" => "Give a folder as repo_path.",
+            "file" => "Give the folder's path in place of a URL.",
             _ => "The settings git_hosts and git_schemes allow others.",
         };
         Err(Fault::new(

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 pub use inquest_engine::{Conversation, Pruned};
-use inquest_engine::{Corpus, Fault, Origin, Question};
+use inquest_engine::{ConversationFilter, Corpus, Fault, Origin, Question};
 use inquest_pipeline::request::{check_name, given};
 use inquest_pipeline::trace::{Trace, TraceSummary};
 use serde::Deserialize;
@@ -112,6 +112,10 @@ pub struct ListConversations {
     pub repo_name: Option<String>,
     /// 50 if left out, and at most 500.
     pub limit: Option<u32>,
+    /// How many to pass over.
+    pub offset: Option<u32>,
+    /// Keeps those in which a question holds this text.
+    pub search: Option<String>,
 }
 
 impl Operation for ListConversations {
@@ -122,7 +126,10 @@ impl Operation for ListConversations {
         let name = given(&self.repo_name);
         check_name("repo_name", name.unwrap_or_default()).map_err(Fault::invalid)?;
         let limit = self.limit.unwrap_or(CONVERSATIONS).min(MOST_CONVERSATIONS);
-        context.engine.traces.conversations(name, limit).await
+        let search = given(&self.search).unwrap_or_default();
+        check_name("a search", search).map_err(Fault::invalid)?;
+        let filter = ConversationFilter { repo_name: name, search, offset: self.offset.unwrap_or(0), limit };
+        context.engine.traces.conversations(&filter).await
     }
 }
 

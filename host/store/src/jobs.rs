@@ -7,6 +7,7 @@ use crate::{Error, Repository, Store};
 
 const COLUMNS: &str = "id, name, location, state, phase, done, total, message, error, files, chunks";
 const LISTED: u32 = 100;
+const CANCELLED: &str = "it was cancelled";
 const KEPT_SECONDS: u32 = 7 * 24 * 3_600;
 
 #[derive(Clone, Debug, Serialize)]
@@ -26,6 +27,23 @@ pub struct Job {
     pub error: Option<String>,
     pub files: u64,
     pub chunks: u64,
+}
+
+impl Job {
+    /// Such a job has failed.
+    pub fn was_cancelled(&self) -> bool {
+        self.error.as_deref() == Some(CANCELLED)
+    }
+}
+
+/// How the refreshing of a registered repository has gone.
+#[derive(Clone, Debug)]
+pub struct LastRefresh {
+    pub repository: Repository,
+    /// When the last one that worked was, in seconds since 1970, if that is known.
+    pub succeeded_at: Option<i64>,
+    /// Why the latest one failed, if it did.
+    pub error: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -114,6 +132,41 @@ impl Store {
         Ok(self.read_jobs(vec![select]).await?.pop())
     }
 
+    /// Ends a job unless it is over. Its worker stops when it next reports.
+    pub async fn cancel_job(&self, id: &str) -> Result<(), Error> {
+        let update = self.sql(
+            "UPDATE jobs SET state = 'failed', phase = '', message = '', error = $2
+             WHERE id = $1 AND state IN ('queued', 'running')",
+        );
+        self.run(update.texts(&[id, CANCELLED])).await.map(drop)
+    }
+
+    /// Of every registered repository.
+    pub async fn last_refreshes(&self) -> Result<Vec<LastRefresh>, Error> {
+        let its_jobs =
+            "FROM jobs WHERE jobs.host = repositories.host AND jobs.identity = repositories.identity";
+        let select = self.sql(&format!(
+            "SELECT name, host, identity, location, checked_at,
+                 coalesce((SELECT max(submitted_at) {its_jobs}), 0),
+                 coalesce((SELECT max(submitted_at) {its_jobs} AND state = 'done'), 0),
+                 coalesce((SELECT error {its_jobs} AND state IN ('done', 'failed') AND error <> $1
+                           ORDER BY sequence DESC LIMIT 1), '')
+             FROM repositories"
+        ));
+        let rows: Vec<(_, _, _, _, i64, i64, i64, String)> = self.rows(select.text(CANCELLED)).await?;
+        let read =
+            rows.into_iter().map(|(name, host, identity, location, checked, submitted, done, error)| {
+                let repository = Repository::at((name, host, identity, location));
+                // A repository counts as checked when a refresh is scheduled, and again when indexing succeeds.
+                if checked > submitted {
+                    return LastRefresh { repository, succeeded_at: Some(checked), error: None };
+                }
+                let error = Some(error).filter(|error| !error.is_empty());
+                LastRefresh { repository, succeeded_at: (done > 0).then_some(done), error }
+            });
+        Ok(read.collect())
+    }
+
     /// The latest first.
     pub async fn recent_jobs(&self) -> Result<Vec<Job>, Error> {
         let select =
@@ -130,11 +183,14 @@ impl Store {
         Ok(self.rows(select).await?.into_iter().map(Repository::at).collect())
     }
 
-    /// Deletes the jobs that are a week old, and the scheduled ones that are over.
+    /// Deletes the jobs that are a week old, and the scheduled ones that are over. Of a registered repository,
+    /// the last that worked and the last that failed are kept.
     pub async fn delete_old_jobs(&self) -> Result<(), Error> {
         let delete = self.sql(
             "DELETE FROM jobs WHERE state <> 'running'
-             AND ({now} - submitted_at > $1 OR (kind = 'scheduled' AND state <> 'queued'))",
+             AND ({now} - submitted_at > $1 OR (kind = 'scheduled' AND state <> 'queued'))
+             AND sequence NOT IN (SELECT max(sequence) FROM jobs JOIN repositories USING (host, identity)
+                                  WHERE state IN ('done', 'failed') GROUP BY host, identity, state)",
         );
         self.run(delete.number(KEPT_SECONDS)).await.map(drop)
     }

@@ -20,10 +20,10 @@ mod vectors;
 
 pub use address::Address;
 pub use error::Error;
-pub use jobs::{Job, JobKind, JobProgress, JobState, Order};
+pub use jobs::{Job, JobKind, JobProgress, JobState, LastRefresh, Order};
 pub use locks::{FileLock, Lock};
 pub use queue::Claim;
 pub use repositories::Repository;
 pub use store::Store;
-pub use traces::Conversation;
+pub use traces::{Conversation, ConversationFilter};
 pub use vectors::SharedVectors;

@@ -23,17 +23,26 @@ pub struct Claim {
 impl Store {
     /// Takes the oldest job that `host` can do, and whose repository no other job is working on.
     pub async fn claim(&self, host: &str, worker: &str) -> Result<Option<Claim>, Error> {
+        self.claim_from(["", host], worker).await
+    }
+
+    /// The same, of the jobs that fetch nothing.
+    pub async fn claim_folder(&self, host: &str, worker: &str) -> Result<Option<Claim>, Error> {
+        self.claim_from([host, host], worker).await
+    }
+
+    async fn claim_from(&self, hosts: [&str; 2], worker: &str) -> Result<Option<Claim>, Error> {
         let update = self.sql(
             "UPDATE jobs SET state = 'running', worker = $2 WHERE sequence = (
                  SELECT sequence FROM jobs AS waiting
-                 WHERE state = 'queued' AND host IN ('', $1) AND worker IN ('', $2)
+                 WHERE state = 'queued' AND host IN ($1, $3) AND worker IN ('', $2)
                  AND NOT EXISTS (SELECT 1 FROM jobs WHERE state = 'running'
                                  AND host = waiting.host AND identity = waiting.identity)
                  ORDER BY kind = 'scheduled', sequence LIMIT 1 {skip_locked})
              RETURNING id, kind, name, host, identity, location",
         );
         let mut taken: Vec<(String, String, _, _, _, _)> =
-            match self.rows(update.texts(&[host, worker])).await {
+            match self.rows(update.texts(&[hosts[0], worker, hosts[1]])).await {
                 // Another worker took a job of the same repository at the same moment.
                 Err(Error::Taken(_)) => Vec::new(),
                 taken => taken?,

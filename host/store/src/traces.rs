@@ -26,6 +26,16 @@ pub struct Conversation {
     pub timestamp: String,
 }
 
+/// Which conversations to list.
+#[derive(Default)]
+pub struct ConversationFilter<'a> {
+    pub repo_name: Option<&'a str>,
+    /// Keeps those in which a question holds this text, in any case.
+    pub search: &'a str,
+    pub offset: u32,
+    pub limit: u32,
+}
+
 impl Store {
     /// The trace is on disk when this returns.
     pub async fn save_trace(&self, trace: &Trace) -> Result<(), Error> {
@@ -119,18 +129,18 @@ impl Store {
     }
 
     /// The one that was last added to comes first.
-    pub async fn conversations(
-        &self,
-        repo_name: Option<&str>,
-        limit: u32,
-    ) -> Result<Vec<Conversation>, Error> {
+    pub async fn conversations(&self, filter: &ConversationFilter<'_>) -> Result<Vec<Conversation>, Error> {
+        let ConversationFilter { repo_name, search, offset, limit } = *filter;
+        let pattern = format!("%{}%", search.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
         let select = self.sql(&format!(
             "SELECT session_id, repo_name, timestamp,
                  (SELECT question FROM traces WHERE session_id = latest.session_id ORDER BY sequence LIMIT 1),
                  (SELECT count(*) FROM traces WHERE session_id = latest.session_id)
              FROM traces AS latest WHERE {} AND NOT EXISTS
                  (SELECT 1 FROM traces WHERE session_id = latest.session_id AND sequence > latest.sequence)
-             ORDER BY sequence DESC LIMIT $2",
+             AND EXISTS (SELECT 1 FROM traces WHERE session_id = latest.session_id
+                         AND lower(question) LIKE lower($4) ESCAPE '!')
+             ORDER BY sequence DESC LIMIT $2 OFFSET $3",
             of_repository(repo_name)
         ));
         let read = |(session_id, repo_name, timestamp, question, turns): (_, _, _, _, i64)| Conversation {
@@ -140,7 +150,8 @@ impl Store {
             turns: turns.try_into().unwrap_or(u32::MAX),
             timestamp,
         };
-        let rows = self.rows(select.text(repo_name.unwrap_or_default()).number(limit)).await?;
+        let select = select.text(repo_name.unwrap_or_default()).number(limit).number(offset).text(&pattern);
+        let rows = self.rows(select).await?;
         Ok(rows.into_iter().map(read).collect())
     }
 

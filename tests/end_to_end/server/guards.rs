@@ -102,7 +102,7 @@ fn nothing_outside_the_roots_is_indexed_or_asked() {
         assert_says(index("repo_path", path).refusal(403), "--root");
     }
     assert_says(index("repo_path", "absent").refusal(422), "no folder");
-    assert_says(index("repo_url", &format!("file://{private}")).refusal(403), "repo_path");
+    assert_says(index("repo_url", &format!("file://{private}")).refusal(403), "the folder's path");
     assert_says(index("repo_url", &private).refusal(422), "names no host");
     for name in [&private, "../shop-private", "."] {
         host.post("/api/query", json!({ "question": QUESTION, "repo_name": name })).refusal(404);

@@ -17,7 +17,7 @@ use crate::wiring::inquest::edge::control;
 
 /// The body of the native server's `/api/query`.
 #[derive(Deserialize)]
-struct Query {
+pub struct Query {
     question: String,
     repo_name: String,
     #[serde(default)]
@@ -27,10 +27,7 @@ struct Query {
 }
 
 /// Answers a question and records its trace. If the store fails, the answer is still given, with a warning.
-pub fn answer(body: &str) -> Result<Answer, Refusal> {
-    let query: Query = serde_json::from_str(body).map_err(|error| {
-        Refusal::invalid(format!("the body is not the JSON that this route takes: {error}"))
-    })?;
+pub fn answer(query: &Query) -> Result<Answer, Refusal> {
     let session_id = given(&query.session_id);
     check_name("session_id", session_id.unwrap_or_default()).map_err(Refusal::invalid)?;
     let presets = Presets::read()?;
@@ -39,7 +36,7 @@ pub fn answer(body: &str) -> Result<Answer, Refusal> {
     let earlier = session_id.map_or(Ok(Vec::new()), |session_id| Traces::open()?.conversation(session_id));
     let unread =
         earlier.as_ref().err().map(|error| format!("earlier questions were not read: {}", error.message));
-    let mut trace = drive(&query, &preset, earlier.unwrap_or_default())?;
+    let mut trace = drive(query, &preset, earlier.unwrap_or_default())?;
     trace.reply.warnings.extend(unread);
     if let Err(error) = Traces::open().and_then(|traces| traces.save(&trace)) {
         trace.reply.warn_unrecorded(&error.message);

@@ -5,6 +5,7 @@ use std::pin::pin;
 use futures_util::TryStreamExt;
 use inquest_pipeline::request::MOST_BODY_BYTES;
 use inquest_spin::Refusal;
+use serde::de::DeserializeOwned;
 use spin_sdk::http::{IncomingRequest, Method};
 
 pub struct Request {
@@ -31,6 +32,12 @@ impl Request {
     /// The name that the caller reached the edge by.
     pub fn authority(&self) -> String {
         self.header("host").or_else(|| self.incoming.authority()).unwrap_or_default()
+    }
+
+    pub async fn json<T: DeserializeOwned>(self) -> Result<T, Refusal> {
+        serde_json::from_str(&self.text().await?).map_err(|error| {
+            Refusal::invalid(format!("the body is not the JSON that this route takes: {error}"))
+        })
     }
 
     pub async fn text(self) -> Result<String, Refusal> {

@@ -1,5 +1,6 @@
 //! The routes: those of the native server that ask, search and read.
 
+use inquest_pipeline::markdown::Texts;
 use inquest_spin::{Host, Http, Refusal};
 use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
@@ -11,6 +12,9 @@ use crate::traces::Traces;
 use crate::{ask, guard, response};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// The routes under `/api` that the host answers.
+const PASSED_ON: [&str; 9] =
+    ["search", "history", "map", "front-page", "tree", "activity", "diff", "highlight", "layout"];
 
 pub async fn serve(request: Request) -> Result<Response, Refusal> {
     let target = request.target.clone();
@@ -33,11 +37,20 @@ pub async fn serve(request: Request) -> Result<Response, Refusal> {
         (Method::Get, ["api", "repositories"] | ["api", "repositories", _, "file"]) => {
             host()?.get(&target)?
         }
-        (Method::Post, ["api", route @ ("search" | "history" | "map")]) => {
+        (Method::Post, ["api", route]) if PASSED_ON.contains(route) => {
             host()?.post(&format!("/api/{route}"), request.text().await?)?
         }
-        (Method::Post, ["api", "query"]) => json!(ask::answer(&request.text().await?)?),
-        (_, ["api", "query" | "search" | "history" | "map"]) => {
+        (Method::Post, ["api", "query"]) => json!(ask::answer(&request.json().await?)?),
+        (Method::Post, ["api", "markdown"]) => json!(request.json::<Texts>().await?.parse()),
+        (Method::Post, ["api", "review"]) => {
+            // The host's provider is not the edge's to use.
+            let mut review: serde_json::Map<String, Value> = request.json().await?;
+            review.insert("preset".to_owned(), "offline".into());
+            host()?.post("/api/review", json!(review).to_string())?
+        }
+        (_, ["api", route])
+            if PASSED_ON.contains(route) || ["query", "markdown", "review"].contains(route) =>
+        {
             return Err(Refusal::new(405, "this route takes only POST"));
         }
         _ => {

@@ -18,6 +18,15 @@ const BETWEEN_REPORTS: Duration = Duration::from_millis(250);
 /// How long stopping waits for the database to take the unfinished jobs back.
 const RELEASE_WAIT: Duration = Duration::from_secs(3);
 
+/// How long the work of a job that was taken away gets to stop, before its files are left alone.
+const STOP_WAIT: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Copy)]
+enum Takes {
+    Anything,
+    Folders,
+}
+
 type Progress = Arc<Mutex<JobProgress>>;
 
 pub(crate) struct JobRunner {
@@ -48,18 +57,24 @@ impl JobRunner {
         let store = &self.database.store;
         let Some(mut presence) = store.try_lock(&self.queue.worker).await? else { return Ok(()) };
         store.release_jobs(&self.queue.worker).await?;
-        // Two at a time, so that one long clone does not hold up all others.
+        // Two at a time, so that one long clone does not hold up all others. A folder never waits for a clone.
         tokio::select! {
             () = presence.lost() => Ok(store.check().await?),
-            failed = self.run_one_by_one() => failed,
-            failed = self.run_one_by_one() => failed,
+            failed = self.run_one_by_one(Takes::Anything) => failed,
+            failed = self.run_one_by_one(Takes::Anything) => failed,
+            failed = self.run_one_by_one(Takes::Folders) => failed,
         }
     }
 
     /// Returns only when the database fails.
-    async fn run_one_by_one(&self) -> Result<()> {
+    async fn run_one_by_one(&self, takes: Takes) -> Result<()> {
+        let Database { store, host } = &self.database;
         loop {
-            match self.database.store.claim(&self.database.host, &self.queue.worker).await? {
+            let claim = match takes {
+                Takes::Anything => store.claim(host, &self.queue.worker).await?,
+                Takes::Folders => store.claim_folder(host, &self.queue.worker).await?,
+            };
+            match claim {
                 Some(claim) => self.run_job(&claim).await?,
                 None => drop(tokio::time::timeout(TICK, self.queue.submitted.notified()).await),
             }
@@ -71,8 +86,13 @@ impl JobRunner {
         tracing::debug!(job = id, repository = repository.name, "starting a job");
         let progress = Progress::default();
         let indexed = tokio::select! {
-            indexed = self.index(&claim.order, &progress) => indexed,
-            () = report_while_ours(claim, &progress) => return Ok(()),
+            indexed = self.index(&claim.order, &progress) => Some(indexed),
+            () = report_while_ours(claim, &progress) => None,
+        };
+        let Some(indexed) = indexed else {
+            drop(tokio::time::timeout(STOP_WAIT, self.repositories.files_of(repository).lock()).await);
+            log_failure(self.repositories.discard_if_unregistered(repository).await.map(drop));
+            return Ok(());
         };
         let outcome = match indexed {
             Ok((indexed, _lock)) => match claim.finish(&indexed).await {
@@ -130,7 +150,7 @@ fn recording(progress: Progress) -> Events {
     })
 }
 
-/// Returns when the job has been taken away, as by the removal of its repository.
+/// Returns when the job has been taken away, as by cancelling it or removing its repository.
 async fn report_while_ours(claim: &Claim, progress: &Progress) {
     loop {
         let now = locked(progress).clone();

@@ -37,6 +37,8 @@ pub struct OpenRepository {
 #[derive(Debug, Serialize, utoipa::ToSchema)]
 pub struct Lines {
     pub repo_name: String,
+    /// As in a reply's `repository_ids`.
+    pub repository_id: String,
     pub path: String,
     pub language: String,
     pub start_line: u32,
@@ -89,6 +91,7 @@ impl OpenRepository {
         let lines: Vec<&str> = text.lines().take(end_line as usize).skip(start as usize - 1).collect();
         Ok(Lines {
             repo_name: self.name().to_owned(),
+            repository_id: self.repository.id(),
             path: path.to_owned(),
             language: self.snapshot.read(path, 1)?.map(|chunk| chunk.language).unwrap_or_default(),
             start_line: start,

@@ -36,9 +36,7 @@ impl Status {
         };
         if is_gone {
             let Self { name, location, .. } = &status;
-            status.problem = Some(format!(
-                "{location} is gone; run `inquest index` on its new place, or `inquest repos remove {name}`"
-            ));
+            status.problem = Some(format!("{location} is gone; index its new place, or remove `{name}`"));
         }
         Self { is_gone, ..status }
     }
@@ -74,6 +72,6 @@ fn measure(repository: &Repository, handle: &Handle) -> Result<(Summary, f32)> {
             };
             Ok((as_recorded, 0.0))
         }
-        None => bail!("it has no index; run `inquest index` on it"),
+        None => bail!("it has no index; index it again"),
     }
 }

@@ -106,7 +106,7 @@ impl Target {
         };
         let is_unfit =
             name.contains(|c: char| c == '/' || c.is_control()) || name.trim_matches(['.', ' ']).is_empty();
-        if is_unfit || name.len() > 100 {
+        if is_unfit || name.chars().count() > 100 {
             let advice = "use up to 100 characters and no `/`";
             return Err(Fault::invalid(format!("{name:?} cannot be a repository's name; {advice}")));
         }
@@ -117,9 +117,7 @@ impl Target {
 pub(crate) fn name_taken(name: &str) -> Fault {
     Fault::new(
         FaultKind::Conflict,
-        format!(
-            "another repository is called `{name}`; choose another name, or run `inquest repos remove {name}` first"
-        ),
+        format!("another repository is called `{name}`; choose another name, or remove that one first"),
     )
 }
 

@@ -5,8 +5,10 @@
 mod applied;
 mod changed_file;
 mod difference;
+mod hunks;
 mod listing;
 
 pub use changed_file::ChangedFile;
 pub use difference::{Difference, Reviewed};
+pub use hunks::{Hunk, hunks};
 pub use listing::Tree;

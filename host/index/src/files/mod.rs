@@ -18,5 +18,5 @@ pub mod tracked;
 pub mod walk;
 
 pub use paths::{file_name, folded, folder, module_stem, stands_for_folder, stem_and_extension};
-pub use source::{read, read_source, source_file};
+pub use source::{read, read_source, source_file, text_as_indexed};
 pub use text::runs;

@@ -33,6 +33,12 @@ pub fn read_source(path: &Path) -> Result<SourceFile, String> {
     source.map_err(|skip| skip.to_string())
 }
 
+/// What the index would hold of a file with these bytes, or why it would skip the file.
+pub fn text_as_indexed(path: &str, bytes: &[u8], secrets: Secrets) -> Result<SourceFile, String> {
+    let skipped = skip::by_path(path, bytes.len() as u64, secrets);
+    skipped.map_or_else(|| source_file(path, bytes, secrets), Err).map_err(|skip| skip.to_string())
+}
+
 /// The text to index for a file's bytes, or why there is none.
 pub fn source_file(path: &str, bytes: &[u8], secrets: Secrets) -> Result<SourceFile, Skip> {
     let mut text = decode::decode(bytes).ok_or(Skip::Binary)?;

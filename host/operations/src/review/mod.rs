@@ -5,4 +5,5 @@ mod sections;
 
 pub use inquest_engine::review::Review;
 pub use operation::ReviewChange;
+pub(crate) use operation::what_is_reviewed;
 pub use sections::{Entry, Place, Section, headline, sections};

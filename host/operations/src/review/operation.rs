@@ -35,21 +35,10 @@ impl Operation for ReviewChange {
     const NEEDS: Permission = Permission::Read;
 
     async fn run(self, context: &Context) -> Result<Self::Output> {
-        let reviewed = match (given(&self.rev), self.staged, self.diff) {
-            (None, false, None) => Reviewed::WorkTree,
-            (None, true, None) => Reviewed::Staged,
-            (None, false, Some(diff)) => Reviewed::Diff(diff),
-            (Some(rev), false, None) => {
-                check_name("a revision", rev).map_err(Fault::invalid)?;
-                Reviewed::Revisions(rev.to_owned())
-            }
-            _ => return Err(Fault::invalid("give only one of `rev`, `staged` and `diff`").into()),
-        };
+        let reviewed = what_is_reviewed(given(&self.rev), self.staged, self.diff)?;
         let uses_model = crate::presets::choose_preset(context, given(&self.preset))?.parse()?.uses_model();
         let preset = if uses_model { Some(load_preset(context, given(&self.preset)).await?) } else { None };
-        let Ok([opened]) = <[_; 1]>::try_from(self.scope.open(context).await?) else {
-            return Err(Fault::invalid("a change is of one repository; name just one").into());
-        };
+        let opened = self.scope.open_one(context).await?;
 
         let slot = context.question_slot().await?;
         let (mut found, read) = review(opened, reviewed, context.events.clone()).await?;
@@ -69,5 +58,22 @@ impl Operation for ReviewChange {
             }
         }
         Ok((found, read))
+    }
+}
+
+pub(crate) fn what_is_reviewed(
+    rev: Option<&str>,
+    staged: bool,
+    diff: Option<String>,
+) -> Result<Reviewed, Fault> {
+    match (rev, staged, diff) {
+        (None, false, None) => Ok(Reviewed::WorkTree),
+        (None, true, None) => Ok(Reviewed::Staged),
+        (None, false, Some(diff)) => Ok(Reviewed::Diff(diff)),
+        (Some(rev), false, None) => {
+            check_name("a revision", rev).map_err(Fault::invalid)?;
+            Ok(Reviewed::Revisions(rev.to_owned()))
+        }
+        _ => Err(Fault::invalid("give only one of `rev`, `staged` and `diff`")),
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use axum::Json;
 use axum::http::StatusCode;
-use inquest_operations::jobs::{self, JobState, ListJobs, RefreshRepository, ShowJob, SubmitJob};
+use inquest_operations::jobs::{self, CancelJob, JobState, ListJobs, RefreshRepository, ShowJob, SubmitJob};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -29,15 +29,31 @@ pub(super) struct Job {
     total: u64,
     message: String,
     error: Option<String>,
+    /// Whether that is why it failed.
+    was_cancelled: bool,
     files: u64,
     chunks: u64,
 }
 
 impl From<jobs::Job> for Job {
     fn from(job: jobs::Job) -> Self {
+        let was_cancelled = job.was_cancelled();
         let jobs::Job { id, repo_name, location, state, phase, done, total, message, error, files, chunks } =
             job;
-        Self { id, repo_name, location, state, phase, done, total, message, error, files, chunks }
+        Self {
+            id,
+            repo_name,
+            location,
+            state,
+            phase,
+            done,
+            total,
+            message,
+            error,
+            was_cancelled,
+            files,
+            chunks,
+        }
     }
 }
 
@@ -104,4 +120,10 @@ pub(super) async fn list(caller: Permitted<ListJobs>) -> JsonReply<Jobs> {
 #[utoipa::path(get, path = "/api/jobs/{id}", params(("id" = String, Path)), responses((status = OK, body = Job)))]
 pub(super) async fn job(caller: Permitted<ShowJob>, Segment(id): Segment) -> JsonReply<Job> {
     Ok(Json(caller.call(ShowJob { id }).await?.into()))
+}
+
+/// Cancels a job that waits or runs.
+#[utoipa::path(delete, path = "/api/jobs/{id}", params(("id" = String, Path)), responses((status = OK, body = Job)))]
+pub(super) async fn cancel(caller: Permitted<CancelJob>, Segment(id): Segment) -> JsonReply<Job> {
+    Ok(Json(caller.call(CancelJob { id }).await?.into()))
 }

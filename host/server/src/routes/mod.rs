@@ -2,7 +2,9 @@
 
 mod about;
 mod ask;
+mod drawing;
 mod evidence;
+mod explore;
 mod history;
 mod jobs;
 mod mcp;

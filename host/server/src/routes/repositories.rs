@@ -1,6 +1,7 @@
 //! The registered repositories.
 
 use axum::Json;
+use inquest_operations::jobs::{LastRefresh, ListRefreshes};
 use inquest_operations::repositories::{ListRepositories, RemoveRepository, Status};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -29,14 +30,34 @@ struct Repository {
     vector_coverage: f32,
     /// Why it cannot be asked here.
     problem: Option<String>,
+    /// As in a reply's `repository_ids`. This and the next two are absent while the database is down.
+    id: Option<String>,
+    /// When it was last indexed or refreshed, in seconds since 1970.
+    refreshed_at: Option<i64>,
+    /// Why the latest refresh failed, if it did.
+    refresh_error: Option<String>,
 }
 
-impl From<Status> for Repository {
-    fn from(
-        Status { name, location, is_remote, commit, summary, vector_coverage, problem, .. }: Status,
-    ) -> Self {
+impl Repository {
+    fn new(status: Status, refreshes: &[LastRefresh]) -> Self {
+        let Status { name, location, is_remote, commit, summary, vector_coverage, problem, .. } = status;
         let inquest_engine::Summary { files, chunks, lines, languages, .. } = summary;
-        Self { name, location, is_remote, commit, files, chunks, lines, languages, vector_coverage, problem }
+        let last = refreshes.iter().find(|last| last.repository.name == name);
+        Self {
+            name,
+            location,
+            is_remote,
+            commit,
+            files,
+            chunks,
+            lines,
+            languages,
+            vector_coverage,
+            problem,
+            id: last.map(|last| last.repository.id()),
+            refreshed_at: last.and_then(|last| last.succeeded_at),
+            refresh_error: last.and_then(|last| last.error.clone()),
+        }
     }
 }
 
@@ -45,7 +66,9 @@ impl From<Status> for Repository {
     get, path = "/api/repositories", operation_id = "repositories", responses((status = OK, body = RepositoryList))
 )]
 pub(super) async fn list(caller: Permitted<ListRepositories>) -> JsonReply<RepositoryList> {
-    let repositories = caller.call(ListRepositories).await?.into_iter().map(Repository::from).collect();
+    let statuses = caller.call(ListRepositories).await?;
+    let refreshes = caller.context.call(ListRefreshes).await.unwrap_or_default();
+    let repositories = statuses.into_iter().map(|status| Repository::new(status, &refreshes)).collect();
     Ok(Json(RepositoryList { repositories }))
 }
 

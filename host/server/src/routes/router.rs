@@ -15,7 +15,7 @@ use utoipa::openapi::{Content, Ref, ResponseBuilder};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{about, ask, evidence, history, jobs, mcp, page, repositories, search, traces};
+use super::{about, ask, drawing, evidence, explore, history, jobs, mcp, page, repositories, search, traces};
 use crate::error::{Error, Refusal};
 use crate::service::Service;
 use crate::{guard, request_log};
@@ -37,6 +37,13 @@ pub(crate) fn router(service: &Arc<Service>) -> Router {
         .routes(routes!(search::history))
         .routes(routes!(history::why))
         .routes(routes!(history::review))
+        .routes(routes!(explore::front_page))
+        .routes(routes!(explore::tree))
+        .routes(routes!(explore::activity))
+        .routes(routes!(explore::diff))
+        .routes(routes!(drawing::markdown))
+        .routes(routes!(drawing::highlight))
+        .routes(routes!(drawing::layout))
         .routes(routes!(evidence::open))
         .routes(routes!(evidence::look_up))
         .routes(routes!(traces::trace))
@@ -44,7 +51,7 @@ pub(crate) fn router(service: &Arc<Service>) -> Router {
         .routes(routes!(traces::conversation))
         .routes(routes!(jobs::index))
         .routes(routes!(jobs::submit, jobs::list))
-        .routes(routes!(jobs::job))
+        .routes(routes!(jobs::job, jobs::cancel))
         .routes(routes!(jobs::refresh))
         .routes(routes!(repositories::list))
         .routes(routes!(repositories::remove))
@@ -63,6 +70,7 @@ pub(crate) fn router(service: &Arc<Service>) -> Router {
     router
         .route("/openapi.json", get(async move || Json(&*document).into_response()))
         .route("/", get(page::index))
+        .route("/licences", get(drawing::licences))
         .route("/static/{*name}", get(page::asset))
         .fallback(async |uri: Uri| {
             Refusal::new(

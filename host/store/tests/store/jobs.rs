@@ -13,6 +13,7 @@ on_both!(
     a_removed_repository_is_not_brought_back,
     a_name_that_was_taken_meanwhile_is_not_stolen,
     old_jobs_are_deleted,
+    a_folder_goes_ahead_of_a_clone_and_a_cancelled_job_is_taken_away,
 );
 
 fn order(id: &str, kind: JobKind, repository: Repository) -> Order {
@@ -166,4 +167,18 @@ async fn old_jobs_are_deleted(database: &Database) {
     store.delete_old_jobs().await.unwrap();
     let left: Vec<_> = store.recent_jobs().await.unwrap().into_iter().map(|job| job.id).collect();
     assert_eq!(left, ["newest", "new", "running"]);
+}
+
+async fn a_folder_goes_ahead_of_a_clone_and_a_cancelled_job_is_taken_away(database: &Database) {
+    let store = database.open().await;
+    submit(&store, "clone", url("shop")).await;
+    submit(&store, "folder", folder("till", "a")).await;
+    assert_eq!(store.claim_folder("a", "w").await.unwrap().unwrap().order.id, "folder");
+    assert!(store.claim_folder("a", "w").await.unwrap().is_none());
+
+    let taken = claim(&store, "w").await;
+    store.cancel_job("clone").await.unwrap();
+    assert!(job(&store, "clone").await.was_cancelled());
+    assert!(!taken.finish(&url("shop")).await.unwrap());
+    assert_eq!(store.repositories().await.unwrap(), []);
 }

@@ -47,7 +47,8 @@ async fn traces_make_up_conversations(database: &Database) {
         store.save_trace(&trace(id, session_id, repo_name)).await.unwrap();
     }
     let listed = async |repo_name, limit| -> Vec<String> {
-        let conversations = store.conversations(repo_name, limit).await.unwrap().into_iter();
+        let filter = inquest_store::ConversationFilter { repo_name, limit, ..Default::default() };
+        let conversations = store.conversations(&filter).await.unwrap().into_iter();
         conversations
             .map(|c| format!("{} {} {} {}", c.session_id, c.repo_name, c.question, c.turns))
             .collect()

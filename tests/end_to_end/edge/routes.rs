@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::deployment::Deployment;
+use crate::server::page::passes_in_chromium;
 use crate::shop::{QUESTION, TAX_LINE};
 use crate::user::{assert_says, column};
 
@@ -74,4 +75,11 @@ fn a_bad_request_is_told_what_to_change() {
     assert_says(client.get("/api/query").refusal(405), "only POST");
     assert_says(client.get("/api/trace/last").refusal(422), "no UUID");
     assert_says(client.post("/api/index", json!({})).refusal(404), "`inquest serve` has the whole API");
+}
+
+#[test]
+fn every_view_of_the_page_works_in_chromium() {
+    let deployment = Deployment::new();
+    let edge = deployment.edge(&[("public", "true")]);
+    passes_in_chromium(&["run", "test:edge"], &[("EDGE_URL", &format!("http://{}", edge.client.address))]);
 }

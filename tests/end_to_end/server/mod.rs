@@ -1,11 +1,12 @@
 //! `inquest serve`, over HTTP.
 
 pub mod client;
+mod exploring;
 mod guards;
 pub mod host;
 mod isolation;
 mod lifetime;
 mod mcp;
-mod page;
+pub mod page;
 mod routes;
 mod shapes;

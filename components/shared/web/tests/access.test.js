@@ -49,3 +49,13 @@ test("an ask-only token can ask, and is offered nothing else", async (t) => {
   await page.getByRole("link", { name: "Ask about shop" }).click();
   await assertHolds(await ask(page, QUESTION), TAX_LINE);
 });
+
+test("the controls follow a token of the other kind", async (t) => {
+  const page = await visit(t, `${service.url}/#/repositories`, { expected: /status of 40[13]/ });
+  await signIn(page, FULL);
+  await page.route("**/refresh", (route) => route.fulfill({ status: 401 }), { times: 1 });
+  await page.getByRole("button", { name: "Refresh shop" }).click();
+  await signIn(page, ASK_ONLY);
+  await page.getByRole("button", { name: "Remove shop" }).waitFor({ state: "detached" });
+  assert.equal(await page.locator("main :is(button, input)").count(), 0);
+});

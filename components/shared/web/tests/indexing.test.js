@@ -2,19 +2,12 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ask, assertHolds, isOnScreen, quotedLines, visit } from "./rig/browser.js";
-import { startService } from "./rig/service.js";
+import { ask, assertHolds, comesToHold, hasFocus, isOnScreen, quotedLines, visit } from "./rig/browser.js";
+import { serviceFor } from "./rig/service.js";
 import { commit, PRICING, QUESTION, REASON, TAX_LINE } from "./rig/shop.js";
 
-/** @param {import("node:test").TestContext} t */
-async function emptyService(t) {
-  const service = await startService();
-  t.after(service.stop);
-  return service;
-}
-
 test("a path is indexed and asked, and a citation opens its source beside the answer", async (t) => {
-  const service = await emptyService(t);
+  const service = await serviceFor(t);
   const page = await visit(t, service.url);
   await page.getByLabel("Git URL or path").fill(service.shop);
   assert.equal(await page.getByLabel("Name").inputValue(), "shop");
@@ -22,35 +15,38 @@ test("a path is indexed and asked, and a citation opens its source beside the an
 
   const turn = await ask(page, QUESTION);
   await assertHolds(turn, "No model wrote this answer");
-  await assertHolds(turn.locator(".quotes", { hasText: "Reason" }), REASON);
+  await assertHolds(turn.locator(".timeline"), REASON);
+  await comesToHold(turn.locator(".timeline .line.removed"), "tax = subtotal * rate");
   await turn.locator(".citation .line", { hasText: TAX_LINE }).click();
   assert.equal((await quotedLines(page)).at(-1), `6 ${TAX_LINE}`);
   assert.deepEqual(await page.locator(".source .line").allTextContents(), PRICING.trimEnd().split("\n"));
-  assert.deepEqual(await page.locator(".source .syntax-keyword").allTextContents(), [
-    "from",
-    "import",
-    "def",
-    "return",
-  ]);
+  await page.locator(".source .syntax-keyword").first().waitFor();
+  const keywords = await page.locator(".source .syntax-keyword").allTextContents();
+  assert.deepEqual(keywords, ["from", "import", "def", "return"]);
   assert.ok(
     (await isOnScreen(page.locator(".source .quoted").last())) &&
       (await isOnScreen(turn.getByRole("heading", { name: QUESTION }))),
   );
 
-  await turn.locator(".citation", { hasText: REASON }).getByRole("button").click();
+  await turn.getByRole("button", { name: "Round tax to the nearest cent" }).click();
   await assertHolds(page.locator(".source .message"), REASON);
-  await assertHolds(page.locator(".source .paths"), "shop/pricing.py");
+  await comesToHold(page.locator(".source .line.added"), TAX_LINE);
 });
 
 test("URLs and paths are told apart and named, and a refusal is explained", async (t) => {
-  const service = await emptyService(t);
+  const service = await serviceFor(t);
   const page = await visit(t, service.url, { expected: /status of 4\d\d/ });
   const [place, name] = [page.getByLabel("Git URL or path"), page.getByLabel("Name")];
   for (const [typed, kind, named] of [
     ["https://example.org/team/billing.git/", "A git URL", "billing"],
     ["git@example.org:ledger.git", "A git URL", "ledger"],
     ["example.org/team/stock", "A git URL", "stock"],
-    ["./code/my shop/", "A path", "my-shop"],
+    ["https://example.org/team/shop/tree/main", "A git URL", "shop"],
+    ["https://example.org/group/team/shop/-/blob/main/a.py", "A git URL", "shop"],
+    ["https://example.org/team/shop?tab=readme-ov-file", "A git URL", "shop"],
+    ["https://example.org/team/shop#readme", "A git URL", "shop"],
+    ["https://ann:secret@example.org/team/shop", "refreshing will fail", "shop"],
+    ["./code/my shop/", "A path", "my shop"],
   ]) {
     await place.fill(typed);
     await assertHolds(page.locator(".kind"), kind);
@@ -61,10 +57,14 @@ test("URLs and paths are told apart and named, and a refusal is explained", asyn
   assert.equal(await name.inputValue(), "mine");
   await place.press("Enter");
   await assertHolds(page.locator("[role=alert], .job[data-state=failed]"), "shop-missing");
+  await place.fill(" ");
+  assert.equal(await page.getByRole("alert").count(), 0);
+  await place.press("Enter");
+  await assertHolds(page.getByRole("alert"), "Enter a git URL, or the path of a folder");
 });
 
 test("a refresh is followed, and an old answer still shows what it cited", async (t) => {
-  const service = await emptyService(t);
+  const service = await serviceFor(t);
   await service.index();
   const link = `${service.url}/${await service.answered(QUESTION)}`;
   const page = await visit(t, service.url, { expected: /status of 404/ });
@@ -89,7 +89,7 @@ test("a refresh is followed, and an old answer still shows what it cited", async
 });
 
 test("a repository is removed only once that is confirmed", async (t) => {
-  const service = await emptyService(t);
+  const service = await serviceFor(t);
   await service.index();
   const page = await visit(t, `${service.url}/#/repositories`);
   await page.getByRole("button", { name: "Remove shop" }).click();
@@ -100,5 +100,10 @@ test("a repository is removed only once that is confirmed", async (t) => {
   await page.getByRole("button", { name: "Remove shop" }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Remove" }).click();
   await page.getByRole("heading", { name: "No repositories yet" }).waitFor();
+  assert.ok(await hasFocus(page.getByRole("heading", { name: "Repositories", exact: true })));
   assert.deepEqual(await (await page.request.get(`${service.url}/api/repositories`)).json(), { repositories: [] });
+
+  await service.index("other");
+  await page.goto(`${service.url}/#/ask/shop`);
+  await page.getByRole("heading", { name: "shop is not here" }).waitFor();
 });

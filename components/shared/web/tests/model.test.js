@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { EventEmitter, once } from "node:events";
 import { after, beforeEach, test } from "node:test";
-import { ask, assertHolds, quotedLines, submit, visit } from "./rig/browser.js";
+import { ask, assertHolds, comesToHold, isOnScreen, quotedLines, submit, visit } from "./rig/browser.js";
 import { startModel } from "./rig/model.js";
 import { startService } from "./rig/service.js";
 import { HOSTILE_PATH, MARKUP, QUESTION, TAX_LINE } from "./rig/shop.js";
@@ -111,7 +111,7 @@ test("markup in a file, its name, a commit, a question and a model's replies sta
   for (const holder of holders) await assertHolds(page.locator(holder), MARKUP);
   await assertHolds(page.locator(".past[aria-current]"), question);
   await assertHolds(turn.locator(".prose"), links);
-  assert.equal(await page.locator("body script, img:not(.brand img), [onerror], main a").count(), 0);
+  assert.equal(await page.locator("body script, img:not(.brand img), [onerror], a:not([href^='#/'])").count(), 0);
 });
 
 test("a failed stage gives a degraded answer that says why", async (t) => {
@@ -145,9 +145,70 @@ test("stopping a question hangs up on the model, and it can be asked again", { t
   const [call] = await called;
   await page.getByRole("button", { name: "Stop" }).click();
   await call.closed;
+  assert.equal(await page.locator("textarea").inputValue(), QUESTION);
 
   model.script = {};
   await page.getByRole("button", { name: "Ask again" }).click();
   await assertHolds(page.locator(".prose"), "rounds each line");
   assert.equal(await page.locator(".turn").count(), 1);
+});
+
+test("markers and Markdown as models write them cost no confidence", async (t) => {
+  const page = await visit(t, service.url);
+  const fence = '```python title="a/b.py"\nrate[1]\n```';
+  for (const marked of ["signed[1][2].", "signed【1】【2】.", "signed [1-2]."]) {
+    model.script = {
+      analyst: (call) => ({ claims: [call.claim(TAX_LINE), call.claim("return subtotal + tax")] }),
+      synthesiser: () => ({ answer: `It is _not_ ***both***, and is ${marked}\n\n---\n\n${fence}`, citations: [] }),
+    };
+    const turn = await ask(page, QUESTION);
+    assert.deepEqual(await turn.locator(".prose .marker").allTextContents(), ["1", "2"]);
+    assert.deepEqual(await turn.locator(".prose :is(em, pre)").allTextContents(), ["not", "both", "rate[1]"]);
+    assert.deepEqual(await turn.locator(".notice").allTextContents(), []);
+  }
+});
+
+test("the trace numbers claims as the answer does, and marks the one that failed", async (t) => {
+  model.script = {
+    analyst: (call) => ({
+      claims: [
+        { ...call.claim(TAX_LINE), text: "It rounds." },
+        { ...call.claim("tax = floor(subtotal)", TAX_LINE), text: "It floors." },
+      ],
+    }),
+    synthesiser: () => ({ answer: "It floors [2] and rounds [1].", citations: [2, 1] }),
+  };
+  const turn = await ask(await visit(t, service.url), QUESTION);
+  await turn.locator(".trace > summary").click();
+  await turn.locator(".waterfall .footnote").waitFor();
+  assert.ok(await isOnScreen(turn.locator(".stage > summary").last()), "the trace is behind the question box");
+  await turn.locator(".stage > summary", { hasText: "Analyst" }).click();
+  const claims = turn.locator(".stage[open] li:has(.marker)");
+  assert.deepEqual(await claims.allTextContents(), ["1 It floors. Failed: the quote is not there.", "2 It rounds."]);
+  assert.doesNotMatch((await turn.textContent()) ?? "", /absent_name|coverage \d/);
+});
+
+test("a provider that hangs shows the time and can be tried again, and a reload keeps the question", async (t) => {
+  const page = await visit(t, service.url, { prepare: (blank) => blank.clock.install() });
+  model.script = { analyst: () => new Promise(() => {}) };
+  const hanging = page.locator(".step[data-state=running]", { hasText: "Analyst" });
+  await page.locator("textarea").fill(QUESTION);
+  await page.getByRole("button", { name: "Ask", exact: true }).click();
+  await hanging.waitFor();
+  await page.reload();
+  assert.equal(await page.locator("textarea").inputValue(), QUESTION);
+
+  await page.locator("textarea").press("Enter");
+  await hanging.waitFor();
+  await page.clock.fastForward(60_000);
+  await comesToHold(page.getByRole("timer"), /\d\d s so far/);
+  await assertHolds(page.locator(".notice-warn"), "Nothing has come from");
+  model.script = {};
+  await page.getByRole("button", { name: "Try again" }).click();
+  await assertHolds(page.locator(".answer"), "rounds each line");
+  assert.deepEqual([await page.locator(".turn").count(), await page.locator("textarea").inputValue()], [1, ""]);
+
+  await page.locator("textarea").fill("who calls total_with_tax?");
+  await page.getByRole("button", { name: "Ask", exact: true }).dblclick();
+  await page.locator(".answer").nth(1).waitFor();
 });

@@ -2,7 +2,17 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { ask, assertHolds, hasFocus, isOnScreen, quotedLines, visit } from "./rig/browser.js";
+import {
+  ask,
+  assertHolds,
+  comesToHold,
+  hasFocus,
+  isOnScreen,
+  PHONE,
+  quotedLines,
+  submit,
+  visit,
+} from "./rig/browser.js";
 import { startService } from "./rig/service.js";
 import { QUESTION, TAX_LINE } from "./rig/shop.js";
 
@@ -89,7 +99,7 @@ test("the keyboard alone gets from a question to its citations and back", async 
   await page.keyboard.press("Enter");
   const before = await quotedLines(page);
   assert.ok(await hasFocus(page.getByRole("region", { name: "shop/pricing.py" })));
-  for (const key of ["Shift+Tab", "Shift+Tab", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Shift+Tab", "Shift+Tab", "Shift+Tab", "Enter"]) await page.keyboard.press(key);
   assert.notDeepEqual(await quotedLines(page), before);
   assert.ok(await hasFocus(page.getByRole("button", { name: "Next citation" })));
 
@@ -100,7 +110,7 @@ test("the keyboard alone gets from a question to its citations and back", async 
 });
 
 test("on a phone nothing overflows, the source covers the answer, and the menu is a drawer", async (t) => {
-  const page = await visit(t, service.url, { viewport: { width: 360, height: 720 }, isMobile: true, hasTouch: true });
+  const page = await visit(t, service.url, PHONE);
   const overflow = () =>
     page.locator("html, main").evaluateAll((all) => all.map((each) => each.scrollWidth - each.clientWidth));
   const turn = await ask(page, QUESTION);
@@ -111,7 +121,11 @@ test("on a phone nothing overflows, the source covers the answer, and the menu i
 
   await turn.locator(".citation .line", { hasText: TAX_LINE }).tap();
   assert.equal((await quotedLines(page)).at(-1), `6 ${TAX_LINE}`);
-  assert.deepEqual(await page.locator(".source:modal").boundingBox(), { x: 0, y: 0, width: 360, height: 720 });
+  assert.deepEqual(await page.locator(".source:modal").boundingBox(), { x: 0, y: 0, ...PHONE.viewport });
+  await page.goBack();
+  await page.locator(".source").waitFor({ state: "hidden" });
+  await assertHolds(turn, QUESTION);
+  await page.goForward();
   await page.getByRole("button", { name: "Close the source" }).tap();
 
   assert.ok(await page.getByRole("navigation").isHidden());
@@ -130,4 +144,55 @@ test("the theme follows the system until one is chosen", async (t) => {
   await page.reload();
   await page.getByRole("button", { name: "Theme: light" }).waitFor();
   assert.equal(await isDark(), false);
+});
+
+test("a citation has an address, and its pane gives way to the next question", async (t) => {
+  const page = await visit(t, `${service.url}/${await service.answered(QUESTION)}`);
+  await page.locator(".citation .line", { hasText: TAX_LINE }).click();
+  await page.waitForURL(/cite=/);
+  await page.reload();
+  assert.equal((await quotedLines(page)).at(-1), `6 ${TAX_LINE}`);
+  await page.locator("textarea").focus();
+  await page.keyboard.press("Escape");
+  assert.ok((await page.locator(".source").isHidden()) && (await hasFocus(page.locator("textarea"))));
+
+  await page.locator(".citation .line", { hasText: TAX_LINE }).click();
+  await quotedLines(page);
+  await ask(page, "who calls total_with_tax?");
+  assert.ok(await page.locator(".source").isHidden());
+});
+
+test("a long question is folded, and what was typed outlives a starter and a refusal", async (t) => {
+  const page = await visit(t, service.url, { expected: /status of 413/ });
+  const box = page.locator("textarea");
+  await box.fill("my own words");
+  await page.locator(".starter").first().click();
+  await page.locator(".starter").last().click();
+  assert.match(await box.inputValue(), /^my own words\n[^\n]+\?$/);
+
+  const tooLong = "tax ".repeat(5001).trim();
+  await submit(page, tooLong);
+  await assertHolds(page.getByRole("alert"), "shorten it");
+  assert.equal(await box.inputValue(), tooLong);
+
+  const frame = '  File "shop/pricing.py", line 6, in total_with_tax\n';
+  const turn = await ask(page, `Traceback (most recent call last):\n${frame.repeat(41)}TypeError: bad rate`);
+  assert.ok(await isOnScreen(turn.locator(".confidence")));
+  await turn.getByRole("button", { name: "Show all 43 lines" }).click();
+  assert.ok(!(await isOnScreen(turn.locator(".confidence"))));
+});
+
+test("older conversations can be paged to and searched for", async (t) => {
+  await service.answered("who calls place_order, 100% surely?");
+  for (let asked = 0; asked < 55; asked++) await service.answered("who calls round_half_up?");
+  const page = await visit(t, service.url);
+  const [all, oldest] = [page.locator(".past"), page.locator(".past", { hasText: "100% surely" })];
+  await all.nth(49).waitFor();
+  assert.equal(await oldest.count(), 0);
+  await page.getByRole("button", { name: "Show older" }).click();
+  await oldest.waitFor();
+  await page.getByLabel("Search past questions").fill("% SURELY");
+  await all.nth(1).waitFor({ state: "detached" });
+  await all.click();
+  await comesToHold(page.locator(".question"), "100% surely");
 });

@@ -1,4 +1,4 @@
-// The page's own readers of text, run in the page: Markdown, source code and the event stream.
+// How the page draws Markdown and source code, and reads the event stream.
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
@@ -16,16 +16,16 @@ test("Markdown becomes a few kinds of element, and brackets in code are not mark
       "So [1][2], and so[2]. Not items[1][2] or `a [1]` or [9].",
       "p(Sospan(b(1))span(b(2),) and sospan(b(2).) Not items[1][2] or code(a [1]) or [9].)",
     ],
-    ["Intro\n- a\n  - b\n\n- c\n\nEnd", "p(Intro)ul(li(aul(li(b))))ul(li(c))p(End)"],
-    ["# Title\n1. a\n2. b\n> said", "h3(Title)ol(li(a)li(b))blockquote(said)"],
+    ["_not_ ***both***\n\n---", "p(em(not) em(strong(both)))hr()"],
+    ["# Title\n1. a\n   - b\n\n> said", "h3(Title)ol(li(aul(li(b))))blockquote(p(said))"],
     ["| a | b |\n|---|--:|\n| 1 | x \\| y |", "div(table(tr(th(a)th(b))tr(td(1)td(x | y))))"],
-    ["```\n# not a title [1]\n\n- unclosed", "pre(div(# not a title [1])div()div(- unclosed))"],
+    ['```text title="a.py"\n# a[1]\n- unclosed', "pre(div(code(# a[1]))div(code(- unclosed)))"],
   ];
   const page = await visit(t, service.url);
   const outlines = await page.evaluate(
     async (texts) => {
-      /** @type {typeof import("../static/markdown.js")} */
-      const { markdown } = await import(`${location.origin}/static/markdown.js`);
+      /** @type {typeof import("../static/drawing/markdown.js")} */
+      const { markdown } = await import(`${location.origin}/static/drawing/markdown.js`);
       const marker = (/** @type {number | null} */ number) =>
         number === 9 ? null : Object.assign(document.createElement("b"), { textContent: `${number}` });
       /** @param {Node} node @returns {string} */
@@ -33,7 +33,7 @@ test("Markdown becomes a few kinds of element, and brackets in code are not mark
         [...node.childNodes]
           .map((child) => (child instanceof Element ? `${child.localName}(${outline(child)})` : child.textContent))
           .join("");
-      return texts.map((text) => outline(markdown(text, marker)));
+      return Promise.all(texts.map(async (text) => outline(await markdown(text, marker))));
     },
     cases.map(([text]) => text),
   );
@@ -43,35 +43,26 @@ test("Markdown becomes a few kinds of element, and brackets in code are not mark
   );
 });
 
-test("highlighting follows strings and comments across lines, and changes no text", async (t) => {
-  /** @type {[language: string, text: string, coloured: string[]][]} */
-  const cases = [
-    ["python", 'x = """a\n# if\n""" # b', ['string """a', "string # if", 'string """', "comment # b"]],
-    ["rust", "fn f<'a>(c: &'a u8) { '\"' } // 1", ["keyword fn", "string '\"'", "comment // 1"]],
-    ["js", 'a.new("//", 1.5) /* b\nc', ["call new", 'string "//"', "number 1.5", "comment /* b", "comment c"]],
-    ["rst", "if it's # prose", []],
-  ];
+test("highlighting follows strings across lines and pieces, and changes no text", async (t) => {
+  const long = `${"x = 1\n\n".repeat(6000)}s = """😀\n# if\n""" # é`;
   const page = await visit(t, service.url);
-  const results = await page.evaluate(async (all) => {
-    /** @type {typeof import("../static/highlight.js")} */
-    const { highlight } = await import(`${location.origin}/static/highlight.js`);
-    return all.map(([language, text]) => {
-      const lines = highlight(text, language).map((line) => line());
-      const whole = lines
-        .map((line) => line.map((part) => (typeof part === "string" ? part : part.textContent)).join(""))
-        .join("\n");
-      const spans = lines.flat().filter((part) => typeof part !== "string");
-      return [language, whole, spans.map((span) => `${span.className.replace("syntax-", "")} ${span.textContent}`)];
-    });
-  }, cases);
-  assert.deepEqual(results, cases);
+  await page.evaluate(async (text) => {
+    /** @type {typeof import("../static/drawing/highlight.js")} */
+    const { highlight } = await import(`${location.origin}/static/drawing/highlight.js`);
+    const lines = highlight(text, "python").slice(-3);
+    document.body.replaceChildren(...lines.map((line) => line()));
+  }, long);
+  await page.locator(".syntax-comment").waitFor();
+  assert.deepEqual(await page.locator("code").allTextContents(), long.split("\n").slice(-3));
+  assert.deepEqual(await page.locator(".syntax-string").allTextContents(), ['"""😀', "# if", '"""']);
+  assert.deepEqual(await page.locator(".syntax-comment").allTextContents(), ["# é"]);
 });
 
 test("events are read whole, wherever the stream is cut", async (t) => {
   const page = await visit(t, service.url);
   const events = await page.evaluate(async (text) => {
-    /** @type {typeof import("../static/events.js")} */
-    const { readEvents } = await import(`${location.origin}/static/events.js`);
+    /** @type {typeof import("../static/service/events.js")} */
+    const { readEvents } = await import(`${location.origin}/static/service/events.js`);
     const body = new ReadableStream({
       start(controller) {
         for (const byte of new TextEncoder().encode(text)) controller.enqueue(Uint8Array.of(byte));

@@ -3,7 +3,7 @@
 /** @import {Route} from "playwright-core" */
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { ask, assertHolds, quotedLines, submit, visit } from "./rig/browser.js";
+import { ask, assertHolds, comesToHold, quotedLines, submit, visit } from "./rig/browser.js";
 import { startService } from "./rig/service.js";
 import { QUESTION, TAX_LINE } from "./rig/shop.js";
 
@@ -34,6 +34,7 @@ test("each way that a question can fail is explained, and it can be tried again"
     await page.route("**/api/query/stream", handler, { times: 1 });
     await (place === 0 ? submit(page, QUESTION) : page.getByRole("button", { name: "Try again" }).click());
     await assertHolds(page.getByRole("alert"), message);
+    assert.equal(await page.locator("textarea").inputValue(), QUESTION);
   }
   await page.getByRole("button", { name: "Try again" }).click();
   await assertHolds(page.locator(".answer"), TAX_LINE);
@@ -60,7 +61,7 @@ test("an answer that was not recorded says so, and offers no link or trace", asy
   const turn = await ask(page, QUESTION);
   await assertHolds(turn, "This answer was not recorded");
   assert.equal(await turn.locator(".trace").or(turn.getByText("Copy link")).count(), 0);
-  assert.equal(page.url(), `${service.url}/`);
+  assert.equal(page.url(), `${service.url}/#/ask/shop`);
 });
 
 test("a job shows its progress, and why it failed", async (t) => {
@@ -98,4 +99,47 @@ test("with only the routes that ask and trace, the rest is hidden and citations 
   await assertHolds(page.locator(".source-body"), "Adds tax to a subtotal");
   assert.deepEqual(await page.getByRole("navigation").getByRole("link").allInnerTexts(), ["Inquest", "New question"]);
   assert.equal(await page.getByRole("combobox").count(), 0);
+});
+
+test("a list of repositories that cannot be read says so, and can be tried again", async (t) => {
+  let isDown = true;
+  const page = await visit(t, `${service.url}/#/repositories`, {
+    expected: /status of 503/,
+    prepare: (blank) =>
+      blank.route("**/api/repositories", (route) =>
+        isDown ? refuse(503, "the database is down")(route) : route.continue(),
+      ),
+  });
+  await assertHolds(page.getByRole("alert"), "The database is down.");
+  isDown = false;
+  await page.getByRole("button", { name: "Try again" }).click();
+  await page.locator(".repository").waitFor();
+});
+
+test("look-ups, a retry, a stand-in and the answer so far are shown while a question runs", async (t) => {
+  const events = [
+    ["stage_started", { stage: "navigator", model: "big" }],
+    ["look_up", { tool: "grep", target: "rate in shop", summary: "2 of 2 lines" }],
+    ["retry", { attempt: 2, reason: "the provider timed out" }],
+    ["stage_finished", { stage: "navigator", latency_ms: 5, error: "no reply" }],
+    ["stage_started", { stage: "navigator", model: null }],
+    ["answer_text", { text: "Dropped", restart: false }],
+    ["answer_text", { text: "It **rounds", restart: true }],
+    ["answer_text", { text: "** [4].", restart: false }],
+  ];
+  const page = await visit(t, service.url);
+  // A route's reply ends at once, and this one has to stay open.
+  await page.evaluate(
+    (text) => {
+      const real = fetch;
+      const body = new ReadableStream({ start: (controller) => controller.enqueue(new TextEncoder().encode(text)) });
+      window.fetch = async (url, options) => (url === "api/query/stream" ? new Response(body) : real(url, options));
+    },
+    events.map(([name, data]) => `event: ${name}\ndata: ${JSON.stringify(data)}\n\n`).join(""),
+  );
+  await submit(page, QUESTION);
+  await comesToHold(page.locator(".draft strong"), "rounds");
+  assert.equal(await page.locator(".draft").textContent(), "It rounds·.");
+  for (const text of ["rate in shop", "The provider timed out. Try 2", "Standing in, with no model"])
+    await assertHolds(page.locator(".progress"), text);
 });

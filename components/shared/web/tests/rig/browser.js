@@ -23,6 +23,9 @@ function findChromium() {
 const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
 after(() => browser.close());
 
+/** A page goes on calling its service, so it has to be closed first. */
+export const closePages = () => Promise.all(browser.contexts().map((context) => context.close()));
+
 /**
  * @param {TestContext} t
  * @param {string} url
@@ -100,3 +103,21 @@ export const isOnScreen = (locator) =>
     const { left, top, height } = element.getBoundingClientRect();
     return element.contains(document.elementFromPoint(left + 8, top + height / 2));
   });
+
+export const PHONE = { viewport: { width: 390, height: 780 }, isMobile: true, hasTouch: true };
+
+/** @param {Page} page @param {string} place @param {string} [name] */
+export async function add(page, place, name) {
+  await page.getByLabel("Git URL or path").fill(place);
+  if (name) await page.getByLabel("Name", { exact: true }).fill(name);
+  await page.getByRole("button", { name: "Index", exact: true }).click();
+}
+
+/** Presses a word of a listing, once that is coloured. @param {Page} page @param {number} line @param {string} word */
+export async function pressWord(page, line, word) {
+  const row = page.locator(`.pressable .line[data-number="${line}"]`);
+  await row.locator(".syntax-call", { hasText: word }).click();
+}
+
+/** Waits until it holds the text. @param {Locator} locator @param {string | RegExp} text */
+export const comesToHold = (locator, text) => locator.filter({ hasText: text }).first().waitFor();

@@ -6,6 +6,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { closePages } from "./browser.js";
 import { makeShop } from "./shop.js";
 
 const TARGET = fileURLToPath(new URL("../../../../../target", import.meta.url));
@@ -49,8 +50,11 @@ export async function startService(settings = {}) {
 
   return {
     url,
+    root,
     shop,
-    index: () => post("/api/index", { repo_name: "shop", repo_path: shop }),
+    data: home.INQUEST_HOME,
+    post,
+    index: (name = "shop", path = shop) => post("/api/index", { repo_name: name, repo_path: path }),
     /** The route of its answer. @param {string} question */
     answered: async (question) => `#/answer/${(await post("/api/query", { question, repo_name: "shop" })).trace_id}`,
     async stop() {
@@ -59,4 +63,11 @@ export async function startService(settings = {}) {
       rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
     },
   };
+}
+
+/** One that ends with the test. @param {import("node:test").TestContext} t @param {Record<string, string>} [settings] */
+export async function serviceFor(t, settings) {
+  const service = await startService(settings);
+  t.after(() => closePages().then(service.stop));
+  return service;
 }

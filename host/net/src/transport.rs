@@ -61,6 +61,14 @@ impl Http {
 
 impl Transport for Http {
     async fn send(&self, request: HttpRequest) -> Result<HttpResponse, TransportError> {
+        self.send_streaming(request, &mut |_| {}).await
+    }
+
+    async fn send_streaming(
+        &self,
+        request: HttpRequest,
+        receive: &mut (dyn FnMut(&[u8]) + Send),
+    ) -> Result<HttpResponse, TransportError> {
         let url = Url::parse(&request.url).map_err(permanent)?;
         let client = self.client(&url)?;
         // The rest of the URL may hold a key.
@@ -76,7 +84,7 @@ impl Transport for Http {
         }
         let started = Instant::now();
         let outcome = match builder.timeout(request.timeout).send().await {
-            Ok(response) => read(response).await,
+            Ok(response) => read(response, receive).await,
             Err(error) => Err(why_it_failed(error)),
         };
         let duration_ms = started.elapsed().as_millis() as u64;
@@ -95,11 +103,17 @@ impl Transport for Http {
     }
 }
 
-async fn read(mut response: Response) -> Result<HttpResponse, TransportError> {
+async fn read(
+    mut response: Response,
+    receive: &mut (dyn FnMut(&[u8]) + Send),
+) -> Result<HttpResponse, TransportError> {
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(why_it_failed)? {
         if body.len() + chunk.len() > LONGEST_BODY {
             return Err(permanent(format!("the response is longer than {} MiB", LONGEST_BODY >> 20)));
+        }
+        if response.status().is_success() {
+            receive(&chunk);
         }
         body.extend_from_slice(&chunk);
     }

@@ -39,7 +39,8 @@ impl Window {
             Provider::OpenAi | Provider::Anthropic => (context / 8).min(2_048),
             _ => 0,
         };
-        let output = (context / 6).clamp(1_200, 4_096).min(context / 3);
+        let most_output = if context < 64_000 { 4_096 } else { 8_192 };
+        let output = (context / 6).clamp(1_200, most_output).min(context / 3);
         // For the chat template, the schema's outline and a request to repair a reply.
         let framing = (context / 6).min(700);
         Self { context, budget: Budget { input: context - output - reasoning - framing, output }, reasoning }

@@ -26,9 +26,19 @@ pub async fn check(transport: &impl Transport, endpoint: &Endpoint) -> Result<()
         Provider::Ollama => "tags".to_owned(),
         _ => "models".to_owned(),
     };
+    let mut unlisted = None;
     let verdict =
         match Exchange::new(transport, &with_short_timeout).send(with_short_timeout.get(&route)).await {
-            Ok(listing) => verdict_from_listing(endpoint, &listing),
+            Ok(listing) => match verdict_from_listing(endpoint, &listing) {
+                // OpenRouter's suffixes and Azure's deployments work, and are in no list.
+                Some(Err(error))
+                    if matches!(endpoint.provider(), Provider::OpenAi | Provider::OpenAiCompatible) =>
+                {
+                    unlisted = Some(error);
+                    None
+                }
+                verdict => verdict,
+            },
             // A gateway may have no list, and a restricted key may not be allowed to read it.
             Err(SendError::Refused(fault))
                 if matches!(fault.cause, Cause::NotTheApi | Cause::Forbidden | Cause::Rejected) =>
@@ -53,7 +63,12 @@ pub async fn check(transport: &impl Transport, endpoint: &Endpoint) -> Result<()
                 schema: None,
                 max_output_tokens: 1,
             };
-            Call::new(transport, endpoint, &request).generate(None).await.map(drop)
+            let mut call = Call::new(transport, endpoint, &request);
+            let outcome = call.send_until_accepted(None).await;
+            let attempts = call.finish(Ok(())).attempts;
+            let is_name_refused =
+                attempts.last().is_some_and(|last| matches!(last.status, Some(400 | 404 | 422)));
+            outcome.map(drop).map_err(|error| unlisted.filter(|_| is_name_refused).unwrap_or(error))
         }
     }
 }

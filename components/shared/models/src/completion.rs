@@ -8,10 +8,15 @@ use crate::exchange::{Exchange, SendError};
 use crate::fault::{Cause, Fault};
 use crate::reply::{self, Flaw};
 use crate::shape::Shape;
-use crate::{Completion, Endpoint, Error, Provider, Transport, advice, estimate_tokens, schema};
+use crate::{
+    Completion, Endpoint, Error, Listener, Provider, Round, Tool, Transport, advice, estimate_tokens, schema,
+    tools,
+};
 
 /// Tokens for the chat template and a request to repair the reply.
 const FRAMING_TOKENS: u32 = 120;
+/// The room for reasoning that a model gets once it has run out of it, if the context has that much.
+const LONG_REASONING: u32 = 12_000;
 
 /// What a stage asks of its model.
 #[derive(Clone, Debug)]
@@ -28,31 +33,70 @@ pub struct Request {
 pub async fn complete(transport: &impl Transport, endpoint: &Endpoint, request: &Request) -> Completion {
     let mut call = Call::new(transport, endpoint, request);
     let result = call.answer().await;
-    Completion {
-        result,
-        attempts: call.exchange.attempts,
-        input_tokens: call.input_tokens,
-        output_tokens: call.output_tokens,
-    }
+    call.finish(result)
 }
 
 pub(crate) struct Call<'a, T> {
     exchange: Exchange<'a, T>,
     endpoint: &'a Endpoint,
     request: &'a Request,
-    shape: Shape,
+    tools: &'a [Tool],
+    rounds: &'a [Round],
+    pub shape: Shape,
     input_tokens: u32,
+    cached_tokens: u32,
     output_tokens: u32,
 }
 
 impl<'a, T: Transport> Call<'a, T> {
     pub fn new(transport: &'a T, endpoint: &'a Endpoint, request: &'a Request) -> Self {
         let exchange = Exchange::new(transport, endpoint);
-        let shape = Shape::first(endpoint, request.schema.is_some());
-        Self { exchange, endpoint, request, shape, input_tokens: 0, output_tokens: 0 }
+        let mut shape = Shape::first(endpoint.provider(), endpoint.model(), request.schema.is_some());
+        shape.brief_reasoning |=
+            endpoint.provider() == Provider::OpenAiCompatible && endpoint.lessons().reasons_at_length;
+        Self {
+            exchange,
+            endpoint,
+            request,
+            tools: &[],
+            rounds: &[],
+            shape,
+            input_tokens: 0,
+            cached_tokens: 0,
+            output_tokens: 0,
+        }
     }
 
-    async fn answer(&mut self) -> Result<String, Error> {
+    pub fn in_conversation(
+        transport: &'a T,
+        endpoint: &'a Endpoint,
+        opening: &'a Request,
+        tools: &'a [Tool],
+        rounds: &'a [Round],
+        listener: Option<Listener<'a>>,
+    ) -> Self {
+        let mut call = Self { tools, rounds, ..Self::new(transport, endpoint, opening) };
+        if !tools.is_empty() {
+            call.shape =
+                endpoint.lessons().shape_for_tools.unwrap_or(call.shape.with_tools(endpoint.model()));
+        } else if listener.is_some() && endpoint.scrubber.works_word_by_word() {
+            call.shape.streams = true;
+            call.exchange.listener = listener;
+        }
+        call
+    }
+
+    pub fn finish<R>(self, result: Result<R, Error>) -> Completion<R> {
+        let Self { exchange, input_tokens, cached_tokens, output_tokens, .. } = self;
+        Completion { result, attempts: exchange.attempts, input_tokens, cached_tokens, output_tokens }
+    }
+
+    /// Adds to the note on the latest attempt.
+    pub fn note(&mut self, text: &str) {
+        self.exchange.note(text);
+    }
+
+    pub async fn answer(&mut self) -> Result<String, Error> {
         self.refuse_what_ollama_would_cut()?;
         let flaw = match self.ask(None).await? {
             Ok(text) => return Ok(text),
@@ -65,30 +109,43 @@ impl<'a, T: Transport> Call<'a, T> {
                 self.exchange.note("kept its complete leading items");
                 Ok(text)
             }
-            Err(flaw) => {
-                let problem = self.endpoint.scrubber.quote(&flaw.to_string());
-                Err(advice::bad_reply(
-                    self.endpoint,
-                    &format!("gave an unusable reply, even on a second try: {problem}"),
-                ))
-            }
+            Err(flaw) => Err(self.unusable(&flaw)),
         }
+    }
+
+    pub fn unusable(&self, flaw: &Flaw) -> Error {
+        let problem = self.endpoint.scrubber.quote(&flaw.to_string());
+        advice::bad_reply(self.endpoint, &format!("gave an unusable reply, even on a second try: {problem}"))
     }
 
     /// The outer error ends the call. The inner one may be repaired.
     async fn ask(&mut self, repair: Option<&Flaw>) -> Result<Result<String, Flaw>, Error> {
         let generation = self.generate(repair).await?;
-        let scrubber = &self.endpoint.scrubber;
         let reading = reply::read(&generation, self.request.schema.as_ref());
-        match (&generation.stop, &reading) {
-            (Stop::Declined(reason), _) => {
-                self.exchange.note("the model declined");
-                let reason =
-                    if reason.is_empty() { "no reason given".to_owned() } else { scrubber.quote(reason) };
-                return Err(advice::bad_reply(self.endpoint, &format!("refused to answer ({reason})")));
+        // A JSON object that was closed before the context filled up is complete. Prose may not be.
+        self.check_stop(&generation, reading.is_err() || self.request.schema.is_none())?;
+        match &reading {
+            Err(flaw) => self.exchange.note(&self.endpoint.scrubber.quote(&flaw.to_string())),
+            Ok(_) if generation.stop == Stop::OutputCap => {
+                self.exchange.note("the reply reached its output cap")
             }
-            // A JSON object that was closed before the context filled up is complete. Prose may not be.
-            (Stop::ContextFull, _) if reading.is_err() || self.request.schema.is_none() => {
+            Ok(_) => {}
+        }
+        Ok(reading)
+    }
+
+    /// Fails if the model declined, or ran out of context in a reply that may be incomplete.
+    pub fn check_stop(&mut self, generation: &Generation, may_be_incomplete: bool) -> Result<(), Error> {
+        match &generation.stop {
+            Stop::Declined(reason) => {
+                self.exchange.note("the model declined");
+                let reason = match reason.as_str() {
+                    "" => "no reason given".to_owned(),
+                    reason => self.endpoint.scrubber.quote(reason),
+                };
+                Err(advice::bad_reply(self.endpoint, &format!("refused to answer ({reason})")))
+            }
+            Stop::ContextFull if may_be_incomplete => {
                 let detail = "the context filled up before the reply ended";
                 self.exchange.note(detail);
                 // The context is as large as the prompt and the reply together.
@@ -97,24 +154,33 @@ impl<'a, T: Transport> Call<'a, T> {
                     Some(tokens) => Excess::Prompt { tokens, limit: tokens.saturating_add(output) },
                     None => Excess::Unmeasured,
                 };
-                return Err(self.too_large(excess, detail));
+                Err(self.too_large(excess, detail))
             }
-            (_, Err(flaw)) => self.exchange.note(&scrubber.quote(&flaw.to_string())),
-            (Stop::OutputCap, Ok(_)) => self.exchange.note("the reply reached its output cap"),
-            (_, Ok(_)) => {}
+            _ => Ok(()),
         }
-        Ok(reading)
     }
 
-    /// Gets the model to write something, in whichever shape of request the server accepts.
+    /// Gets the model to write something, with a second try if its reasoning left no room for that.
     pub async fn generate(&mut self, repair: Option<&Flaw>) -> Result<Generation, Error> {
+        let generation = self.send_until_accepted(repair).await?;
+        if self.make_room_for_reasoning(&generation) {
+            self.send_until_accepted(repair).await
+        } else {
+            Ok(generation)
+        }
+    }
+
+    /// Asks in whichever shape of request the server accepts.
+    pub async fn send_until_accepted(&mut self, repair: Option<&Flaw>) -> Result<Generation, Error> {
         loop {
             let prompt = self.prompt(repair);
             let fault = match self.exchange.send(dialect::write(self.endpoint, &prompt, &self.shape)).await {
-                Ok(body) => match dialect::read(self.endpoint.provider(), &body, prompt.output_cap) {
-                    Some(generation) => return Ok(self.accept(&prompt, generation)),
-                    None => Fault::not_the_api(200, "JSON that holds no reply"),
-                },
+                Ok(body) => {
+                    match dialect::read(self.endpoint.provider(), &self.shape, &body, prompt.output_cap) {
+                        Some(generation) => return Ok(self.accept(&prompt, generation)),
+                        None => Fault::not_the_api(200, "JSON that holds no reply"),
+                    }
+                }
                 Err(SendError::Refused(fault)) => fault,
                 Err(SendError::GaveUp(error)) => return Err(error),
             };
@@ -126,10 +192,33 @@ impl<'a, T: Transport> Call<'a, T> {
                     return Err(self.too_large(excess, &fault.summary(&self.endpoint.scrubber)));
                 }
                 Cause::Rejected => self.shape.adapt(&fault),
+                Cause::NotTheApi | Cause::Model if self.shape.uses_responses() => {
+                    self.shape.may_use_responses = false;
+                    Some("trying again as a chat completion")
+                }
                 _ => None,
             };
             self.exchange.note(adaptation.ok_or_else(|| advice::refused(self.endpoint, &fault))?);
         }
+    }
+
+    /// Raises the cap, for this call and later ones, if reasoning has used it up. Says whether it did.
+    fn make_room_for_reasoning(&mut self, generation: &Generation) -> bool {
+        let has_reasoned = generation.has_hidden_reasoning
+            || !generation.reasoning.is_empty()
+            || generation.text.trim_start().starts_with(reply::THINK_START);
+        // Groq counts the cap against a minute's allowance, whether it is used or not.
+        if generation.stop != Stop::OutputCap || !has_reasoned || self.endpoint.provider() == Provider::Groq {
+            return false;
+        }
+        let cap = self.output_cap();
+        self.endpoint.lessons().reasons_at_length = true;
+        if self.output_cap() <= cap {
+            return false;
+        }
+        self.shape.brief_reasoning |= self.endpoint.provider() == Provider::OpenAiCompatible;
+        self.exchange.note("its reasoning used up the output cap; trying again with a larger one");
+        true
     }
 
     fn prompt(&self, repair: Option<&Flaw>) -> Prompt<'a> {
@@ -139,39 +228,82 @@ impl<'a, T: Transport> Call<'a, T> {
                 let outline = schema::outline(schema);
                 format!("{system}\n\nReply with one JSON object and nothing else, in this shape:\n{outline}")
             }
+            _ if !self.tools.is_empty() && !self.shape.native_tools => {
+                format!("{system}\n\n{}", tools::describe(self.tools))
+            }
             _ => system.clone(),
         };
         // The bad reply is not sent back: it would not fit the budget, and small models copy it.
-        let user = repair
-            .map_or_else(|| user.clone(), |flaw| format!("{user}\n\n{}", flaw.correction(schema.is_some())));
-        let schema = schema.as_ref().unwrap_or(&Value::Null);
-        Prompt { system: system.trim_start().to_owned(), user, schema, output_cap: self.output_cap() }
+        let correction = repair.map(|flaw| flaw.correction(schema.is_some()));
+        let user = match &correction {
+            Some(correction) if self.rounds.is_empty() => format!("{user}\n\n{correction}"),
+            _ => user.clone(),
+        };
+        Prompt {
+            system: system.trim_start().to_owned(),
+            user,
+            rounds: self.rounds,
+            correction,
+            tools: if self.shape.native_tools { self.tools } else { &[] },
+            schema: schema.as_ref().unwrap_or(&Value::Null),
+            output_cap: self.output_cap(),
+        }
     }
 
     fn output_cap(&self) -> u32 {
         let window = self.endpoint.window;
         let reasons = self.shape.brief_reasoning || self.endpoint.provider() == Provider::Anthropic;
-        self.request.max_output_tokens.clamp(1, window.budget.output)
-            + if reasons { window.reasoning } else { 0 }
+        let for_reply = self.request.max_output_tokens.clamp(1, window.budget.output);
+        let usual = for_reply + if reasons { window.reasoning } else { 0 };
+        if !self.endpoint.lessons().reasons_at_length {
+            return usual;
+        }
+        let (prompt, outline) = self.sizes();
+        let room = window.context.saturating_sub(prompt).saturating_sub(outline + FRAMING_TOKENS);
+        room.min(for_reply + LONG_REASONING).max(usual)
     }
 
     /// Counts a generation's tokens, and removes any key that the server echoed in it.
     fn accept(&mut self, prompt: &Prompt, generation: Generation) -> Generation {
-        let input = generation.input_tokens.unwrap_or_else(|| estimate_both(&prompt.system, &prompt.user));
+        let estimate = || estimate_both(&prompt.system, &prompt.user).saturating_add(self.tokens_of_rounds());
+        let input = generation.input_tokens.unwrap_or_else(estimate);
+        self.cached_tokens =
+            self.cached_tokens.saturating_add(generation.cached_tokens.unwrap_or(0).min(input));
         let output = generation
             .output_tokens
             .unwrap_or_else(|| estimate_both(&generation.text, &generation.reasoning));
         self.input_tokens = self.input_tokens.saturating_add(input);
         self.output_tokens = self.output_tokens.saturating_add(output);
         let scrub = |text| self.endpoint.scrubber.scrub_distinctive(text);
-        Generation { text: scrub(&generation.text), reasoning: scrub(&generation.reasoning), ..generation }
+        let mut generation = Generation {
+            text: scrub(&generation.text),
+            reasoning: scrub(&generation.reasoning),
+            ..generation
+        };
+        // Calls that echo a key are dropped whole, since masking would spoil the signed turn that holds them.
+        let turn = generation.verbatim.to_string();
+        if self.endpoint.scrubber.scrub_distinctive(&turn) != turn {
+            generation.calls.clear();
+        }
+        generation
+    }
+
+    fn tokens_of_rounds(&self) -> u32 {
+        let tokens = |round: &Round| estimate_both(&round.said_as_text(), &round.results.concat());
+        self.rounds.iter().map(tokens).fold(0, u32::saturating_add)
     }
 
     /// Estimates of the caller's text, and of what is sent along with it.
     fn sizes(&self) -> (u32, u32) {
-        let outline =
-            self.request.schema.as_ref().map_or(0, |schema| estimate_tokens(&schema::outline(schema)));
-        (estimate_both(&self.request.system, &self.request.user), outline)
+        let outline = match &self.request.schema {
+            Some(schema) => estimate_tokens(&schema::outline(schema)),
+            None if self.tools.is_empty() => 0,
+            None => estimate_tokens(&tools::describe(self.tools)),
+        };
+        (
+            estimate_both(&self.request.system, &self.request.user).saturating_add(self.tokens_of_rounds()),
+            outline,
+        )
     }
 
     fn too_large(&self, excess: Excess, detail: &str) -> Error {
@@ -180,7 +312,7 @@ impl<'a, T: Transport> Call<'a, T> {
     }
 
     /// Older releases of Ollama ignore `truncate: false`, and drop the start of a long prompt without a word.
-    fn refuse_what_ollama_would_cut(&self) -> Result<(), Error> {
+    pub fn refuse_what_ollama_would_cut(&self) -> Result<(), Error> {
         if self.endpoint.provider() != Provider::Ollama {
             return Ok(());
         }

@@ -1,6 +1,7 @@
 //! One model at one provider, made from the user's settings.
 
 use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -8,6 +9,7 @@ use serde_json::Value;
 
 use crate::address::Address;
 use crate::budget::Window;
+use crate::lessons::Lessons;
 use crate::secret::Scrubber;
 use crate::setting::Setting;
 use crate::{Budget, HttpRequest, Method, Provider, Secret};
@@ -63,6 +65,10 @@ pub struct Endpoint {
     pub(crate) model_setting: Setting,
     pub(crate) address: Address,
     pub(crate) window: Window,
+    /// Whether the user said how large the context is.
+    pub(crate) is_context_set: bool,
+    /// Shared with its clones.
+    lessons: Arc<Mutex<Lessons>>,
     pub(crate) timeout: Duration,
     pub(crate) scrubber: Scrubber,
 }
@@ -88,7 +94,27 @@ impl Endpoint {
         }
         let (headers, scrubber) = authorise(provider, key, &address)?;
         let window = Window::new(provider, settings.context_tokens);
-        Ok(Self { provider, headers, model_name, model_setting, address, window, timeout, scrubber })
+        Ok(Self {
+            provider,
+            headers,
+            model_name,
+            model_setting,
+            address,
+            window,
+            is_context_set: settings.context_tokens.is_some(),
+            lessons: Arc::default(),
+            timeout,
+            scrubber,
+        })
+    }
+
+    /// The same endpoint, sharing what calls to another one with the same model have shown.
+    pub fn learning_with(&self, other: &Self) -> Self {
+        Self { lessons: other.lessons.clone(), ..self.clone() }
+    }
+
+    pub(crate) fn lessons(&self) -> MutexGuard<'_, Lessons> {
+        self.lessons.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn provider(&self) -> Provider {

@@ -5,9 +5,13 @@ use std::time::Duration;
 use serde_json::Value;
 
 use crate::fault::{Cause, Fault};
+use crate::live::LiveText;
 use crate::retries::{Retries, retry_after};
 use crate::secret::shorten;
-use crate::{Attempt, Endpoint, Error, HttpRequest, HttpResponse, Transport, advice};
+use crate::{
+    Attempt, Endpoint, Error, Heard, HttpRequest, HttpResponse, Listener, Retry, Transport, TransportError,
+    advice, dialect,
+};
 
 const RECORDED_BYTES: usize = 32 * 1024;
 
@@ -23,18 +27,28 @@ pub(crate) struct Exchange<'a, T> {
     transport: &'a T,
     endpoint: &'a Endpoint,
     retries: Retries,
+    /// Present when the reply may come as a stream.
+    pub listener: Option<Listener<'a>>,
+    has_spoken: bool,
     pub attempts: Vec<Attempt>,
 }
 
 impl<'a, T: Transport> Exchange<'a, T> {
     pub fn new(transport: &'a T, endpoint: &'a Endpoint) -> Self {
-        Self { transport, endpoint, retries: Retries::default(), attempts: Vec::new() }
+        Self {
+            transport,
+            endpoint,
+            retries: Retries::default(),
+            listener: None,
+            has_spoken: false,
+            attempts: Vec::new(),
+        }
     }
 
     /// Returns the JSON of a successful response.
     pub async fn send(&mut self, request: HttpRequest) -> Result<Value, SendError> {
         loop {
-            let wait = match self.transport.send(request.clone()).await {
+            let wait = match self.send_once(request.clone()).await {
                 Ok(response) => match self.receive(&response) {
                     Ok(body) => return Ok(body),
                     Err(fault) => self.wait_after(fault, retry_after(&response))?,
@@ -46,9 +60,23 @@ impl<'a, T: Transport> Exchange<'a, T> {
                     wait.ok_or_else(|| SendError::GaveUp(advice::no_response(self.endpoint, &error)))?
                 }
             };
+            let reason = self.attempts.last().map_or("", |failed| &failed.note);
+            self.transport.will_retry(Retry { attempt: self.attempts.len() + 1, reason, wait });
             self.note(&format!("trying again in {:.1} s", wait.as_secs_f64()));
             self.transport.sleep(wait).await;
         }
+    }
+
+    async fn send_once(&mut self, request: HttpRequest) -> Result<HttpResponse, TransportError> {
+        let Some(listener) = self.listener else { return self.transport.send(request).await };
+        if self.has_spoken {
+            listener(Heard::Restart);
+        }
+        let mut live = LiveText::new(self.endpoint, listener);
+        let response = self.transport.send_streaming(request, &mut |bytes| live.receive(bytes)).await;
+        live.end();
+        self.has_spoken = live.has_spoken;
+        response
     }
 
     /// Adds to the note on the latest attempt. The text must already be free of keys.
@@ -63,7 +91,9 @@ impl<'a, T: Transport> Exchange<'a, T> {
 
     fn receive(&mut self, response: &HttpResponse) -> Result<Value, Fault> {
         let scrubber = &self.endpoint.scrubber;
-        let body = serde_json::from_str::<Value>(response.body.trim_start_matches('\u{feff}')).ok();
+        let sent = response.body.trim_start_matches('\u{feff}');
+        let joined = || self.listener.and_then(|_| dialect::stream::join(self.endpoint.provider(), sent));
+        let body = serde_json::from_str::<Value>(sent).ok().or_else(joined);
         // Writing JSON out again undoes escapes that would hide a key from the scrubber.
         let text = body.as_ref().map_or_else(|| response.body.clone(), Value::to_string);
         let raw_reply = shorten(scrubber.scrub(&text), RECORDED_BYTES);

@@ -6,7 +6,9 @@ use crate::HttpResponse;
 use crate::budget::Excess;
 use crate::secret::Scrubber;
 
-const TOO_LARGE: [&str; 11] = [
+/// The figures that come with it cannot be used: the input's may be just the limit plus one.
+const VLLM_OVERFLOW: &str = "context length is only";
+const TOO_LARGE: [&str; 15] = [
     "exceed_context_size",
     "context_length_exceeded",
     "request too large",
@@ -18,6 +20,10 @@ const TOO_LARGE: [&str; 11] = [
     "longer than the context",
     "context the overflows",
     "reduce the length of the messages",
+    "n_keep",
+    "greater than the context length",
+    "context size has been exceeded",
+    VLLM_OVERFLOW,
 ];
 const NO_CREDIT: [&str; 3] = ["insufficient_quota", "credit balance", "billing_error"];
 const BAD_KEY: [&str; 4] = ["invalid_api_key", "authentication_error", "invalid api key", "valid api key"];
@@ -96,10 +102,17 @@ impl Fault {
 
     /// `status` is what was sent, and `meant` is what it should have been. They differ for an error inside a 200.
     fn read(status: u16, meant: u16, error: &Value) -> Self {
+        let upstream = upstream_error(error);
+        let prefix = match error["metadata"]["provider_name"].as_str() {
+            Some(provider) if upstream.is_some() => format!("{provider}: "),
+            _ => String::new(),
+        };
+        let error = upstream.as_ref().unwrap_or(error);
         let message = [error, &error["message"], &error["detail"]]
             .into_iter()
             .find_map(Value::as_str)
             .map_or_else(|| error.to_string(), str::to_owned);
+        let message = prefix + &message;
         let [kind, code, param] =
             ["type", "code", "param"].map(|key| error[key].as_str().unwrap_or_default());
         let words = format!("{kind} {code} {param} {message}").to_lowercase();
@@ -124,6 +137,8 @@ impl Fault {
             // llama.cpp and Ollama report a schema that they cannot compile as their own failure.
             400 | 422 | 500 | 501 if self.is_about_schema() => Cause::Rejected,
             400..500 if self.mentions(&["model"]) && self.mentions(&NO_MODEL) => Cause::Model,
+            // OpenRouter answers 404 for a model that has no tool calls, and llama.cpp answers 500.
+            404 | 500 | 501 if self.is_about_tools() => Cause::Rejected,
             403 => Cause::Forbidden,
             404 | 405 | 501 => Cause::NotTheApi,
             _ if self.is_about_system_role() => Cause::Rejected,
@@ -133,12 +148,32 @@ impl Fault {
     }
 
     fn excess(&self, error: &Value) -> Excess {
+        if self.mentions(&[VLLM_OVERFLOW]) {
+            return Excess::Unmeasured;
+        }
         let field = |key: &str| error[key].as_u64().and_then(|number| u32::try_from(number).ok());
         let after = |labels: &[&str]| labels.iter().find_map(|label| number_after(&self.words, label));
-        let limit = field("n_ctx")
-            .or_else(|| after(&["context length is ", "limit of ", "limit ", "> ", "context size ("]));
+        let limit = field("n_ctx").or_else(|| {
+            after(&[
+                "n_ctx: ",
+                "n_ctx (",
+                "context length is ",
+                "limit of ",
+                "limit ",
+                "> ",
+                "context size (",
+            ])
+        });
         let prompt = field("n_prompt_tokens").or_else(|| {
-            after(&["resulted in ", "request has ", "too long: ", "context limit: ", "request ("])
+            after(&[
+                "n_keep: ",
+                "n_keep (",
+                "resulted in ",
+                "request has ",
+                "too long: ",
+                "context limit: ",
+                "request (",
+            ])
         });
         match (limit, prompt, after(&["requested "])) {
             (Some(limit), Some(tokens), _) => Excess::Prompt { tokens, limit },
@@ -154,6 +189,10 @@ impl Fault {
 
     pub fn is_about_schema(&self) -> bool {
         self.mentions(&SCHEMA_WORDS)
+    }
+
+    pub fn is_about_tools(&self) -> bool {
+        self.mentions(&["tool", "function call"])
     }
 
     pub fn is_about_system_role(&self) -> bool {
@@ -174,6 +213,17 @@ fn error_within(body: &Value) -> Option<Value> {
     // Ollama passes on llama.cpp's error as JSON inside a string.
     let inner = error.as_str().and_then(|text| serde_json::from_str::<Value>(text).ok());
     Some(inner.and_then(|inner| inner.get("error").cloned()).unwrap_or_else(|| error.clone()))
+}
+
+/// OpenRouter's own message says only that its provider failed. The cause is beside it, as prose or as JSON.
+fn upstream_error(error: &Value) -> Option<Value> {
+    let raw = match &error["metadata"]["raw"] {
+        Value::String(text) if text.trim().is_empty() => return None,
+        Value::String(text) => serde_json::from_str(text).unwrap_or_else(|_| text.as_str().into()),
+        object @ Value::Object(_) => object.clone(),
+        _ => return None,
+    };
+    Some(error_within(&raw).unwrap_or(raw))
 }
 
 /// The status that an error inside a 200 should have had.

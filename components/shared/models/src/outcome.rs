@@ -4,13 +4,15 @@ use serde::{Deserialize, Serialize};
 
 /// The result of one call, with everything that it took.
 #[derive(Clone, Debug)]
-pub struct Completion {
+pub struct Completion<T = String> {
     /// With a schema, the text of a JSON object whose values have the schema's types. Every property
     /// is there, except that a reply which was cut off twice lacks the numbers, flags and choices it never reached.
-    pub result: Result<String, Error>,
+    pub result: Result<T, Error>,
     pub attempts: Vec<Attempt>,
     /// Summed over the attempts in which the model wrote something; estimated where the server gave no count.
     pub input_tokens: u32,
+    /// The part of the input that the provider read from its cache.
+    pub cached_tokens: u32,
     pub output_tokens: u32,
 }
 

@@ -59,6 +59,11 @@ impl Scrubber {
         distinctive.fold(text.to_owned(), |text, spelling| text.replace(spelling, MASK))
     }
 
+    /// Whether masking each word of a text by itself masks every secret in it.
+    pub fn works_word_by_word(&self) -> bool {
+        self.spellings.iter().all(|spelling| spelling.bytes().all(|byte| byte.is_ascii_graphic()))
+    }
+
     /// Makes a server's words fit for one line of a terminal.
     pub fn quote(&self, text: &str) -> String {
         let text = self.scrub(text);

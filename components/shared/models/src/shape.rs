@@ -1,8 +1,8 @@
 //! The optional parts of a request, and which to give up when a server refuses one.
 
+use crate::Provider;
 use crate::fault::Fault;
 use crate::schema::{BOUNDS, LENGTH_BOUNDS};
-use crate::{Endpoint, Provider};
 
 const UNSUPPORTED: [&str; 7] =
     ["unsupported", "not support", "unrecognized", "unknown", "not permitted", "not allowed", "unexpected"];
@@ -29,21 +29,26 @@ pub(crate) struct Shape {
     pub system_role: bool,
     /// The output cap's name in a chat completion.
     pub cap_field: &'static str,
+    /// Gives the server the tools. When false, any tools are described in the prompt.
+    pub native_tools: bool,
+    /// Anthropic's models cache a prompt only when they are asked to. The others do it by themselves.
+    pub asks_for_caching: bool,
+    pub streams: bool,
+    /// False once a server has turned out to lack OpenAI's Responses API.
+    pub may_use_responses: bool,
     cap_renamed: bool,
     provider: Provider,
 }
 
 impl Shape {
-    /// The best guess at what an endpoint accepts.
-    pub fn first(endpoint: &Endpoint, wants_json: bool) -> Self {
-        let provider = endpoint.provider();
-        let model = endpoint.model();
+    /// The best guess at what a model accepts.
+    pub fn first(provider: Provider, model: &str, wants_json: bool) -> Self {
         let gpt_oss = model.contains("gpt-oss");
         let reasons = match provider {
             Provider::Groq => gpt_oss,
             Provider::OpenAi => !model.starts_with("gpt-4") && !model.starts_with("gpt-3"),
-            Provider::Ollama => true,
-            Provider::Anthropic | Provider::OpenAiCompatible => false,
+            Provider::Ollama | Provider::Anthropic => true,
+            Provider::OpenAiCompatible => false,
         };
         let format = match provider {
             _ if !wants_json => Format::Text,
@@ -64,9 +69,28 @@ impl Shape {
             brief_reasoning: reasons,
             system_role: true,
             cap_field,
+            native_tools: false,
+            asks_for_caching: false,
+            streams: false,
+            may_use_responses: provider == Provider::OpenAi,
             cap_renamed: false,
             provider,
         }
+    }
+
+    /// The same for a conversation with tools.
+    pub fn with_tools(self, model: &str) -> Self {
+        let asks_for_caching = self.provider == Provider::Anthropic || model.starts_with("anthropic/");
+        Self { native_tools: true, asks_for_caching, ..self }
+    }
+
+    pub fn uses_responses(&self) -> bool {
+        self.native_tools && self.may_use_responses
+    }
+
+    /// Whether the server may have taken the tools and not shown them to the model.
+    pub fn may_hide_tools(&self) -> bool {
+        self.native_tools && self.provider.is_self_hosted()
     }
 
     /// Gives up the part that the fault blames, and says which. No step is ever undone, so this ends.
@@ -74,9 +98,18 @@ impl Shape {
         if self.temperature && fault.mentions(&["temperature"]) {
             self.temperature = false;
             Some("trying again without a temperature")
-        } else if self.brief_reasoning && fault.mentions(&["reasoning", "think"]) {
+        } else if self.brief_reasoning && fault.mentions(&["reasoning", "think", "effort"]) {
             self.brief_reasoning = false;
             Some("trying again without a reasoning level")
+        } else if self.asks_for_caching && fault.mentions(&["cache_control"]) {
+            self.asks_for_caching = false;
+            Some("trying again without caching")
+        } else if self.streams && fault.mentions(&["stream"]) {
+            self.streams = false;
+            Some("trying again without a stream")
+        } else if self.native_tools && fault.is_about_tools() {
+            self.native_tools = false;
+            Some("trying again with the tools in the prompt")
         } else if !self.cap_renamed && fault.mentions(&[self.cap_field]) && fault.mentions(&UNSUPPORTED) {
             self.cap_renamed = true;
             self.cap_field =

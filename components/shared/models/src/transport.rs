@@ -8,7 +8,28 @@ pub trait Transport: Sync {
     /// Any status is a response. Dropping the future cancels the request.
     fn send(&self, request: HttpRequest)
     -> impl Future<Output = Result<HttpResponse, TransportError>> + Send;
+    /// As `send`, and hands over each part of a successful response's body as it arrives. A transport that cannot
+    /// do that hands over nothing.
+    fn send_streaming(
+        &self,
+        request: HttpRequest,
+        _receive: &mut (dyn FnMut(&[u8]) + Send),
+    ) -> impl Future<Output = Result<HttpResponse, TransportError>> + Send {
+        self.send(request)
+    }
     fn sleep(&self, duration: Duration) -> impl Future<Output = ()> + Send;
+    /// Called before the wait, so that the user can be told of it.
+    fn will_retry(&self, _retry: Retry<'_>) {}
+}
+
+/// A request that has failed, and that will be sent again.
+#[derive(Clone, Copy, Debug)]
+pub struct Retry<'a> {
+    /// The number of the attempt that comes next, from 2.
+    pub attempt: usize,
+    /// It holds no key.
+    pub reason: &'a str,
+    pub wait: Duration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

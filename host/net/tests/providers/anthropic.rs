@@ -100,7 +100,9 @@ async fn a_prompt_that_overflows_or_leaves_no_room_is_shrunk() {
 
 #[tokio::test]
 async fn a_reply_that_was_cut_or_broke_its_schema_is_repaired() {
-    for (text, stop) in [(&ANSWER[..30], "max_tokens"), (ANSWER, "schema_enforcement_failed")] {
+    // Thinking had a share in the reply that was cut, so that one is first asked for with more room.
+    let cases = [(&ANSWER[..30], "max_tokens", (170, 60)), (ANSWER, "schema_enforcement_failed", (120, 40))];
+    for (text, stop, tokens) in cases {
         let server = Server::start(move |request| match is_repair(request) {
             true => message(ANSWER, "end_turn", 70),
             false => message(text, stop, 50),
@@ -108,7 +110,7 @@ async fn a_reply_that_was_cut_or_broke_its_schema_is_repaired() {
         let completion =
             Caller::new(Provider::Anthropic, &server).complete("small", &request(100, 500)).await;
         assert_eq!(completion.result.unwrap(), ANSWER);
-        assert_eq!((completion.input_tokens, completion.output_tokens), (120, 40));
+        assert_eq!((completion.input_tokens, completion.output_tokens), tokens);
     }
 }
 

@@ -23,6 +23,15 @@ impl Transport for Caller {
         self.http.send(request).await
     }
 
+    async fn send_streaming(
+        &self,
+        request: HttpRequest,
+        receive: &mut (dyn FnMut(&[u8]) + Send),
+    ) -> Result<HttpResponse, TransportError> {
+        // A network may cut a response anywhere.
+        self.http.send_streaming(request, &mut |bytes| bytes.chunks(3).for_each(&mut *receive)).await
+    }
+
     async fn sleep(&self, duration: Duration) {
         self.waits.lock().unwrap().push(duration);
     }

@@ -3,8 +3,11 @@
 mod anthropic;
 mod caller;
 mod compatible;
+mod conversations;
+mod gateways;
 mod groq;
 mod ollama;
 mod openai;
 mod rules;
+mod streams;
 mod transport;

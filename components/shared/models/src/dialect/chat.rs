@@ -2,13 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::generation::{Generation, Stop, count, text_of};
+use super::generation::{Generation, Stop, count, function_calls, text_of};
 use super::prompt::{Prompt, TEMPERATURE};
 use crate::shape::{Format, Shape};
-use crate::{Endpoint, schema};
+use crate::{Endpoint, Round, schema};
 
 pub(super) fn write(endpoint: &Endpoint, prompt: &Prompt, shape: &Shape) -> Value {
-    let mut body = json!({"messages": prompt.messages(shape), shape.cap_field: prompt.output_cap});
+    let mut body =
+        json!({"messages": prompt.messages(shape, native_round), shape.cap_field: prompt.output_cap});
     if let Some(model) = &endpoint.model_name {
         body["model"] = json!(model);
     }
@@ -17,6 +18,16 @@ pub(super) fn write(endpoint: &Endpoint, prompt: &Prompt, shape: &Shape) -> Valu
     }
     if shape.brief_reasoning {
         body["reasoning_effort"] = json!("low");
+    }
+    if !prompt.tools.is_empty() {
+        body["tools"] = prompt.functions();
+    }
+    if shape.asks_for_caching {
+        body["cache_control"] = json!({"type": "ephemeral"});
+    }
+    if shape.streams {
+        body["stream"] = json!(true);
+        body["stream_options"] = json!({"include_usage": true});
     }
     match shape.format {
         Format::Schema { without } => {
@@ -27,6 +38,25 @@ pub(super) fn write(endpoint: &Endpoint, prompt: &Prompt, shape: &Shape) -> Valu
         Format::Text => {}
     }
     body
+}
+
+fn native_round(round: &Round) -> Option<Vec<Value>> {
+    let turn = Some(round.said.verbatim.clone()).filter(Value::is_object)?;
+    let results = round
+        .answered_calls()
+        .map(|(call, result)| json!({"role": "tool", "tool_call_id": call.id, "content": result}));
+    Some([turn].into_iter().chain(results).collect())
+}
+
+/// Groq refuses fields that it does not know, and DeepSeek and OpenRouter need their reasoning back.
+fn turn_to_send_back(message: &Value) -> Value {
+    let mut turn = json!({"role": "assistant", "content": text_of(&message["content"])});
+    for field in ["tool_calls", "reasoning_content", "reasoning_details"] {
+        if !message[field].is_null() {
+            turn[field] = message[field].clone();
+        }
+    }
+    turn
 }
 
 pub(super) fn read(body: &Value) -> Option<Generation> {
@@ -43,8 +73,13 @@ pub(super) fn read(body: &Value) -> Option<Generation> {
     Some(Generation {
         text: text_of(&message["content"]),
         reasoning: reasoning.unwrap_or_default().to_owned(),
+        has_hidden_reasoning: count(&body["usage"]["completion_tokens_details"]["reasoning_tokens"])
+            .is_some(),
+        calls: function_calls(message),
+        verbatim: turn_to_send_back(message),
         stop,
         input_tokens: count(&body["usage"]["prompt_tokens"]),
+        cached_tokens: count(&body["usage"]["prompt_tokens_details"]["cached_tokens"]),
         output_tokens: count(&body["usage"]["completion_tokens"]),
     })
 }

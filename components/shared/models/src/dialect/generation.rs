@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::ToolCall;
+
 /// Why the model stopped writing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Stop {
@@ -18,8 +20,15 @@ pub(crate) enum Stop {
 pub(crate) struct Generation {
     pub text: String,
     pub reasoning: String,
+    pub has_hidden_reasoning: bool,
+    /// Empty if any of them cannot be read.
+    pub calls: Vec<ToolCall>,
+    /// The turn, as the provider wants it back.
+    pub verbatim: Value,
     pub stop: Stop,
     pub input_tokens: Option<u32>,
+    /// The part of the input that the provider had in its cache.
+    pub cached_tokens: Option<u32>,
     pub output_tokens: Option<u32>,
 }
 
@@ -31,6 +40,13 @@ impl Generation {
         }
         Self { text, ..Self::default() }
     }
+}
+
+/// The calls in a message of chat completions or of Ollama.
+pub(super) fn function_calls(message: &Value) -> Vec<ToolCall> {
+    let read =
+        |call: &Value| ToolCall::read(&call["id"], &call["function"]["name"], &call["function"]["arguments"]);
+    message["tool_calls"].as_array().and_then(|calls| calls.iter().map(read).collect()).unwrap_or_default()
 }
 
 /// A string, or the text blocks of a list of content blocks.

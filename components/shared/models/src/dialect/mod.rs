@@ -1,10 +1,12 @@
-//! The three wire formats: how each writes a prompt and returns what the model wrote.
+//! The four wire formats: how each writes a prompt and returns what the model wrote.
 
 mod anthropic;
 mod chat;
 mod generation;
 mod ollama;
 mod prompt;
+mod responses;
+pub(crate) mod stream;
 
 use serde_json::Value;
 
@@ -18,15 +20,17 @@ pub(crate) fn write(endpoint: &Endpoint, prompt: &Prompt, shape: &Shape) -> Http
     match endpoint.provider() {
         Provider::Anthropic => endpoint.post("messages", &anthropic::write(endpoint, prompt, shape)),
         Provider::Ollama => endpoint.post("chat", &ollama::write(endpoint, prompt, shape)),
+        _ if shape.uses_responses() => endpoint.post("responses", &responses::write(endpoint, prompt, shape)),
         _ => endpoint.post("chat/completions", &chat::write(endpoint, prompt, shape)),
     }
 }
 
 /// Gives nothing if the body is not a reply in the provider's format.
-pub(crate) fn read(provider: Provider, body: &Value, output_cap: u32) -> Option<Generation> {
+pub(crate) fn read(provider: Provider, shape: &Shape, body: &Value, output_cap: u32) -> Option<Generation> {
     let mut generation = match provider {
         Provider::Anthropic => anthropic::read(body),
         Provider::Ollama => ollama::read(body),
+        _ if shape.uses_responses() => responses::read(body),
         _ => chat::read(body),
     }?;
     if provider.is_self_hosted() && filled_context(&generation, output_cap) {

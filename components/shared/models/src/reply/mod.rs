@@ -1,5 +1,6 @@
 //! Turns what a model wrote into what was asked for, or says what is wrong with it.
 
+mod calls;
 mod conform;
 mod scan;
 
@@ -8,9 +9,12 @@ use serde_json::Value;
 use crate::dialect::{Generation, Stop};
 use crate::secret::shorten;
 use conform::{conform, has_field, shared_properties};
-use scan::{Found, THINK_END, scan};
+use scan::{Found, scan};
 
-const THINK_START: &str = "<think>";
+pub(crate) use calls::written_calls;
+pub(crate) use scan::THINK_END;
+
+pub(crate) const THINK_START: &str = "<think>";
 
 /// Why a reply cannot be used as it is.
 #[derive(Debug, thiserror::Error)]
@@ -19,6 +23,8 @@ pub(crate) enum Flaw {
     Empty,
     #[error("it holds no JSON object")]
     NoJson,
+    #[error("it calls no tool")]
+    NoCall,
     #[error("it is not valid JSON ({0})")]
     Malformed(String),
     #[error("it holds several different JSON objects")]
@@ -34,6 +40,7 @@ impl Flaw {
     /// What to tell the model on its second try.
     pub fn correction(&self, wants_json: bool) -> String {
         let remedy = match (self, wants_json) {
+            (Self::NoCall, _) => "Reply again with nothing but calls of the tools.",
             (Self::CutOff { .. }, true) => {
                 "Reply again with a much shorter JSON object: fewer items, shorter text."
             }
@@ -66,7 +73,7 @@ pub(crate) fn read(generation: &Generation, schema: Option<&Value>) -> Result<St
 }
 
 /// The text after any opening thoughts, and a thought that never ended. A tag further in may be part of a quote.
-fn split_thinking(text: &str) -> (&str, Option<&str>) {
+pub(crate) fn split_thinking(text: &str) -> (&str, Option<&str>) {
     let mut rest = text.trim();
     while let Some(thought) = rest.strip_prefix(THINK_START) {
         match thought.split_once(THINK_END) {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 /// Ends the thoughts that a reasoning model writes before its answer.
-pub(super) const THINK_END: &str = "</think>";
+pub(crate) const THINK_END: &str = "</think>";
 
 /// An outermost object. Those inside it are never offered on their own.
 pub(super) enum Found {

@@ -74,7 +74,8 @@ fn a_think_tag_split_across_content_parts_is_joined() {
 fn an_unclosed_thought_is_read_only_if_it_ends_with_the_answer() {
     assert_read(says(&format!("<think>So:\n```json\n{GOOD}\n```")));
     assert_repaired(says(&format!("<think>Perhaps {GOOD}, but no")), "no answer");
-    assert_repaired(cut(&format!("<think>Perhaps {GOOD}")), "cut off");
+    let cut_short = run([cut(&format!("<think>Perhaps {GOOD}")), says(GOOD)]).completion;
+    assert!(cut_short.attempts[0].note.contains("its reasoning used up the output cap"));
 }
 
 #[test]

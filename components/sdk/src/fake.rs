@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
+use crate::conversation::{Dialogue, Said, ToolCall};
 use crate::{
     Agent, Case, CaseFile, Claim, Commit, Contribution, Evidence, GraphTool, Host, LogLevel, ModelError,
     Prompt, Provenance, Query, Relation, Relations, Selection, Setting, SettingValue, TokenBudget,
@@ -26,7 +27,7 @@ pub struct FakeHost {
     pub callees: Vec<Relation>,
     /// The graph's tools, each with the JSON that it returns.
     pub tools: Vec<(GraphTool, String)>,
-    replies: RefCell<VecDeque<Result<String, ModelError>>>,
+    replies: RefCell<VecDeque<Result<Said, ModelError>>>,
     prompts: RefCell<Vec<Prompt>>,
     logs: RefCell<Vec<String>>,
 }
@@ -90,7 +91,20 @@ impl FakeHost {
 
     /// Queues the model's next reply.
     pub fn reply(mut self, text: &str) -> Self {
-        self.replies.get_mut().push_back(Ok(text.to_owned()));
+        self.replies.get_mut().push_back(Ok(Said { text: text.to_owned(), ..Said::default() }));
+        self
+    }
+
+    /// Queues a turn in which the model calls these tools, each with its arguments as JSON.
+    pub fn tool_calls(mut self, calls: &[(&str, &str)]) -> Self {
+        let call = |(tool, arguments): &(&str, &str)| ToolCall {
+            id: String::new(),
+            tool: (*tool).to_owned(),
+            arguments: (*arguments).to_owned(),
+        };
+        self.replies
+            .get_mut()
+            .push_back(Ok(Said { calls: calls.iter().map(call).collect(), ..Said::default() }));
         self
     }
 
@@ -112,7 +126,7 @@ impl FakeHost {
         A::run(&case, self)
     }
 
-    /// What the model has been asked.
+    /// What the model has been asked. Of a conversation, it is the newest words of each turn.
     pub fn prompts(&self) -> Vec<Prompt> {
         self.prompts.borrow().clone()
     }
@@ -126,6 +140,12 @@ impl FakeHost {
             self.case.granted(capability),
             "the agent called `{capability}`; add `.grant(\"{capability}\")`"
         );
+    }
+
+    fn answer(&self, prompt: Prompt) -> Result<Said, ModelError> {
+        self.admit("model");
+        self.prompts.borrow_mut().push(prompt);
+        self.replies.borrow_mut().pop_front().expect("the agent asked the model; add a `.reply(…)`")
     }
 
     fn walk(&self, relations: &[Relation], depth: u32, limit: u32) -> Result<Relations, String> {
@@ -166,9 +186,12 @@ impl Host for FakeHost {
     }
 
     fn complete(&self, prompt: &Prompt) -> Result<String, ModelError> {
-        self.admit("model");
-        self.prompts.borrow_mut().push(prompt.clone());
-        self.replies.borrow_mut().pop_front().expect("the agent asked the model; add a `.reply(…)`")
+        self.answer(prompt.clone()).map(|said| said.text)
+    }
+
+    fn next_turn(&self, dialogue: &Dialogue) -> Result<Said, ModelError> {
+        let user = dialogue.rounds.last().map_or(dialogue.user.clone(), |last| last.results.join("\n\n"));
+        self.answer(Prompt { system: dialogue.system.clone(), user, schema: None, max_output_tokens: None })
     }
 
     fn find(&self, query: &Query) -> Result<Vec<Evidence>, String> {

@@ -1,11 +1,13 @@
 //! The capabilities of `wit/capabilities.wit`, behind a trait so that a test can supply its own.
 
-use inquest_contract::history::{Authorship, ChangeList, Event, Extent, Finding, Story};
-use inquest_contract::interfaces::{graph, history, log, map, model, outcome, search};
+use inquest_contract::conversation::{Dialogue, Said};
+use inquest_contract::history::{Authorship, ChangeList, Event, Extent, Finding, Patch, Story};
+use inquest_contract::interfaces::{conversation, graph, history, log, map, model, outcome, search};
 use inquest_contract::map::{Listing, Part, Request};
 
 use crate::{
-    Evidence, GraphTool, LogLevel, ModelError, Prompt, Provenance, Query, Relations, Span, TokenBudget,
+    Evidence, GraphTool, LogLevel, Matches, ModelError, Pattern, Prompt, Provenance, Query, Relations, Span,
+    TokenBudget,
 };
 
 /// Everything that an agent can reach. Calling what the stage was not granted stops it, so ask
@@ -17,6 +19,10 @@ pub trait Host {
     fn budget(&self) -> TokenBudget;
     /// Needs `model`. [`Ask`](crate::Ask) is easier to use.
     fn complete(&self, prompt: &Prompt) -> Result<String, ModelError>;
+    /// Needs `model`. The model's next turn in a conversation, in which it may call tools.
+    fn next_turn(&self, _dialogue: &Dialogue) -> Result<Said, ModelError> {
+        Err(ModelError::Unavailable(missing("next_turn")))
+    }
     /// Needs `search`. The chunks that best match, the best first.
     fn find(&self, query: &Query) -> Result<Vec<Evidence>, String>;
     /// Needs `search`. The chunks that define a symbol, given as `total` or `Cart.total`.
@@ -32,6 +38,10 @@ pub trait Host {
     fn lines(&self, _spans: &[Span]) -> Result<Vec<Option<Evidence>>, String> {
         Err(missing("lines"))
     }
+    /// Needs `search`. The lines that match a regular expression.
+    fn grep(&self, _pattern: &Pattern) -> Result<Matches, String> {
+        Err(missing("grep"))
+    }
     /// Needs `map` or `search`. What each target means, and its callers, uses, members or the like.
     fn map(&self, _requests: &[Request]) -> Result<Vec<Option<Listing>>, String> {
         Err(missing("map"))
@@ -42,6 +52,8 @@ pub trait Host {
     }
     /// Records in the trace a measure of what the stage has achieved.
     fn achieved(&self, _name: &str, _value: f64) {}
+    /// Tells the user of a look-up, and records it in the trace.
+    fn looked_up(&self, _tool: &str, _target: &str, _summary: &str) {}
     /// Needs `history`. The commits behind this evidence, the most relevant to `text` first.
     fn explain(&self, text: &str, evidence: &[String], limit: u32) -> Result<Provenance, String>;
     /// Needs `history`. The commit that decided, added or removed what the text and this evidence are about.
@@ -62,6 +74,10 @@ pub trait Host {
     /// Needs `history`. Who wrote and who knows these lines, or else these paths, or else the repository.
     fn people(&self, _evidence: &[String], _paths: &[String], _limit: u32) -> Result<Authorship, String> {
         Err(missing("people"))
+    }
+    /// Needs `history`. What a commit or a range `A..B` changed, in these paths if any are given.
+    fn diff(&self, _revisions: &str, _paths: &[String], _limit: u32) -> Result<Patch, String> {
+        Err(missing("diff"))
     }
     /// Needs `history`. What a review finds in the change under review, or else in what is not committed.
     fn review(&self) -> Result<Vec<Finding>, String> {
@@ -103,6 +119,24 @@ impl Host for Sandbox {
 
     fn complete(&self, prompt: &Prompt) -> Result<String, ModelError> {
         model::complete(prompt)
+    }
+
+    fn next_turn(&self, dialogue: &Dialogue) -> Result<Said, ModelError> {
+        conversation::next_turn(dialogue)
+    }
+
+    fn grep(&self, pattern: &Pattern) -> Result<Matches, String> {
+        search::grep(pattern)
+    }
+
+    fn diff(&self, revisions: &str, paths: &[String], limit: u32) -> Result<Patch, String> {
+        history::diff(revisions, paths, limit)
+    }
+
+    fn looked_up(&self, tool: &str, target: &str, summary: &str) {
+        if let Err(refusal) = outcome::looked_up(tool, target, summary) {
+            log::write(LogLevel::Warn, &refusal);
+        }
     }
 
     fn find(&self, query: &Query) -> Result<Vec<Evidence>, String> {

@@ -1,12 +1,42 @@
-//! Asks the stage's model for typed JSON, within its token budget.
+//! Asks the stage's model for typed JSON or for the answer's text, within its token budget.
 
 use serde::de::DeserializeOwned;
 
+use crate::conversation::Dialogue;
 use crate::text::estimate_tokens;
 use crate::{Case, CaseFile, Host, ModelError, Prompt, SettingValue};
 
 /// How often a prompt is made smaller before giving up.
 const MOST_SHRINKS: usize = 3;
+
+/// The input budget of a context of about 16,000 tokens.
+const LEAST_THOROUGH_INPUT: u32 = 12_000;
+
+/// How a stage is to use its model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    /// It has none.
+    NoModel,
+    /// With short prompts, since the stage lacks the setting `thorough`.
+    Brief,
+    /// With short prompts, since the model's context is small. Such a model is often a weak one too.
+    SmallContext,
+    Thorough,
+}
+
+impl Depth {
+    pub fn of(case: &CaseFile, host: &impl Host) -> Self {
+        if !case.granted("model") {
+            Self::NoModel
+        } else if case.setting("thorough") != Some(&SettingValue::Flag(true)) {
+            Self::Brief
+        } else if host.budget().input < LEAST_THOROUGH_INPUT {
+            Self::SmallContext
+        } else {
+            Self::Thorough
+        }
+    }
+}
 
 /// A prompt that is being filled up to a number of tokens.
 pub struct Pack {
@@ -63,46 +93,81 @@ impl Ask<'_> {
         &self,
         case: &CaseFile,
         host: &impl Host,
-        mut fill: impl FnMut(&mut Pack),
+        fill: impl FnMut(&mut Pack),
     ) -> Result<T, String> {
-        let mut system = self.system.trim().to_owned();
-        if let Some(SettingValue::Text(instructions)) = case.setting("instructions") {
-            system += &format!("\n\n{instructions}");
-        }
+        let system = with_instructions(self.system, case);
         let schema = self.schema.to_string();
         let fixed = estimate_tokens(&system) + estimate_tokens(&schema);
-        let mut room = (f64::from(host.budget().input) * self.share) as u32;
-        let mut last_size = u32::MAX;
-        for _ in 0..=MOST_SHRINKS {
-            let mut pack = Pack { text: String::new(), left: room.saturating_sub(fixed) };
-            fill(&mut pack);
-            let size = fixed + estimate_tokens(&pack.text);
-            if size >= last_size {
-                break;
-            }
+        let room = (f64::from(host.budget().input) * self.share) as u32;
+        let json = send_shrinking(room, fixed, fill, |user| {
             let max_output_tokens = Some(self.max_output_tokens);
-            let prompt = Prompt {
+            host.complete(&Prompt {
                 system: system.clone(),
-                user: pack.text,
+                user,
                 schema: Some(schema.clone()),
                 max_output_tokens,
-            };
-            match host.complete(&prompt) {
-                Ok(json) => {
-                    return serde_json::from_str(&json)
-                        .map_err(|e| format!("the model's reply has the wrong shape: {e}"));
-                }
-                Err(ModelError::TooLarge(fits)) => {
-                    // At least a tenth smaller, whatever the provider says would fit.
-                    room = fits.min(size / 10 * 9);
-                    last_size = size;
-                }
-                Err(ModelError::BadReply(reason) | ModelError::Unavailable(reason)) => return Err(reason),
-            }
-        }
-        Err(format!(
-            "the model refused even the smallest prompt ({last_size} tokens) as too large; \
-             choose a model with a larger context, or shorten the question"
-        ))
+            })
+        })?;
+        serde_json::from_str(&json).map_err(|e| format!("the model's reply has the wrong shape: {e}"))
     }
+}
+
+/// As [`Ask::send`], for a synthesiser's text, which the user sees as it is written.
+pub fn write_answer(
+    system: &str,
+    case: &CaseFile,
+    host: &impl Host,
+    fill: impl FnMut(&mut Pack),
+) -> Result<String, String> {
+    let system = with_instructions(system, case);
+    let budget = host.budget();
+    send_shrinking(budget.input, estimate_tokens(&system), fill, |user| {
+        let dialogue = Dialogue {
+            system: system.clone(),
+            user,
+            max_output_tokens: budget.output,
+            is_answer: true,
+            ..Dialogue::default()
+        };
+        host.next_turn(&dialogue).map(|said| said.text)
+    })
+}
+
+/// A system text, with the stage's `instructions` setting after it.
+pub fn with_instructions(system: &str, case: &CaseFile) -> String {
+    match case.setting("instructions") {
+        Some(SettingValue::Text(instructions)) => format!("{}\n\n{instructions}", system.trim()),
+        _ => system.trim().to_owned(),
+    }
+}
+
+/// `fixed` is the part of `room` that is taken by what cannot shrink.
+fn send_shrinking(
+    mut room: u32,
+    fixed: u32,
+    mut fill: impl FnMut(&mut Pack),
+    send: impl Fn(String) -> Result<String, ModelError>,
+) -> Result<String, String> {
+    let mut last_size = u32::MAX;
+    for _ in 0..=MOST_SHRINKS {
+        let mut pack = Pack { text: String::new(), left: room.saturating_sub(fixed) };
+        fill(&mut pack);
+        let size = fixed + estimate_tokens(&pack.text);
+        if size >= last_size {
+            break;
+        }
+        match send(pack.text) {
+            Ok(reply) => return Ok(reply),
+            Err(ModelError::TooLarge(fits)) => {
+                // At least a tenth smaller, whatever the provider says would fit.
+                room = fits.min(size / 10 * 9);
+                last_size = size;
+            }
+            Err(ModelError::BadReply(reason) | ModelError::Unavailable(reason)) => return Err(reason),
+        }
+    }
+    Err(format!(
+        "the model refused even the smallest prompt ({last_size} tokens) as too large; \
+         choose a model with a larger context, or shorten the question"
+    ))
 }

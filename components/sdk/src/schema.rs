@@ -35,3 +35,12 @@ pub fn integer(minimum: i64, maximum: i64) -> Value {
 pub fn flag() -> Value {
     json!({ "type": "boolean" })
 }
+
+/// With no bound, for a model that does not run on.
+pub fn any_text() -> Value {
+    json!({ "type": "string" })
+}
+
+pub fn any_list(item: Value) -> Value {
+    json!({ "type": "array", "items": item })
+}

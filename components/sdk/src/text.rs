@@ -23,3 +23,18 @@ pub fn listed_path<'a>(named: &str, listed: &'a [String]) -> Option<&'a str> {
         .find(|path| ends(path))
         .or_else(|| paths().find(|path| path.rsplit_once('.').is_some_and(|(stem, _)| ends(stem))))
 }
+
+/// The lines of some source for a prompt: without the indentation that they share, and with half of the rest.
+pub fn compact_lines(source: &str, longest: usize) -> Vec<String> {
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let indents = || source.lines().filter(|line| !line.trim().is_empty()).map(indent);
+    let shared = indents().min().unwrap_or(0);
+    let is_wide = indents().all(|indent| indent - shared != 2);
+    let compact = |line: &str| {
+        let (spaces, code) = line.split_at(indent(line));
+        let spaces = spaces.get(shared..).unwrap_or_default();
+        let spaces = if is_wide { spaces.replace("    ", "  ") } else { spaces.to_owned() };
+        clip(format!("{spaces}{code}").trim_end(), longest)
+    };
+    source.lines().map(compact).collect()
+}

@@ -7,12 +7,17 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use inquest_operations::{Context, Event, Events, Fault, Operation};
 
-use crate::terminal::{FAINT, WARNING, clip, count, duration, paint, tell};
+use crate::terminal::{FAINT, WARNING, clip, count, duration, paint, tell, width, wrap};
 
 /// Fewer files than this are indexed before anyone could read about it.
 const WORTH_MENTIONING: usize = 30;
 
+/// How much of an answer is on show while it is written. All of it is printed when it ends.
+const DRAFT_LINES: usize = 16;
+const DRAFT_BYTES: usize = 4_000;
+
 const SPINNER: &str = "{spinner:.cyan} {prefix} {wide_msg:.dim}";
+const DRAFT: &str = "{spinner:.cyan} {prefix}\n{msg}";
 const BAR: &str = "{prefix} {bar:30.cyan/dim} {human_pos}/{human_len}, {eta} left";
 const BYTES: &str = "{prefix} {bar:30.cyan/dim} {bytes}/{total_bytes}";
 
@@ -23,12 +28,14 @@ struct Display {
     /// What is being done, and its bar.
     current: Mutex<Option<(String, ProgressBar)>>,
     narrate: bool,
+    /// The end of the answer that is being written.
+    draft: Mutex<String>,
 }
 
 impl Progress {
     /// With `narrate`, each stage and its evidence are reported, as suits a wait for a model.
     pub fn new(narrate: bool) -> Self {
-        Self(Arc::new(Display { current: Mutex::default(), narrate }))
+        Self(Arc::new(Display { current: Mutex::default(), narrate, draft: Mutex::default() }))
     }
 
     /// Calls an operation, and shows its progress until it ends.
@@ -74,7 +81,20 @@ impl Display {
             Event::StageStarted { stage, model } if std::io::stderr().is_terminal() => {
                 self.bar(&clip(stage, 40), SPINNER).set_message(clip(model.unwrap_or_default(), 60));
             }
-            Event::StageStarted { .. } | Event::Answered(_) => {}
+            Event::AnswerText { text, is_restart } if std::io::stderr().is_terminal() => {
+                self.show_draft(text, is_restart);
+            }
+            Event::StageStarted { .. } | Event::AnswerText { .. } | Event::Answered(_) => {}
+            Event::LookedUp { stage, look_up } => {
+                let (tool, target) = (clip(&look_up.tool, 20), clip(&look_up.target, 60));
+                let line = format!("  {tool} {target}: {}", clip(&look_up.summary, 80));
+                self.say_during(stage, &paint(FAINT, &line));
+            }
+            Event::Retrying { stage, retry } => {
+                let wait = duration(retry.wait.as_millis() as u64);
+                let line = format!("  {}; trying again in {wait}", clip(retry.reason, 100));
+                self.say_during(stage, &paint(WARNING, &line));
+            }
             Event::StageFinished { stage, latency_ms, error } => self.say(&match error {
                 None => paint(FAINT, &format!("{stage:<12}{}", duration(latency_ms))),
                 Some(_) => paint(WARNING, &format!("{stage:<12}failed after {}", duration(latency_ms))),
@@ -90,6 +110,30 @@ impl Display {
                 }
             }
         }
+    }
+
+    /// Prints a line, and shows again that the stage is running.
+    fn say_during(&self, stage: &str, line: &str) {
+        self.say(line);
+        if std::io::stderr().is_terminal() {
+            self.bar(&clip(stage, 40), SPINNER);
+        }
+    }
+
+    fn show_draft(&self, text: &str, is_restart: bool) {
+        let mut draft = self.draft.lock().unwrap_or_else(PoisonError::into_inner);
+        if is_restart {
+            draft.clear();
+        }
+        draft.push_str(text);
+        // It is cut at a line's end where it can be, so that the lines after it are wrapped as before.
+        if draft.len() > DRAFT_BYTES {
+            let excess = draft.ceil_char_boundary(draft.len() - DRAFT_BYTES);
+            let cut = draft[excess..].find('\n').map_or(excess, |end| excess + end + 1);
+            draft.drain(..cut);
+        }
+        let lines = wrap(&draft, width());
+        self.bar("Writing", DRAFT).set_message(lines[lines.len().saturating_sub(DRAFT_LINES)..].join("\n"));
     }
 
     /// The bar for this work, which replaces any other's.

@@ -107,7 +107,11 @@ async fn providers(engine: &Engine) -> Vec<Check> {
     let mut checks: Vec<Check> = Vec::new();
     for size in ["small", "large"] {
         let outcome = async {
-            let endpoint = engine.presets.endpoint(&Model { name: size.to_owned(), provider: None })?;
+            let endpoint = engine.presets.endpoint(&Model {
+                name: size.to_owned(),
+                provider: None,
+                uses_whole_context: false,
+            })?;
             inquest_models::check(engine.asking.http.as_ref(), &endpoint).await?;
             Ok(format!("{} answers at {}", label(&endpoint), endpoint.base_url()))
         };

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use inquest_pipeline::trace::Trace;
+use inquest_models::Retry;
+use inquest_pipeline::trace::{LookUp, Trace};
 use inquest_pipeline::types::Evidence;
 
 /// Called from any thread, so it should return quickly.
@@ -40,6 +41,20 @@ pub enum Event<'a> {
     },
     /// What a navigator has just added to the case.
     Evidence(&'a [&'a Evidence]),
+    /// A request to the stage's provider has failed, and will be sent again.
+    Retrying {
+        stage: &'a str,
+        retry: Retry<'a>,
+    },
+    LookedUp {
+        stage: &'a str,
+        look_up: &'a LookUp,
+    },
+    /// The next words of the answer, whose markers are not settled yet. On a restart, those before do not count.
+    AnswerText {
+        text: &'a str,
+        is_restart: bool,
+    },
     StageFinished {
         stage: &'a str,
         latency_ms: u64,

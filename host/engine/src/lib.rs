@@ -28,7 +28,7 @@ mod traces;
 
 pub use asking::{Asking, Lookups, Question, SurveyedQuestion, check_question};
 pub use components::Components;
-pub use corpus::{Corpus, Found, MapPage, Maps, provenance};
+pub use corpus::{Corpus, Found, MapPage, Maps, grep, provenance};
 pub use engine::Engine;
 pub use event::{Event, Events, silence};
 pub use excerpt::Excerpts;

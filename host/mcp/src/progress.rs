@@ -27,6 +27,7 @@ pub(crate) fn channel(
                 format!("Indexing {repository}: {done} of {total}")
             }
             Event::StageStarted { stage, .. } => format!("Running the {stage}"),
+            Event::LookedUp { look_up, .. } => format!("Looked up: {} {}", look_up.tool, look_up.target),
             _ => return,
         });
     });

@@ -42,6 +42,8 @@ mod bindings {
             "inquest:plugin/history@1.1.0/change-list": [#[derive(Default)]],
             "inquest:plugin/history@1.1.0/authorship": [#[derive(Default)]],
             "inquest:plugin/history@1.1.0/finding": [#[derive(Default)]],
+            "inquest:plugin/conversation@1.1.0/said": [#[derive(Default)]],
+            "inquest:plugin/conversation@1.1.0/dialogue": [#[derive(Default)]],
             "inquest:plugin/map@1.1.0/request": [#[derive(Default)]],
             "inquest:plugin/map@1.1.0/listing": [#[derive(Default)]],
             "inquest:plugin/mapping@1.1.0/facts": [#[derive(Default)]],
@@ -85,7 +87,8 @@ pub mod mapping {
 /// What the `history` capability takes and returns.
 pub mod history {
     pub use crate::bindings::inquest::plugin::history::{
-        Authorship, Bounds, Change, ChangeList, Event, Extent, Finding, LineVersion, Person, Story, Ticket,
+        Authorship, Bounds, Change, ChangeList, Event, Extent, Finding, LineVersion, Patch, Person, Story,
+        Ticket,
     };
 }
 
@@ -94,4 +97,44 @@ pub mod map {
     pub use crate::bindings::inquest::plugin::map::{Definition, Edge, Listing, Part, Request};
 }
 
-pub use bindings::inquest::plugin::search::Span;
+/// What the `conversation` capability takes and returns.
+pub mod conversation {
+    pub use crate::bindings::inquest::plugin::conversation::{Dialogue, Round, Said, Tool, ToolCall};
+}
+
+pub use bindings::inquest::plugin::search::{Matches, Pattern, Span};
+
+impl types::Analysis {
+    /// Starts the heading of a claim that the built-in analyst picked by rule, to back up those of a small model.
+    pub const BACK_UP: &str = "No model: ";
+
+    /// The claims that are no back-up, each with its number.
+    pub fn own_claims(&self) -> impl Iterator<Item = (u32, &types::Claim)> {
+        let is_back_up =
+            |claim: &types::Claim| claim.heading.as_ref().is_some_and(|it| it.starts_with(Self::BACK_UP));
+        (1..).zip(&self.claims).filter(move |(_, claim)| !is_back_up(claim))
+    }
+}
+
+impl types::Findings {
+    /// The reason of what a navigator's model chose to keep.
+    pub const KEPT: &str = "kept";
+    /// That of something which it kept, and which was listed or counted and is on no line.
+    pub const COUNTED: &str = "counted";
+    /// That of the mark which says that it has explored.
+    pub const EXPLORED: &str = "explored";
+
+    pub fn is_explored(&self) -> bool {
+        self.selections.iter().any(|selection| selection.reason == Self::EXPLORED)
+    }
+
+    pub fn has_counts(&self) -> bool {
+        self.selections.iter().any(|selection| selection.reason == Self::COUNTED)
+    }
+
+    /// What the model kept if it has explored, and otherwise all the selections.
+    pub fn handed_on(&self) -> Vec<&types::Selection> {
+        let is_explored = self.is_explored();
+        self.selections.iter().filter(|selection| !is_explored || selection.reason == Self::KEPT).collect()
+    }
+}

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::Ledger;
 use crate::capability::Capability;
 use crate::preset::Limits;
-use crate::trace::{LogLine, ModelCall, Usage};
+use crate::trace::{LogLine, LookUp, ModelCall, Usage};
 use crate::types::{Evidence, LogLevel, Provenance, Relations};
 use crate::view::Redactor;
 
@@ -15,6 +15,9 @@ use crate::view::Redactor;
 const MOST_RESULTS: u32 = 100;
 const MOST_ACHIEVEMENTS: usize = 100;
 const LONGEST_ACHIEVEMENT: usize = 60;
+const MOST_LOOK_UPS: usize = 200;
+/// In bytes, for each part of its description.
+const LONGEST_LOOK_UP: usize = 300;
 const MOST_LOG_LINES: usize = 200;
 const LONGEST_LOG_LINE: usize = 2_000;
 
@@ -197,6 +200,16 @@ impl Broker {
         }
         self.usage.achieved.insert(name, value);
         Ok(())
+    }
+
+    /// Keeps a look-up for the trace, unless the stage has told of too many.
+    pub fn record_look_up(&mut self, tool: &str, target: &str, summary: &str) -> Option<&LookUp> {
+        if self.usage.look_ups.len() >= MOST_LOOK_UPS {
+            return None;
+        }
+        let cut = |text: &str| text[..text.floor_char_boundary(LONGEST_LOOK_UP)].to_owned();
+        self.usage.look_ups.push(LookUp { tool: cut(tool), target: cut(target), summary: cut(summary) });
+        self.usage.look_ups.last()
     }
 
     /// A model's reply, as this stage may see it.

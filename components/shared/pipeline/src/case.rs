@@ -4,8 +4,8 @@ use crate::Ledger;
 use crate::lists::append_new;
 use crate::preset::{Role, Stage};
 use crate::types::{
-    Analysis, Challenge, ChallengeKind, Commit, Contribution, Critique, Evidence, Findings, Severity,
-    Synthesis, Verdict,
+    Analysis, Challenge, ChallengeKind, Commit, Contribution, Critique, Evidence, Findings, Selection,
+    Severity, Synthesis, Verdict,
 };
 
 const ADJUSTMENT: std::ops::RangeInclusive<f64> = -0.3..=0.1;
@@ -18,9 +18,15 @@ pub(crate) struct Case {
     critiques: Vec<(String, Critique)>,
     pub verdicts: Vec<Verdict>,
     pub synthesis: Option<Synthesis>,
+    /// Whether the preset has a loop, which can fetch more of a file that has been read in part.
+    fetches_requests: bool,
 }
 
 impl Case {
+    pub fn new(fetches_requests: bool) -> Self {
+        Self { fetches_requests, ..Self::default() }
+    }
+
     /// Says what is wrong with a contribution, which is untrusted, or adds it to the case.
     pub fn accept(
         &mut self,
@@ -104,6 +110,18 @@ impl Case {
         ids
     }
 
+    /// The choices that a navigator's model made, if it has explored.
+    pub fn kept(&self) -> impl Iterator<Item = &Selection> {
+        self.findings.selections.iter().filter(|selection| selection.reason == Findings::KEPT)
+    }
+
+    /// It grows whenever there is something new for an analyst to read.
+    pub fn extent(&self) -> usize {
+        let counted =
+            self.findings.selections.iter().filter(|selection| selection.reason == Findings::COUNTED);
+        self.chosen().len() + self.kept().count() + counted.count()
+    }
+
     pub fn evidence<'a>(&self, ledger: &'a Ledger) -> Vec<&'a Evidence> {
         self.chosen().into_iter().filter_map(|id| ledger.evidence(id)).collect()
     }
@@ -116,8 +134,10 @@ impl Case {
     pub fn critique(&self, ledger: &Ledger) -> Option<Critique> {
         let mut critique = self.joined_critiques()?;
         let evidence = self.evidence(ledger);
-        let is_read =
-            |file: &String| self.was_requested(file) || evidence.iter().any(|chunk| chunk.path == *file);
+        let is_read = |file: &String| {
+            self.was_requested(file)
+                || (!self.fetches_requests && evidence.iter().any(|chunk| chunk.path == *file))
+        };
         let (read, missing): (Vec<String>, Vec<String>) = critique.missing_files.drain(..).partition(is_read);
         critique.challenges.retain(|challenge| !is_met(challenge, &read, &missing));
 
@@ -152,7 +172,10 @@ impl Case {
 
 /// Whether a challenge only asks for files to be read, and all that it names have been.
 fn is_met(challenge: &Challenge, read: &[String], missing: &[String]) -> bool {
-    let is_named = |path: &String| challenge.description.contains(path.rsplit('/').next().unwrap_or(path));
+    let is_named = |path: &String| {
+        let file = path.rsplit('/').next().unwrap_or(path);
+        file.split(':').any(|name| challenge.description.contains(name))
+    };
     matches!(challenge.kind, ChallengeKind::MissingFile | ChallengeKind::IncompleteRetrieval)
         && read.iter().any(is_named)
         && !missing.iter().any(is_named)

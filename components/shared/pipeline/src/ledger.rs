@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::types::{Commit, Evidence};
 
+/// The kind of evidence that holds what a commit changed in a file. Its name is the commit's hash.
+pub const DIFF: &str = "diff";
+
 /// Agents pass ids around, and only the ledger says what an id stands for.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ledger {
@@ -25,7 +28,14 @@ impl Ledger {
     pub fn enter_evidence(&mut self, mut new: Evidence) -> Evidence {
         let place = |e: &Evidence| (e.repository.clone(), e.path.clone(), e.start_line, e.end_line);
         let wanted = place(&new);
-        match self.evidence.iter_mut().find(|old| old.start_line == new.start_line && place(old) == wanted) {
+        // A diff is not the file's lines, nor another commit's diff.
+        let is_same = |old: &&mut Evidence| {
+            let is_diff = old.kind == DIFF || new.kind == DIFF;
+            old.start_line == new.start_line
+                && place(old) == wanted
+                && (!is_diff || (&old.name, &old.content) == (&new.name, &new.content))
+        };
+        match self.evidence.iter_mut().find(is_same) {
             Some(old) => {
                 new.id.clone_from(&old.id);
                 if old.score == 0.0 {

@@ -25,8 +25,8 @@ pub mod trace;
 mod view;
 
 pub use broker::{Broker, Permit, Stop};
-pub use inquest_contract::{Span, chunking, history, map, mapping, types};
-pub use ledger::Ledger;
+pub use inquest_contract::{Matches, Pattern, Span, chunking, conversation, history, map, mapping, types};
+pub use ledger::{DIFF, Ledger};
 pub use preset::Preset;
 pub use run::{Finished, Run, Task};
 pub use survey::{RankedFile, Survey, Unsearched, search_text, subject};

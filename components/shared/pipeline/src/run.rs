@@ -36,7 +36,7 @@ pub struct Run {
     next_up: VecDeque<Planned>,
     plan: VecDeque<Planned>,
     rounds: u32,
-    /// The missing files that have had their round.
+    /// The missing files and the gaps that have had their round.
     files_sought: Vec<String>,
     /// How much evidence there was when the loop's round began.
     evidence_before: usize,
@@ -71,8 +71,8 @@ impl Run {
             })
             .collect();
         let question = question.to_owned();
-        let state =
-            Finished { preset, question, repositories, survey, case: Case::default(), stages: Vec::new() };
+        let case = Case::new(preset.repeat.is_some());
+        let state = Finished { preset, question, repositories, survey, case, stages: Vec::new() };
         Self {
             state,
             conversation,
@@ -87,7 +87,7 @@ impl Run {
     /// The next stage to run, or `None` when the question can be finished.
     pub fn next(&mut self, ledger: &Ledger) -> Option<Task> {
         // If the loop's navigator found nothing new, the rest of its round would only repeat itself.
-        let nothing_new = self.state.case.evidence(ledger).len() == self.evidence_before;
+        let nothing_new = self.state.case.extent() == self.evidence_before;
         if nothing_new
             && self.next_up.front().is_some_and(|next| next.stage.role != Role::Navigator && !next.stands_in)
         {
@@ -139,18 +139,22 @@ impl Run {
         self.state
     }
 
-    /// Plans the loop's stages, if it has a round left and the critic names files not yet sought.
+    /// Plans the loop's stages, if it has a round left and something is missing that has not been sought.
     fn start_round(&mut self, ledger: &Ledger) {
         let Finished { preset, case, .. } = &self.state;
         let Some(repeat) = preset.repeat.as_ref().filter(|repeat| self.rounds < repeat.times) else { return };
         let mut missing = case.critique(ledger).map(|critique| critique.missing_files).unwrap_or_default();
+        // Only a navigator with a model can act on a gap, which is put in words.
+        if let Some(analysis) = case.analysis.as_ref().filter(|_| case.findings.is_explored()) {
+            missing.extend(analysis.gaps.iter().cloned());
+        }
         missing.retain(|file| !self.files_sought.contains(file));
         if missing.is_empty() {
             return;
         }
         self.files_sought.append(&mut missing);
         self.rounds += 1;
-        self.evidence_before = case.evidence(ledger).len();
+        self.evidence_before = case.extent();
         self.next_up.extend(repeat.stages.iter().map(|place| Planned {
             stage: preset.stages[*place].clone(),
             round: self.rounds,

@@ -138,8 +138,14 @@ impl Redactor {
             synthesis,
         } = case;
         self.source(question);
-        // That of a timeline is a line as it once was, which no evidence holds.
-        findings.selections.iter_mut().filter(|it| it.reason == "timeline").for_each(|it| it.subject.clear());
+        // That of a timeline is a line as it once was, which no evidence holds. The note on a commit may quote one.
+        for selection in &mut findings.selections {
+            match selection.reason.as_str() {
+                "timeline" => selection.subject.clear(),
+                "kept" => remove_code(&mut selection.subject),
+                _ => {}
+            }
+        }
         let names = keywords.iter_mut().flat_map(|keyword| [&mut keyword.text, &mut keyword.term]);
         names.chain(findings.selections.iter_mut().map(|s| &mut s.subject)).for_each(|name| self.name(name));
         evidence.iter_mut().for_each(|evidence| self.evidence(evidence));

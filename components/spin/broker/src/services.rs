@@ -3,9 +3,11 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use async_trait::async_trait;
+use futures_util::FutureExt;
 use inquest_models::Endpoint;
 use inquest_pipeline::capability::provider::{self, Providers};
 use inquest_pipeline::capability::{Lookup, Services};
+use inquest_pipeline::conversation::Dialogue;
 use inquest_pipeline::edge::LeasedSnapshots;
 use inquest_pipeline::preset::Model;
 use inquest_pipeline::trace::ModelCall;
@@ -46,9 +48,10 @@ pub struct Remote {
 
 impl Remote {
     pub fn new(question: Arc<Question>, model: Option<&Model>, http: Http) -> Self {
-        let endpoint = model
-            .ok_or_else(|| "this stage has no model".to_owned())
-            .and_then(|model| Models::read().map_err(|refusal| refusal.message)?.endpoint(model));
+        let endpoint = model.ok_or_else(|| "this stage has no model".to_owned()).and_then(|model| {
+            let endpoint = Models::read().map_err(|refusal| refusal.message)?.endpoint(model)?;
+            Ok(question.providers.prepare(&http, &endpoint, model).now_or_never().expect("every call blocks"))
+        });
         Self { question, endpoint, http }
     }
 
@@ -74,6 +77,15 @@ impl Services for Remote {
             Ok(endpoint) => self.question.providers.call(&self.http, endpoint, prompt).await,
             Err(reason) => ModelCall::new(String::new(), self.budget(), prompt).unavailable(reason.clone()),
         };
+        ModelCall { latency_ms: clock::elapsed_ms(started), ..call }
+    }
+
+    async fn converse(&self, dialogue: Dialogue) -> ModelCall {
+        let Ok(endpoint) = &self.endpoint else {
+            return self.complete(ModelCall::new_part_of(&dialogue)).await;
+        };
+        let started = clock::now();
+        let call = self.question.providers.converse(&self.http, endpoint, dialogue, None).await;
         ModelCall { latency_ms: clock::elapsed_ms(started), ..call }
     }
 

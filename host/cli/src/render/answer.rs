@@ -39,6 +39,9 @@ pub fn answer(reply: &Answer) -> String {
         );
     }
     confidence(&mut rows, reply);
+    if let Some(cost) = reply.usage.in_words() {
+        rows.line("Cost", &paint(FAINT, &cost));
+    }
     if reply.is_recorded() {
         rows.line("Trace", &paint(FAINT, &format!("inquest trace {}", short_id(&reply.trace_id))));
     }
@@ -87,6 +90,10 @@ fn source(rows: &mut Rows, reply: &Answer, claim: &Claim) {
             listing(&numbered(source), Rows::room() - 6).iter().for_each(|line| under(line))
         }
         _ if claim.quote.is_empty() => {}
+        // A diff, or a paragraph of a commit's message.
+        None if claim.verified && claim.quote.contains('\n') => {
+            claim.quote.lines().take(LONGEST_QUOTE).for_each(|line| under(&clip(line, Rows::room() - 6)));
+        }
         _ => under(&format!("\"{}\"", clip(&claim.quote, Rows::room() - 8))),
     }
     if let Some(problem) = &claim.problem {

@@ -41,6 +41,9 @@ fn stage(rows: &mut Rows, record: &StageRecord, ledger: &Ledger, prompts: bool) 
     for call in usage.model_calls.iter().filter(|_| prompts) {
         model_call(rows, label, call);
     }
+    for look_up in &usage.look_ups {
+        rows.prose(label, PLAIN, &format!("{} {}: {}", look_up.tool, look_up.target, look_up.summary));
+    }
     for line in &usage.logs {
         rows.prose(label, FAINT, &format!("log: {}", line.message));
     }
@@ -74,7 +77,7 @@ fn contribution(rows: &mut Rows, label: &str, output: &Contribution, ledger: &Le
     match output {
         Contribution::Findings(findings) => {
             findings.gaps.iter().for_each(|gap| say(format!("gap: {gap}")));
-            for selection in &findings.selections {
+            for selection in findings.handed_on() {
                 let source = ledger
                     .evidence(&selection.id)
                     .map(|e| (e.score, place(&e.path, e.start_line, e.end_line), e.name.as_str()));

@@ -9,16 +9,19 @@ use inquest_index::Secrets;
 use inquest_net::Http;
 use inquest_pipeline::capability::provider::{self, Providers};
 use inquest_pipeline::capability::{Lookup, Services};
+use inquest_pipeline::conversation::Dialogue;
+use inquest_pipeline::preset::Role;
 use inquest_pipeline::reply::Draft;
-use inquest_pipeline::trace::{Heading, ModelCall, StageRecord, Trace};
+use inquest_pipeline::trace::{Heading, LookUp, ModelCall, StageRecord, Trace};
 use inquest_pipeline::types::{Contribution, Evidence, Prompt, TokenBudget, Turn};
-use inquest_pipeline::{Broker, Ledger, Run, Task};
+use inquest_pipeline::{Broker, DIFF, Ledger, Run, Task};
 use serde_json::Value;
 use uuid::Uuid;
 
 use super::lookups::Lookups;
 use super::models::{StageModel, elapsed_ms};
 use super::question::{Question, SurveyedQuestion};
+use super::transport::StageTransport;
 use crate::components::Components;
 use crate::corpus::unknown_names;
 use crate::event::{Event, Events};
@@ -114,8 +117,14 @@ impl Asking {
         let mut run = Run::new(preset.preset.clone(), &text, names, conversation, survey);
         let mut ledger = Ledger::default();
         while let Some(task) = run.next(&ledger) {
-            let model = self.start_stage(&task, preset, recorded, &providers, events);
-            let services = Arc::new(StageServices { lookups: lookups.clone(), model });
+            let model = self.start_stage(&task, preset, recorded, &providers, events).await;
+            let services = Arc::new(StageServices {
+                stage: task.stage.name.clone(),
+                role: task.stage.role,
+                lookups: lookups.clone(),
+                model,
+                events: events.clone(),
+            });
             let agent = match preset.agents.get(&task.stage.name).filter(|_| !task.stands_in) {
                 Some(agent) => agent.clone(),
                 None => self.components.built_in_agent(task.stage.role)?,
@@ -143,7 +152,7 @@ impl Asking {
     }
 
     /// Says that the stage is starting, and returns where its model calls go.
-    fn start_stage(
+    async fn start_stage(
         &self,
         task: &Task,
         preset: &ReadyPreset,
@@ -156,9 +165,11 @@ impl Asking {
         let model = endpoint.map(provider::label);
         tracing::debug!(stage, model, "starting a stage");
         events(Event::StageStarted { stage, model: model.as_deref() });
-        if let Some(endpoint) = endpoint {
-            let endpoint = Box::new(endpoint.clone());
-            return StageModel::Live { endpoint, http: self.http.clone(), providers: providers.clone() };
+        if let Some((endpoint, model)) = endpoint.zip(task.stage.model.as_ref()) {
+            let endpoint = Box::new(providers.prepare(self.http.as_ref(), endpoint, model).await);
+            let transport =
+                StageTransport { http: self.http.clone(), stage: stage.clone(), events: events.clone() };
+            return StageModel::Live { endpoint, transport, providers: providers.clone() };
         }
         let runs = recorded.iter().filter(|run| run.name == *stage && run.round == task.case.stage.round);
         StageModel::Recorded(Mutex::new(runs.flat_map(|run| run.usage.model_calls.clone()).collect()))
@@ -180,13 +191,18 @@ fn announce(record: &StageRecord, ledger: &Ledger, events: &Events) {
         error: record.error.as_deref(),
     });
     if let Some(Contribution::Findings(findings)) = &record.output {
-        let is_chosen =
-            |evidence: &&Evidence| findings.selections.iter().any(|selection| selection.id == evidence.id);
+        let handed_on = findings.handed_on();
+        let is_chosen = |evidence: &&Evidence| {
+            evidence.kind != DIFF && handed_on.iter().any(|selection| selection.id == evidence.id)
+        };
         events(Event::Evidence(&ledger.evidence.iter().filter(is_chosen).collect::<Vec<_>>()));
     }
 }
 
 struct StageServices {
+    stage: String,
+    role: Role,
+    events: Events,
     lookups: Arc<Lookups>,
     model: StageModel,
 }
@@ -199,6 +215,15 @@ impl Services for StageServices {
 
     async fn complete(&self, prompt: Prompt) -> ModelCall {
         self.model.complete(prompt).await
+    }
+
+    async fn converse(&self, dialogue: Dialogue) -> ModelCall {
+        let is_shown = dialogue.is_answer && dialogue.tools.is_empty() && self.role == Role::Synthesiser;
+        self.model.converse(dialogue, is_shown.then_some(&self.events)).await
+    }
+
+    fn announce(&self, look_up: &LookUp) {
+        (self.events)(Event::LookedUp { stage: &self.stage, look_up });
     }
 
     async fn look_up(&self, lookup: Lookup) -> Result<Value, String> {

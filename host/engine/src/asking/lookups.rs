@@ -5,16 +5,16 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use inquest_graph::{Call, Graph, PROMPT_CARD, TOOLS, Tool, signature};
 use inquest_index::Secrets;
-use inquest_pipeline::Broker;
 use inquest_pipeline::capability::{Lookup, Walk};
 use inquest_pipeline::history::Finding;
 use inquest_pipeline::types::{GraphTool, Query};
+use inquest_pipeline::{Broker, Pattern};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::corpus::{
-    Corpus, authorship, change_list, chunk_at, listings, outline, parts, provenance, spans, story,
-    unknown_names,
+    Corpus, authorship, change_list, chunk_at, grep, listings, outline, parts, patch, provenance, spans,
+    story, unknown_names,
 };
 use crate::event::silence;
 use crate::excerpt::Excerpts;
@@ -86,6 +86,12 @@ impl Lookups {
                 self.read(move |corpus| outline(corpus, &question, bounded(limit))).await
             }
             Lookup::Lines(wanted) => self.read(move |corpus| spans(corpus, &wanted, cut)).await,
+            Lookup::Grep(pattern) => {
+                let limit = Broker::capped_limit(pattern.limit) as u32;
+                let mut matches = grep(self.corpus.clone(), Pattern { limit, ..pattern }).await?;
+                matches.lines = matches.lines.into_iter().map(cut).collect();
+                Ok(json!(matches))
+            }
             Lookup::Map(requests) => self.read(move |corpus| listings(corpus, &requests)).await,
             Lookup::Parts { repository, folder, with_uses } => {
                 self.read(move |corpus| parts(corpus, &repository, &folder, with_uses)).await
@@ -101,6 +107,9 @@ impl Lookups {
             )),
             Lookup::People { evidence, paths, limit } => {
                 Ok(json!(authorship(self.corpus.clone(), evidence, paths, bounded(limit)).await?))
+            }
+            Lookup::Diff { revisions, paths, limit } => {
+                Ok(json!(patch(self.corpus.clone(), revisions, paths, bounded(limit)).await?))
             }
             Lookup::Review => Ok(json!(self.review().await?)),
             Lookup::Walk(walk) => {

@@ -4,6 +4,7 @@ mod drive;
 mod lookups;
 mod models;
 mod question;
+mod transport;
 
 pub use drive::Asking;
 pub use lookups::Lookups;

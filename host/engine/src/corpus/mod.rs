@@ -1,5 +1,6 @@
 //! The repositories of one request, read as one.
 
+mod grep;
 mod history;
 mod map;
 mod names;
@@ -8,8 +9,9 @@ mod search;
 mod survey;
 mod unsearched;
 
+pub use grep::grep;
 pub use history::provenance;
-pub(crate) use history::{authorship, change_list, story};
+pub(crate) use history::{authorship, change_list, patch, story};
 pub use map::{MapPage, Maps};
 pub(crate) use map::{listings, parts};
 pub(crate) use names::unknown_names;

@@ -34,7 +34,8 @@ enum Message {
 
 /// Answers a question as server-sent events.
 ///
-/// They are `indexing`, `stage_started`, `evidence` and `stage_finished`, and at the end `answer` or `error`.
+/// They are `indexing`, `stage_started`, `look_up`, `retry`, `evidence`, `answer_text` and `stage_finished`, and
+/// at the end `answer` or `error`.
 #[utoipa::path(
     post, path = "/api/query/stream", request_body = Ask,
     responses((status = OK, body = String, content_type = "text/event-stream"))
@@ -103,6 +104,17 @@ fn server_sent(event: Event<'_>) -> Option<sse::Event> {
         }
         Event::Evidence(found) => {
             named("evidence", json!({ "evidence": found.iter().map(place).collect::<Vec<_>>() }))
+        }
+        Event::Retrying { stage, retry } => named(
+            "retry",
+            json!({ "stage": stage, "attempt": retry.attempt, "reason": retry.reason, "wait_ms": retry.wait.as_millis() as u64 }),
+        ),
+        Event::LookedUp { stage, look_up } => named(
+            "look_up",
+            json!({ "stage": stage, "tool": look_up.tool, "target": look_up.target, "summary": look_up.summary }),
+        ),
+        Event::AnswerText { text, is_restart } => {
+            named("answer_text", json!({ "text": text, "restart": is_restart }))
         }
         Event::StageFinished { stage, latency_ms, error } => {
             named("stage_finished", json!({ "stage": stage, "latency_ms": latency_ms, "error": error }))

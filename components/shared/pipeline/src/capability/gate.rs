@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use super::Lookup;
 use crate::broker::{Broker, Stop};
-use crate::trace::ModelCall;
+use crate::conversation::Dialogue;
+use crate::trace::{LookUp, ModelCall};
 use crate::types::{Prompt, TokenBudget};
 
 /// The outer error stops the agent, and the inner one is returned to it.
@@ -29,6 +30,12 @@ pub struct Gate {
 pub trait Services: Send + Sync {
     fn budget(&self) -> TokenBudget;
     async fn complete(&self, prompt: Prompt) -> ModelCall;
+    /// By default, the newest part of the dialogue is put to the model as a prompt, and no tool is called.
+    async fn converse(&self, dialogue: Dialogue) -> ModelCall {
+        self.complete(ModelCall::new_part_of(&dialogue)).await
+    }
+    /// Tells the user of a look-up that the agent has made.
+    fn announce(&self, _look_up: &LookUp) {}
     /// An error is for the agent.
     async fn look_up(&self, lookup: Lookup) -> Result<Value, String>;
 }

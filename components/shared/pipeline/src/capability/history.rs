@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use super::gate::{CallResult, Gate};
 use super::{Capability, Lookup};
 use crate::broker::Broker;
-use crate::history::{Authorship, Change, ChangeList, Event, Extent, Finding, Story};
+use crate::history::{Authorship, Change, ChangeList, Event, Extent, Finding, Patch, Story};
 use crate::types::{Commit, Evidence, Provenance};
 
 impl Gate {
@@ -75,6 +75,18 @@ impl Gate {
             authorship.owners = self.broker.show_paths(authorship.owners);
             authorship
         }))
+    }
+
+    pub async fn history_diff(
+        &mut self,
+        revisions: String,
+        paths: Vec<String>,
+        limit: u32,
+    ) -> CallResult<Patch> {
+        self.broker.admit(Capability::History)?;
+        let limit = Broker::capped_limit(limit);
+        let found = self.look_up::<Patch>(Lookup::Diff { revisions, paths, limit }).await;
+        Ok(found.map(|found| Patch { diffs: self.broker.show_evidence(found.diffs), ..found }))
     }
 
     pub async fn history_review(&mut self) -> CallResult<Vec<Finding>> {

@@ -1,6 +1,7 @@
 //! The capabilities that an agent imports, one to a file, and the lists that a new one joins: the grants, and the
 //! lookups that the host answers.
 
+mod conversation;
 mod gate;
 mod graph;
 mod history;
@@ -14,11 +15,11 @@ use serde::{Deserialize, Serialize};
 
 pub use gate::{CallResult, Gate, Services};
 
-use crate::Span;
 use crate::history::{Event, Extent};
 use crate::map::Request;
 use crate::named_enum::named_enum;
 use crate::types::{Evidence, Query};
+use crate::{Pattern, Span};
 
 named_enum! {
     /// Something outside itself that a stage can be allowed to reach. All but `graph_write` are named after an
@@ -57,6 +58,7 @@ pub enum Lookup {
         limit: usize,
     },
     Lines(Vec<Span>),
+    Grep(Pattern),
     Map(Vec<Request>),
     Parts {
         repository: String,
@@ -83,6 +85,11 @@ pub enum Lookup {
     },
     People {
         evidence: Vec<Evidence>,
+        paths: Vec<String>,
+        limit: usize,
+    },
+    Diff {
+        revisions: String,
         paths: Vec<String>,
         limit: usize,
     },
@@ -114,6 +121,7 @@ impl Lookup {
                 | Self::Trace { .. }
                 | Self::Changes { .. }
                 | Self::People { .. }
+                | Self::Diff { .. }
                 | Self::Review
         )
     }

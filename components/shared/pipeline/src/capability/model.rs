@@ -25,12 +25,7 @@ impl Gate {
             Some(prompt.max_output_tokens.map_or(most, |asked| asked.min(most)).max(1));
 
         let call = self.services.complete(prompt).await;
-        let outcome = match (&call.reply, &call.error) {
-            (Some(reply), _) => Ok(self.broker.show_reply(reply.clone())),
-            (None, error) => {
-                Err(error.clone().unwrap_or_else(|| ModelError::BadReply("no reply".to_owned())))
-            }
-        };
+        let outcome = call.outcome().map(|reply| self.broker.show_reply(reply));
         self.broker.record_model_call(call);
         Ok(outcome)
     }

@@ -2,9 +2,9 @@
 
 use super::gate::{CallResult, Gate};
 use super::{Capability, Lookup};
-use crate::Span;
 use crate::broker::Broker;
 use crate::types::{Evidence, Query};
+use crate::{Matches, Pattern, Span};
 
 impl Gate {
     pub async fn search_find(&mut self, query: Query) -> CallResult<Vec<Evidence>> {
@@ -38,6 +38,18 @@ impl Gate {
         let found = self.look_up::<Vec<Option<Evidence>>>(Lookup::Lines(spans)).await;
         let mut show = |found| self.broker.show_evidence(Vec::from_iter(found)).pop();
         Ok(found.map(|found| found.into_iter().map(&mut show).collect()))
+    }
+
+    pub async fn search_grep(&mut self, pattern: Pattern) -> CallResult<Matches> {
+        self.broker.admit(Capability::Search)?;
+        if self.broker.is_names_only() {
+            return Ok(Err(
+                "patterns could spell out the source, which a names-only stage may not see".to_owned()
+            ));
+        }
+        let limit = Broker::capped_limit(pattern.limit) as u32;
+        let found = self.look_up::<Matches>(Lookup::Grep(Pattern { limit, ..pattern })).await;
+        Ok(found.map(|found| Matches { lines: self.broker.show_evidence(found.lines), ..found }))
     }
 
     async fn search_for_evidence(&mut self, lookup: Lookup) -> CallResult<Vec<Evidence>> {

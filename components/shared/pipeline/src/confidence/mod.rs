@@ -2,11 +2,13 @@
 
 mod evidence;
 mod inputs;
+mod investigation;
 mod terms;
 
 pub use evidence::NOT_FOUND_BELOW;
 pub(crate) use evidence::Strength;
 pub(crate) use inputs::measure;
 pub use inputs::{Inputs, MEASURED_BY_HOST};
+pub(crate) use investigation::Investigation;
 pub(crate) use terms::{Doubts, classic, lowered};
 pub use terms::{Term, label, total};

@@ -153,7 +153,10 @@ impl StageTable {
             Some(name) => name.get_ref().clone(),
             None => "small".to_owned(),
         };
-        Ok(Some(Model { name, provider: self.provider.as_ref().map(|name| name.get_ref().clone()) }))
+        let provider = self.provider.as_ref().map(|name| name.get_ref().clone());
+        let uses_whole_context =
+            self.settings.get("thorough").is_some_and(|it| it.get_ref().as_bool() == Some(true));
+        Ok(Some(Model { name, provider, uses_whole_context }))
     }
 
     fn limits(&self, source: Source<'_>) -> Result<Limits, Refusal> {
@@ -184,16 +187,20 @@ impl StageTable {
 
 /// A built-in agent would silently ignore a setting that it does not know, so it is refused here.
 fn built_in_setting_fault(role: Role, name: &str, value: &SettingValue) -> Option<String> {
-    let known: &[&str] =
-        if role == Role::Navigator { &["instructions", "results", "commits"] } else { &["instructions"] };
+    let known: &[&str] = if role == Role::Navigator {
+        &["instructions", "thorough", "results", "commits", "turns"]
+    } else {
+        &["instructions", "thorough"]
+    };
     match (name, value) {
         _ if !known.contains(&name) => {
             Some(format!("the {role} has no setting `{name}`. {}", suggest(name, known.iter().copied())))
         }
-        ("instructions", SettingValue::Text(_)) | ("results" | "commits", SettingValue::Integer(1..=50)) => {
-            None
-        }
+        ("instructions", SettingValue::Text(_))
+        | ("thorough", SettingValue::Flag(_))
+        | ("results" | "commits" | "turns", SettingValue::Integer(1..=50)) => None,
         ("instructions", _) => Some("`instructions` must be text".to_owned()),
+        ("thorough", _) => Some("`thorough` must be true or false".to_owned()),
         _ => Some(format!("`{name}` must be a whole number from 1 to 50")),
     }
 }

@@ -61,6 +61,9 @@ pub struct Model {
     pub name: String,
     /// `None` for the provider that the user chose.
     pub provider: Option<String>,
+    /// Whether the stage has the setting `thorough`, and so is given all the context that the model has.
+    #[serde(default)]
+    pub uses_whole_context: bool,
 }
 
 named_enum! {

@@ -1,9 +1,9 @@
 //! Checks an analyst's claims against the ledger.
 
 use super::{CitedFile, Claim, Source};
-use crate::Ledger;
 use crate::citation::locate;
 use crate::types;
+use crate::{DIFF, Ledger};
 
 impl Claim {
     pub(crate) fn check(number: usize, claim: &types::Claim, ledger: &Ledger) -> Self {
@@ -17,6 +17,7 @@ impl Claim {
             (Some(_), None) if claim.quote.trim().is_empty() => Some("it gives no quote".to_owned()),
             (Some(_), None) => Some("the quote is not there".to_owned()),
         };
+        let (diff, evidence) = (evidence.filter(|it| it.kind == DIFF), evidence.filter(|it| it.kind != DIFF));
         let source = evidence.map(|evidence| {
             let (start_line, end_line) =
                 located.as_ref().map_or((evidence.start_line, evidence.end_line), |found| {
@@ -45,7 +46,7 @@ impl Claim {
             problem,
             source,
             certainty: None,
-            commit: commit.map(|commit| commit.hash.clone()),
+            commit: commit.map(|commit| commit.hash.clone()).or(diff.map(|diff| diff.name.clone())),
         }
     }
 

@@ -2,12 +2,12 @@
 
 use inquest_question::Reading;
 
-use super::{Answer, Challenge, Claim, Commit, Failure, Link, prose, shape};
-use crate::confidence::{self, Doubts, Strength, Term};
+use super::{Answer, Challenge, Claim, Commit, Failure, Link, ModelUsage, prose, shape};
+use crate::confidence::{self, Doubts, Investigation, Strength, Term};
 use crate::lists::append_new;
 use crate::preset::{Formula, Role};
 use crate::trace::{Heading, StageRecord, Trace};
-use crate::types::{Critique, Evidence, Severity, Synthesis};
+use crate::types::{Analysis, Critique, Evidence, Severity, Synthesis};
 use crate::{Finished, Ledger, markers};
 
 /// Below this confidence, quotes are offered as no more than the closest matches.
@@ -32,9 +32,12 @@ impl Draft {
         // The analyst's numbers of the claims that are cited. Each claim is renumbered by its place here.
         let mut cited = Vec::new();
         append_new(&mut cited, synthesis.citations);
+        // A model is not shown the claims that back up its own, so it can mark one only by making up the number.
+        let mut known = cited.clone();
+        known.extend(run.case.analysis.iter().flat_map(Analysis::own_claims).map(|(number, _)| number));
         let mut has_markers = false;
         let answer = markers::rewrite(synthesis.answer.trim(), |number| {
-            if number as usize > made.len() {
+            if !known.contains(&number) {
                 return None;
             }
             append_new(&mut cited, [number]);
@@ -42,7 +45,7 @@ impl Draft {
             cited.iter().position(|other| *other == number).map(|place| place + 1)
         });
         if cited.is_empty() {
-            cited.extend((1..).take(made.len()));
+            cited = known;
         }
         let mut claims = Vec::new();
         for (new_number, number) in (1..).zip(cited) {
@@ -54,8 +57,13 @@ impl Draft {
                 .or(rejection.map(|verdict| format!("a verifier rejected it: {}", verdict.reason)));
             let reasons = run.case.findings.selections.iter().filter(|chosen| chosen.id == claim.evidence_id);
             let reasons = Vec::from_iter(reasons.map(|chosen| chosen.reason.as_str()));
-            let is_possible = !reasons.is_empty()
-                && reasons.iter().all(|reason| matches!(*reason, "possible" | "may-lead-to"));
+            let is_possible = match run.case.kept().find(|kept| kept.id == claim.evidence_id) {
+                Some(kept) => kept.subject == "possible",
+                None => {
+                    !reasons.is_empty()
+                        && reasons.iter().all(|reason| matches!(*reason, "possible" | "may-lead-to"))
+                }
+            };
             claim.certainty = is_possible.then(|| "possible".to_owned());
             claims.push(claim);
         }
@@ -74,7 +82,11 @@ impl Draft {
     /// The identifiers and paths in the answer that the evidence does not hold. The host looks
     /// for them in the repository, and gives [`Draft::conclude`] those that it cannot find.
     pub fn unfamiliar_names(&self) -> Vec<String> {
-        if self.extractive {
+        // A search that kept nothing names what it looked for in vain.
+        let findings = &self.run.case.findings;
+        let is_in_vain =
+            findings.is_explored() && self.run.case.kept().next().is_none() && !findings.has_counts();
+        if self.extractive || is_in_vain {
             return Vec::new();
         }
         prose::unfamiliar_names(&self.answer, &self.ledger)
@@ -84,15 +96,33 @@ impl Draft {
         let critique = self.run.case.critique(&self.ledger);
         let strength = self.strength();
         let failures = self.run.failures();
-        let confidence_terms = self.terms(&strength, critique.as_ref(), unknown_names.len(), failures.len());
+        let open_challenges = self.open_challenges(critique.as_ref());
+        let investigation = Investigation::of(
+            &self.run,
+            &self.ledger,
+            &self.claims,
+            critique.as_ref(),
+            open_challenges.len(),
+        );
+        let confidence_terms = self.terms(
+            &strength,
+            investigation.as_ref(),
+            critique.as_ref(),
+            unknown_names.len(),
+            failures.len(),
+        );
         let confidence = confidence::total(&confidence_terms);
-        let found = strength.is_enough() || self.stands_without_a_match();
+        let found = match &investigation {
+            Some(investigation) => investigation.is_enough(),
+            None => strength.is_enough() || self.stands_without_a_match(),
+        };
+        // A model has looked beyond the question's own words, and beyond the steps that were guessed from them.
+        let is_investigated = found && investigation.is_some();
         // A hash, a version or the name of something removed is in the history, and not in the files.
         let is_of_commits = found && self.claims.first().is_some_and(|first| first.commit.is_some());
-        let absent_words = if is_of_commits { Vec::new() } else { self.absent_words() };
-        let open_challenges = self.open_challenges(critique.as_ref());
+        let absent_words = if is_of_commits || is_investigated { Vec::new() } else { self.absent_words() };
         let mut known_gaps = self.known_gaps(critique.as_ref(), &open_challenges);
-        let commits = self.commits();
+        let commits = self.commits(investigation.is_some());
         let mut warnings = heading.warnings.clone();
         let unsearched = &self.run.survey.unsearched;
         if !found && self.extractive {
@@ -103,7 +133,7 @@ impl Draft {
         }
         if !found && self.extractive {
             self.claims.clear();
-        } else if !self.has_markers {
+        } else if !self.has_markers && (found || investigation.is_none()) {
             warnings
                 .push("The answer is unverified: none of its statements is tied to a citation.".to_owned());
         }
@@ -120,7 +150,7 @@ impl Draft {
         let lead = if is_quotes { self.answer.split("\n\n").next().unwrap_or_default() } else { "" };
         let mut models = Vec::new();
         append_new(&mut models, self.run.stages.iter().filter_map(StageRecord::model_that_replied));
-        let listed = if found { &self.run.case.findings.selections[..] } else { &[] };
+        let listed = if found && !is_investigated { &self.run.case.findings.selections[..] } else { &[] };
         let reply = Answer {
             session_id: heading.session_id.clone(),
             question: self.run.question.clone(),
@@ -129,7 +159,7 @@ impl Draft {
                 .unwrap_or_else(|| Reading::new(&self.run.question).kind().name())
                 .to_owned(),
             lead: lead.to_owned(),
-            links: if found { self.run.links() } else { Vec::new() },
+            links: if found && !is_investigated { self.run.links() } else { Vec::new() },
             entries: shape::entries(listed, &self.ledger),
             people: shape::people(listed, &self.ledger),
             answer: self.answer,
@@ -146,6 +176,7 @@ impl Draft {
             repositories: self.run.repositories.clone(),
             repository_ids: self.run.survey.repository_ids.clone(),
             models,
+            usage: ModelUsage::of(&self.run.stages),
             extractive: self.extractive,
             degraded: !failures.is_empty(),
             failures,
@@ -171,8 +202,11 @@ impl Draft {
     }
 
     /// Those that a navigator chose, and then any others that a claim quotes.
-    fn commits(&self) -> Vec<Commit> {
-        let chosen = self.run.case.commits(&self.ledger);
+    fn commits(&self, only_cited: bool) -> Vec<Commit> {
+        let mut chosen = self.run.case.commits(&self.ledger);
+        chosen.retain(|it| {
+            !only_cited || self.claims.iter().any(|claim| claim.commit.as_ref() == Some(&it.hash))
+        });
         let quoted = self.claims.iter().filter_map(|claim| self.ledger.commit(&claim.evidence_id));
         let others = quoted.filter(|quoted| chosen.iter().all(|commit| commit.hash != quoted.hash));
         chosen.iter().copied().chain(others).map(Commit::from).collect()
@@ -204,6 +238,7 @@ impl Draft {
     fn terms(
         &self,
         strength: &Strength,
+        investigation: Option<&Investigation>,
         critique: Option<&Critique>,
         unknown_names: usize,
         failed_stages: usize,
@@ -227,7 +262,13 @@ impl Draft {
                     unknown_names,
                     failed_stages,
                 };
-                confidence::lowered(strength.term(), &doubts)
+                match investigation {
+                    // The hint and the adjustment are among its inputs.
+                    Some(it) => {
+                        confidence::lowered(it.term(), &Doubts { hint: None, adjustment: None, ..doubts })
+                    }
+                    None => confidence::lowered(strength.term(), &doubts),
+                }
             }
         }
     }
@@ -310,7 +351,7 @@ impl Finished {
         links
     }
 
-    fn succeeded(&self, role: Role) -> impl DoubleEndedIterator<Item = &StageRecord> {
+    pub(crate) fn succeeded(&self, role: Role) -> impl DoubleEndedIterator<Item = &StageRecord> {
         self.stages.iter().filter(move |stage| stage.role == role && stage.output.is_some())
     }
 
@@ -332,17 +373,16 @@ impl Finished {
 
 /// Whether a model or a plugin is behind what a stage said.
 fn is_by_model_or_plugin(stage: &StageRecord) -> bool {
-    !stage.is_built_in() || stage.model_that_replied().is_some()
+    // A thorough analyst that is handed nothing passes on the words of the navigator's model.
+    !stage.is_built_in()
+        || stage.model_that_replied().is_some()
+        || stage.usage.achieved.contains_key("is_thorough")
 }
 
 /// The answer of a preset with no synthesiser: the hypothesis, then each claim.
 fn plain_synthesis(run: &Finished) -> Synthesis {
     let analysis = run.case.analysis.clone().unwrap_or_default();
-    let claims = analysis
-        .claims
-        .iter()
-        .zip(1..)
-        .map(|(claim, number)| format!("\n- {} [{number}]", claim.text.trim()));
+    let claims = analysis.own_claims().map(|(number, claim)| format!("\n- {} [{number}]", claim.text.trim()));
     Synthesis {
         answer: format!("{}\n{}", analysis.hypothesis.trim(), claims.collect::<String>()),
         ..Synthesis::default()

@@ -4,11 +4,13 @@ mod claims;
 mod compose;
 mod prose;
 mod shape;
+mod usage;
 
 use serde::{Deserialize, Serialize};
 
 pub use compose::Draft;
 pub use shape::{Entry, Person};
+pub use usage::ModelUsage;
 
 use crate::confidence::Term;
 use crate::types::{self, ChallengeKind, Severity};
@@ -47,6 +49,7 @@ pub struct Answer {
     pub repository_ids: Vec<String>,
     /// The models that replied, as `provider/model`. Empty if none did.
     pub models: Vec<String>,
+    pub usage: ModelUsage,
     /// Whether the answer is quotes that were picked and arranged with no model.
     pub extractive: bool,
     /// Whether a stage failed, so that this is the best that was left.
@@ -111,7 +114,7 @@ pub struct Claim {
     /// Why it is not verified, or why a verifier rejected it.
     pub problem: Option<String>,
     pub source: Option<Source>,
-    /// The hash of the commit whose message it quotes.
+    /// The hash of the commit whose message or diff it quotes.
     pub commit: Option<String>,
     /// `possible` for a line that is tied to the subject by its name alone.
     #[serde(default, skip_serializing_if = "Option::is_none")]

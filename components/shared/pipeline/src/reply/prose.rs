@@ -7,6 +7,7 @@ use crate::lists::append_new;
 use crate::markdown;
 
 const MOST_NAMES: usize = 50;
+const SHORTEST_HASH: usize = 6;
 const DASHES: [char; 2] = ['-', '–'];
 
 /// The identifiers and paths in an answer that the evidence does not hold.
@@ -29,9 +30,11 @@ pub(super) fn unfamiliar_names(answer: &str, ledger: &Ledger) -> Vec<String> {
     let holds = |text: &str, name: &str| {
         text.match_indices(name).any(|(at, _)| !splits_word(text, at) && !splits_word(text, at + name.len()))
     };
+    let is_short_hash =
+        |name: &str| name.len() >= SHORTEST_HASH && ledger.commits.iter().any(|it| it.hash.starts_with(name));
     names
         .into_iter()
-        .filter(|name| !known.iter().any(|text| holds(text, name)))
+        .filter(|name| !is_short_hash(name) && !known.iter().any(|text| holds(text, name)))
         .take(MOST_NAMES)
         .map(str::to_owned)
         .collect()

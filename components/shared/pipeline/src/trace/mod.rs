@@ -9,5 +9,5 @@ mod summary;
 pub use changes::Change;
 pub use outputs::{AnalystEvidence, AnalystOutput, Chunk, CriticOutput, NavigatorOutput, SynthesiserOutput};
 pub use question::{Heading, Trace};
-pub use stage::{Attempt, LogLine, ModelCall, StageRecord, Usage};
+pub use stage::{Attempt, LogLine, LookUp, ModelCall, StageRecord, Usage};
 pub use summary::TraceSummary;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::conversation::{Dialogue, ToolCall};
 use crate::preset::{Role, Stage};
 use crate::types::{CaseFile, Contribution, LogLevel, ModelError, Prompt, TokenBudget};
 
@@ -68,6 +69,8 @@ pub struct Usage {
     pub input_tokens: u32,
     pub output_tokens: u32,
     pub model_calls: Vec<ModelCall>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub look_ups: Vec<LookUp>,
     pub logs: Vec<LogLine>,
     pub dropped_logs: u32,
     /// What it says that it achieved.
@@ -80,13 +83,22 @@ pub struct ModelCall {
     /// `provider/model`.
     pub model: String,
     pub budget: TokenBudget,
+    /// Of a conversation, only what is new since the turn before.
     pub prompt: Prompt,
     /// What the stage was given back: one of these two.
     pub reply: Option<String>,
     pub error: Option<ModelError>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tool_calls: Vec<ToolCall>,
+    /// The turn in the provider's own form, on its way to the agent.
+    #[serde(skip)]
+    pub verbatim: String,
     /// Each request that it took, retries and repairs included.
     pub attempts: Vec<Attempt>,
     pub input_tokens: u32,
+    /// The part of the input that the provider read from its cache.
+    #[serde(default)]
+    pub cached_tokens: u32,
     pub output_tokens: u32,
     pub latency_ms: u64,
 }
@@ -101,11 +113,35 @@ impl ModelCall {
             prompt,
             reply: None,
             error: None,
+            tool_calls: Vec::new(),
+            verbatim: String::new(),
             attempts,
             input_tokens: 0,
+            cached_tokens: 0,
             output_tokens: 0,
             latency_ms: 0,
         }
+    }
+
+    /// What a dialogue adds to its earlier turns, as a prompt. The first turn has the tools for its schema.
+    pub fn new_part_of(dialogue: &Dialogue) -> Prompt {
+        let max_output_tokens = Some(dialogue.max_output_tokens);
+        if let Some(last) = dialogue.rounds.last() {
+            return Prompt {
+                system: String::new(),
+                user: last.results.join("\n\n"),
+                schema: None,
+                max_output_tokens,
+            };
+        }
+        let schema = (!dialogue.tools.is_empty()).then(|| serde_json::json!(dialogue.tools).to_string());
+        Prompt { system: dialogue.system.clone(), user: dialogue.user.clone(), schema, max_output_tokens }
+    }
+
+    /// What the stage is given back.
+    pub(crate) fn outcome(&self) -> Result<String, ModelError> {
+        let error = || self.error.clone().unwrap_or_else(|| ModelError::BadReply("no reply".to_owned()));
+        self.reply.clone().ok_or_else(error)
     }
 
     /// The same call, failed for want of a model.
@@ -119,6 +155,14 @@ pub struct Attempt {
     pub status: Option<u16>,
     pub raw_reply: String,
     pub note: String,
+}
+
+/// Something that a stage says it has looked up.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LookUp {
+    pub tool: String,
+    pub target: String,
+    pub summary: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

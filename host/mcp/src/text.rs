@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use inquest_operations::grep::GrepResults;
 use inquest_operations::history::Commits;
 use inquest_operations::map::{Definition, MapReply};
 use inquest_operations::read::Lines;
@@ -57,6 +58,7 @@ pub(crate) fn answer(reply: &Answer) -> String {
         reply.failures.iter().map(|failure| format!("Stage {} failed: {}", failure.stage, failure.cause)),
     );
     lines.extend(notes(&reply.warnings));
+    lines.extend(reply.usage.in_words());
     let Answer { confidence, confidence_label, session_id, trace_id, .. } = reply;
     lines.push(format!(
         "Confidence {confidence:.2} {confidence_label}; sessionId {session_id}; trace {trace_id:.8}"
@@ -118,6 +120,17 @@ pub(crate) fn hits(query: &str, found: &SearchResults) -> String {
     }
     if found.results.is_empty() {
         lines.push("Nothing matches.".to_owned());
+    }
+    lines.extend(notes(&found.warnings));
+    lines.join("\n")
+}
+
+pub(crate) fn matches(found: &GrepResults) -> String {
+    let mut lines = vec![found.summary()];
+    for file in found.matches.chunk_by(|a, b| a.file_path == b.file_path) {
+        lines.push(file[0].file_path.clone());
+        lines
+            .extend(file.iter().map(|it| format!(" {}: {}", it.line, clip(it.text.trim(), LONGEST_EXCERPT))));
     }
     lines.extend(notes(&found.warnings));
     lines.join("\n")

@@ -6,6 +6,7 @@ use inquest_graph::Object;
 use inquest_graph::signature::Kind::{Choice, Count, Flag, Text};
 use inquest_graph::signature::{self, ANY, Parameter, TEXTS, optional, required};
 use inquest_operations::ask::Ask;
+use inquest_operations::grep::Grep;
 use inquest_operations::history::History;
 use inquest_operations::map::{AskMap, Query};
 use inquest_operations::read::Read;
@@ -24,6 +25,7 @@ const MOST_LINES: u32 = 400;
 pub(crate) enum Action {
     Ask,
     Search,
+    Grep,
     Map,
     Read,
     History,
@@ -66,6 +68,18 @@ pub(crate) const OWN_TOOLS: &[OwnTool] = &[
             REPO,
             optional("paths", TEXTS).about("Folders or globs."),
             LIMIT,
+        ],
+    },
+    OwnTool {
+        action: Action::Grep,
+        name: "grep",
+        description: "List the lines that match a regular expression.",
+        parameters: &[
+            required("pattern", Text),
+            REPO,
+            optional("paths", TEXTS),
+            optional("ignoreCase", Flag),
+            optional("limit", Count(1, 1_000)),
         ],
     },
     OwnTool {
@@ -136,6 +150,9 @@ impl OwnTool {
                 let query = search.query.clone();
                 let request = Search { scope, limit: search.limit.or(Some(HITS)), ..search };
                 Ok(text::hits(&query, &context.call(request).await?))
+            }
+            Action::Grep => {
+                Ok(text::matches(&context.call(Grep { scope, ..serde_json::from_value(arguments)? }).await?))
             }
             Action::Map => {
                 Ok(text::map(&context.call(AskMap { scope, ..serde_json::from_value(arguments)? }).await?))

@@ -9,6 +9,7 @@ pub mod drawing;
 pub mod evidence;
 pub mod explore;
 pub mod graph;
+pub mod grep;
 pub mod history;
 pub mod jobs;
 pub mod map;

@@ -57,6 +57,8 @@ fn the_page_search_and_files_are_those_of_the_host() {
     let hits = edge.client.post("/api/search", query.clone()).ok();
     assert_eq!(hits["results"][0]["file_path"], "shop/pricing.py");
     assert_eq!(hits, host.post("/api/search", query).ok());
+    let lines = edge.client.post("/api/grep", json!({ "repo_name": "shop", "pattern": "^def " })).ok();
+    assert_eq!(lines["total"], 6);
     assert_eq!(column(&edge.client.get("/api/repositories").ok()["repositories"], "name"), ["shop"]);
     assert_says(edge.client.get("/api/repositories/shop/file?path=shop/pricing.py").ok(), TAX_LINE);
 }

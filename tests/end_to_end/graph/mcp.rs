@@ -9,7 +9,8 @@ use super::stand_in::{Replay, beside_tests, install, uninstall};
 use crate::shop::{QUESTION, TAX_LINE, shopkeeper};
 use crate::user::{User, assert_says, column, succeeded};
 
-const OWN: [&str; 8] = ["ask", "search", "map", "read", "history", "why", "review", "list_repositories"];
+const OWN: [&str; 9] =
+    ["ask", "search", "grep", "map", "read", "history", "why", "review", "list_repositories"];
 
 fn hinted<'a>(tools: &'a Value, hint: &str, value: bool) -> Vec<&'a str> {
     let tools = tools.as_array().unwrap().iter().filter(|tool| tool["annotations"][hint] == value);
@@ -124,7 +125,7 @@ fn a_read_only_server_neither_lists_nor_runs_what_changes_the_graph() {
     replay.answers("manage_adr", json!({ "content": "Decided." }));
     let mut client = Client::start(&user, &["--read-only"]);
     let tools = client.tools();
-    assert_eq!((column(&tools, "name").len(), hinted(&tools, "readOnlyHint", true).len()), (19, 19));
+    assert_eq!((column(&tools, "name").len(), hinted(&tools, "readOnlyHint", true).len()), (20, 20));
     for (tool, arguments) in [
         ("codebase_index_repository", json!({ "repoPath": "." })),
         ("codebase_delete_project", json!({ "project": "p" })),

@@ -13,8 +13,8 @@ use crate::{ask, guard, response};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The routes under `/api` that the host answers.
-const PASSED_ON: [&str; 9] =
-    ["search", "history", "map", "front-page", "tree", "activity", "diff", "highlight", "layout"];
+const PASSED_ON: [&str; 10] =
+    ["search", "grep", "history", "map", "front-page", "tree", "activity", "diff", "highlight", "layout"];
 
 pub async fn serve(request: Request) -> Result<Response, Refusal> {
     let target = request.target.clone();

@@ -5,6 +5,7 @@ mod doctor;
 mod edge;
 mod eval;
 mod graph;
+mod grep;
 mod history;
 mod index;
 mod manual;
@@ -46,6 +47,8 @@ pub enum Command {
     Ask(ask::Arguments),
     /// List the code that best matches a query
     Search(search::Arguments),
+    /// List the lines that match a regular expression
+    Grep(grep::Arguments),
     /// List the callers, callees, uses, implementers or tests of a name
     Map(map::Arguments),
     /// Print a file's lines as the index has them, with secrets masked
@@ -89,6 +92,7 @@ impl Command {
         match self {
             Self::Ask(arguments) => until_stopped(ask::run(arguments)).await,
             Self::Search(arguments) => until_stopped(search::run(arguments)).await,
+            Self::Grep(arguments) => until_stopped(grep::run(arguments)).await,
             Self::Map(arguments) => until_stopped(map::run(arguments)).await,
             Self::Read(arguments) => until_stopped(read::run(arguments)).await,
             Self::Why(arguments) => until_stopped(why::run(arguments)).await,

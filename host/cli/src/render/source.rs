@@ -1,5 +1,6 @@
 //! Lines of source at the terminal.
 
+use inquest_operations::grep::GrepResults;
 use inquest_operations::read::Lines;
 
 use crate::terminal::{self, FAINT, PLACE, clip, paint};
@@ -15,6 +16,19 @@ pub fn file(lines: &Lines) -> String {
         text.push('\n');
     }
     text
+}
+
+/// Each matching line behind its place, and then how many there are.
+pub fn matches(found: &GrepResults, has_several_repositories: bool) -> String {
+    let mut text = String::new();
+    for line in &found.matches {
+        if has_several_repositories {
+            text += &paint(FAINT, &format!("{} ", line.repo_name));
+        }
+        let place = paint(PLACE, &format!("{}:{}:", line.file_path, line.line));
+        text += &format!("{place} {}\n", terminal::clean(line.text.trim()));
+    }
+    text + &paint(FAINT, &found.summary())
 }
 
 /// Lines of source behind their numbers, without the indentation that they all share.

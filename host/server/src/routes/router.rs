@@ -33,6 +33,7 @@ pub(crate) fn router(service: &Arc<Service>) -> Router {
         .routes(routes!(ask::query))
         .routes(routes!(ask::stream))
         .routes(routes!(search::search))
+        .routes(routes!(search::grep))
         .routes(routes!(search::map))
         .routes(routes!(search::history))
         .routes(routes!(history::why))

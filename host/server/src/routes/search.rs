@@ -2,6 +2,7 @@
 
 use axum::Json;
 use inquest_operations::Scope;
+use inquest_operations::grep::{Grep, GrepResults};
 use inquest_operations::history::{Commits, History};
 use inquest_operations::map::{AskMap, MapReply};
 use inquest_operations::read::{Lines, Read};
@@ -18,6 +19,12 @@ pub(super) async fn search(
     caller: Permitted<Search>,
     Body(request): Body<Search>,
 ) -> JsonReply<SearchResults> {
+    Ok(Json(caller.call(request).await?))
+}
+
+/// The lines that match a regular expression.
+#[utoipa::path(post, path = "/api/grep", request_body = Grep, responses((status = OK, body = GrepResults)))]
+pub(super) async fn grep(caller: Permitted<Grep>, Body(request): Body<Grep>) -> JsonReply<GrepResults> {
     Ok(Json(caller.call(request).await?))
 }
 

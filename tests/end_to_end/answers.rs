@@ -187,10 +187,9 @@ fn good_prose_with_no_citations_is_shown_and_marked_unverified() {
             json!({ "claims": [], "answer": "Tax is rounded for the invoices.", "citations": [] }),
         )
     });
-    let text = user.text(&["ask", QUESTION]);
+    let text = user.text(&["ask", "--preset", "classic", QUESTION]);
     assert!(text.starts_with("Tax is rounded for the invoices."));
     assert_says(&text, "The answer is unverified");
-    assert_says(&text, " low ");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A scripted OpenAI-compatible server, which knows each stage by the schema that it asks for.
+//! A scripted OpenAI-compatible server, which knows each stage by the schema or the tools that it is given.
 
 use inquest_stand_in::{Received, Reply, Server};
 use serde_json::{Value, json};
@@ -6,11 +6,17 @@ use serde_json::{Value, json};
 use crate::shop::{TAX_LINE, shopkeeper};
 use crate::user::User;
 
+/// In tokens. The built-in agents explore only with the larger.
+const SMALL_CONTEXT: u32 = 8_192;
+const LARGE_CONTEXT: u32 = 64_000;
+
 pub struct Call {
     pub stage: &'static str,
     pub model: String,
     /// Every message.
     pub prompt: String,
+    /// The whole request.
+    pub body: Value,
 }
 
 impl Call {
@@ -24,16 +30,22 @@ impl Call {
         ];
         let properties = &body["response_format"]["json_schema"]["schema"]["properties"];
         let messages = body["messages"].as_array().into_iter().flatten();
+        let with_no_schema = match () {
+            () if body["tools"].is_array() => "explorer",
+            () if request.body.contains("<review") => "writer",
+            () => "other",
+        };
         Self {
             stage: stages
                 .iter()
                 .find(|(key, _)| !properties[key].is_null())
-                .map_or("other", |(_, stage)| stage),
+                .map_or(with_no_schema, |(_, stage)| stage),
             model: body["model"].as_str().unwrap_or_default().to_owned(),
             prompt: messages
                 .map(|message| message["content"].as_str().unwrap())
                 .collect::<Vec<_>>()
                 .join("\n"),
+            body: body.clone(),
         }
     }
 
@@ -76,20 +88,36 @@ impl Call {
     }
 }
 
-pub struct Model(pub Server);
+/// The server, and the context that the user has set for it.
+pub struct Model(pub Server, pub Option<u32>);
 
 impl Model {
     /// A shopkeeper whose provider follows this script.
     pub fn scripted(script: impl Fn(&Call) -> Reply + Send + Sync + 'static) -> (User, Self) {
-        let server = Server::start(move |request| script(&Call::read(request)));
+        Self(Server::start(move |request| script(&Call::read(request))), Some(SMALL_CONTEXT)).with_user()
+    }
+
+    /// The same, with a server whose list of models states a context that has room to explore.
+    pub fn capable(script: impl Fn(&Call) -> Reply + Send + Sync + 'static) -> (User, Self) {
+        let listed = ["little", "big"].map(|id| json!({ "id": id, "context_length": LARGE_CONTEXT }));
+        let server = Server::start(move |request| match request.method.as_str() {
+            "GET" => Reply::json(200, json!({ "data": listed })),
+            _ => script(&Call::read(request)),
+        });
+        Self(server, None).with_user()
+    }
+
+    fn with_user(self) -> (User, Self) {
+        let Self(server, context) = &self;
         let mut user = shopkeeper();
+        let context = context.map(|tokens| format!("context_tokens = {tokens}\n")).unwrap_or_default();
         user.write(
             "data/config.toml",
-            "[providers.openai-compatible]\nsmall = \"little\"\nlarge = \"big\"\n",
+            format!("[providers.openai-compatible]\nsmall = \"little\"\nlarge = \"big\"\n{context}"),
         );
         user.set("INQUEST_PROVIDER", "openai-compatible");
         user.set("INQUEST_BASE_URL", &format!("{}/v1", server.url()));
-        (user, Self(server))
+        (user, self)
     }
 
     /// As [`Model::scripted`], with a good reply to every stage but one.
@@ -101,7 +129,7 @@ impl Model {
     }
 
     pub fn calls(&self) -> Vec<Call> {
-        self.0.received().iter().map(Call::read).collect()
+        self.0.received().iter().filter(|request| request.method == "POST").map(Call::read).collect()
     }
 
     pub fn prompts_of(&self, stage: &str) -> Vec<String> {

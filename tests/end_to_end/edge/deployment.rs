@@ -86,7 +86,10 @@ impl Deployment {
     }
 
     pub fn scripted(script: impl Fn(&Call) -> Reply + Send + Sync + 'static) -> Self {
-        let (mut user, model) = Model::scripted(script);
+        Self::with_model(Model::scripted(script))
+    }
+
+    pub fn with_model((mut user, model): (User, Model)) -> Self {
         write_presets(&user);
         user.set("INQUEST_TOKEN", FULL_TOKEN);
         user.set("INQUEST_ASK_TOKEN", HOST_TOKEN);
@@ -122,6 +125,7 @@ impl Deployment {
     /// A replica with these variables in place of the usual ones. Its client has the callers' token.
     pub fn edge(&self, variables: &[(&str, &str)]) -> Replica {
         let (host_url, provider_url) = (format!("http://{}", self.host.address), self.model.0.url());
+        let context = self.model.1.map(|tokens| tokens.to_string()).unwrap_or_default();
         let usual = [
             ("host_url", host_url.as_str()),
             ("host_token", HOST_TOKEN),
@@ -129,6 +133,7 @@ impl Deployment {
             ("provider", "openai-compatible"),
             ("provider_url", &provider_url),
             ("api_key", API_KEY),
+            ("context_tokens", &context),
             ("small_model", "little"),
             ("large_model", "big"),
         ];

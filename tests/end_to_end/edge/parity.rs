@@ -4,7 +4,9 @@ use inquest_stand_in::Reply;
 use serde_json::{Value, json};
 
 use super::deployment::{API_KEY, Deployment, HOST_TOKEN};
+use crate::exploring::script::investigate;
 use crate::graph::agents::{IMPACT, trace};
+use crate::model::Model;
 use crate::server::host::eventually;
 use crate::shop::{QUESTION, TAX_LINE};
 use crate::user::{assert_says, column, verified_citations};
@@ -47,6 +49,14 @@ fn each_built_in_preset_gives_the_native_answer_citations_and_confidence() {
         assert_says(&reply["commits"], "Round tax to the nearest cent");
     }
     assert_eq!(same_on_both(&deployment, "offline", "zebra quantum lighthouse")["reply"]["found"], false);
+}
+
+#[test]
+fn the_edge_explores_as_the_host_does() {
+    let deployment = Deployment::with_model(Model::capable(investigate));
+    let trace = same_on_both(&deployment, "standard", QUESTION);
+    assert_eq!(column(&trace["stages"][0]["look_ups"], "tool"), ["grep", "blame", "diff"]);
+    assert_eq!(trace["reply"]["confidence_label"], "high");
 }
 
 #[test]

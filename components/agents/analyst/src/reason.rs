@@ -135,7 +135,7 @@ fn write_prompt(case: &CaseFile, pack: &mut Pack) -> Vec<String> {
 }
 
 /// The evidence in its order, with each passage replaced by the largest piece that holds it.
-fn widest(all: &[Evidence]) -> Vec<&Evidence> {
+pub fn widest(all: &[Evidence]) -> Vec<&Evidence> {
     let mut widest: Vec<&Evidence> = Vec::new();
     for piece in all {
         let holds = |other: &&Evidence| {

@@ -2,11 +2,11 @@
 
 use inquest_sdk::serde::Deserialize;
 use inquest_sdk::{
-    Ask, Case, CaseFile, Challenge, ChallengeKind, Critique, Host, LogLevel, Pack, Severity, clip,
+    Ask, Case, CaseFile, Challenge, ChallengeKind, Critique, Depth, Host, LogLevel, Pack, Severity, clip,
     estimate_tokens, listed_path, schema,
 };
 
-const KINDS: [&str; 5] = [
+pub const KINDS: [&str; 5] = [
     "missing_file",
     "unsupported_assumption",
     "incomplete_retrieval",
@@ -16,9 +16,9 @@ const KINDS: [&str; 5] = [
 
 #[derive(Default, Deserialize)]
 #[serde(crate = "inquest_sdk::serde", default)]
-struct ModelCritique {
+pub struct ModelCritique {
     challenges: Vec<ModelChallenge>,
-    missing_files: Vec<String>,
+    pub missing_files: Vec<String>,
     unchecked_assumptions: Vec<String>,
     summary: String,
     confidence_adjustment: f64,
@@ -30,10 +30,25 @@ struct ModelChallenge {
     description: String,
     challenge_type: ChallengeKind,
     severity: Severity,
+    #[serde(default)]
     checkable_by: String,
 }
 
-pub fn critique(case: &CaseFile, host: &impl Host) -> Result<Critique, String> {
+impl ModelCritique {
+    /// `missing_files` are those of its own that exist.
+    pub fn into_critique(self, case: &CaseFile, missing_files: Vec<String>) -> Critique {
+        let assumptions = self.unchecked_assumptions.into_iter().filter(|text| !text.trim().is_empty());
+        Critique {
+            challenges: distinct(self.challenges, case),
+            missing_files,
+            unchecked_assumptions: assumptions.collect(),
+            summary: self.summary,
+            confidence_adjustment: self.confidence_adjustment.clamp(-0.3, 0.1),
+        }
+    }
+}
+
+pub fn critique(case: &CaseFile, host: &impl Host, depth: Depth) -> Result<Critique, String> {
     let was_read = |path: &String| case.evidence.iter().any(|evidence| evidence.path == *path);
     let mut outline = if case.granted("search") { host.outline(40)? } else { Vec::new() };
     outline.retain(|path| !was_read(path));
@@ -58,19 +73,11 @@ pub fn critique(case: &CaseFile, host: &impl Host) -> Result<Critique, String> {
     for named in reply.missing_files.iter().map(|path| path.trim()).filter(|path| !path.is_empty()).take(6) {
         let path =
             if case.granted("search") { file_meant(named, &outline, host)? } else { Some(named.to_owned()) };
-        missing_files.extend(path.filter(|path| !was_read(path) && !missing_files.contains(path)));
+        // Where the preset can fetch more of a file, having read some of it is not enough.
+        let is_wanted = |path: &String| depth != Depth::Brief || !was_read(path);
+        missing_files.extend(path.filter(|path| is_wanted(path) && !missing_files.contains(path)));
     }
-    Ok(Critique {
-        challenges: distinct(reply.challenges, case),
-        missing_files,
-        unchecked_assumptions: reply
-            .unchecked_assumptions
-            .into_iter()
-            .filter(|text| !text.trim().is_empty())
-            .collect(),
-        summary: reply.summary,
-        confidence_adjustment: reply.confidence_adjustment.clamp(-0.3, 0.1),
-    })
+    Ok(reply.into_critique(case, missing_files))
 }
 
 /// A small model fills the list with copies of one challenge, or of the answer itself.
@@ -90,7 +97,7 @@ fn distinct(replies: Vec<ModelChallenge>, case: &CaseFile) -> Vec<Challenge> {
 }
 
 /// The file that the model meant, or `None` if it made the name up.
-fn file_meant(named: &str, outline: &[String], host: &impl Host) -> Result<Option<String>, String> {
+pub fn file_meant(named: &str, outline: &[String], host: &impl Host) -> Result<Option<String>, String> {
     if host.read(named, 1)?.is_some() {
         return Ok(Some(named.to_owned()));
     }
@@ -107,8 +114,9 @@ fn write_prompt(case: &CaseFile, outline: &[String], pack: &mut Pack) {
     let analysis = case.analysis.as_ref();
     if let Some(analysis) = analysis {
         pack.always(&format!("\nThe analyst's answer: {}\n", clip(&analysis.hypothesis, 600)));
-        let claims =
-            analysis.claims.iter().map(|claim| format!("- {} ({})", clip(&claim.text, 240), claim.evidence));
+        let claims = analysis
+            .own_claims()
+            .map(|(_, claim)| format!("- {} ({})", clip(&claim.text, 240), claim.evidence));
         pack.list("Its claims:", first_that_fit(pack.tokens_left() / 3, claims.collect()));
     }
     let given = case.evidence.iter().map(|e| format!("{} {} {}", e.id, e.path, e.name));

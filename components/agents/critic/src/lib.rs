@@ -2,8 +2,10 @@
 
 mod attack;
 mod coverage;
+mod thorough;
 
-use inquest_sdk::{Agent, Case, CaseFile, Contribution, Host};
+use inquest_sdk::dossier::Dossier;
+use inquest_sdk::{Agent, CaseFile, Contribution, Critique, Depth, Host};
 
 pub struct Critic;
 
@@ -11,10 +13,14 @@ inquest_sdk::export_agent!(Critic);
 
 impl Agent for Critic {
     fn run(case: &CaseFile, host: &impl Host) -> Result<Contribution, String> {
-        let critique = if case.granted("model") && !case.evidence.is_empty() {
-            attack::critique(case, host)?
-        } else {
-            coverage::critique(case)
+        let critique = match (Depth::of(case, host), Dossier::of(case)) {
+            (_, Some(dossier)) if dossier.is_empty() => {
+                Critique { summary: "The search found nothing to review.".to_owned(), ..Critique::default() }
+            }
+            (Depth::Thorough, Some(dossier)) => thorough::critique(case, &dossier, host)?,
+            (Depth::NoModel, _) => coverage::critique(case),
+            _ if case.evidence.is_empty() => coverage::critique(case),
+            (depth, _) => attack::critique(case, host, depth)?,
         };
         Ok(Contribution::Critique(critique))
     }

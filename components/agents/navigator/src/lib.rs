@@ -2,9 +2,11 @@
 //!
 //! `kinds` has a file for each kind. They build on `passages`, which finds the lines that most likely hold an
 //! answer, and on the map. Where a choice is made among many, a fitted model makes it: see `judge`.
+//! With a language model that has room for it, `explore` goes on from there.
 
 mod commits;
 mod earlier;
+mod explore;
 mod graph;
 pub mod judge;
 mod kinds;
@@ -17,7 +19,8 @@ mod subject;
 mod text;
 mod topic;
 
-use inquest_sdk::{Agent, CaseFile, Contribution, Findings, Host};
+use inquest_sdk::dossier::Dossier;
+use inquest_sdk::{Agent, CaseFile, Contribution, Depth, Findings, Host};
 
 use judge::{Fitted, Judge};
 use search::Search;
@@ -42,6 +45,11 @@ pub fn navigate(case: &CaseFile, host: &impl Host, judge: &dyn Judge) -> Result<
     if case.stage.round == 0 {
         kinds::gather(&mut search)?;
         namesakes::gather(&mut search)?;
+        if search.depth == Depth::Thorough {
+            explore::from_first_evidence(&mut search)?;
+        }
+    } else if search.depth == Depth::Thorough && Dossier::of(case).is_some() {
+        explore::for_what_is_missing(&mut search)?;
     } else {
         let missing_files = case.critique.iter().flat_map(|critique| &critique.missing_files);
         for path in missing_files.take(MOST_REQUESTED_FILES) {

@@ -1,7 +1,9 @@
 //! One run of the navigator: what it searches for, and the evidence that it has chosen so far.
 
 use inquest_sdk::map::{Definition, Listing, Request};
-use inquest_sdk::{CaseFile, Evidence, Findings, Host, Query, QuestionKind, Reading, Selection, Span, words};
+use inquest_sdk::{
+    CaseFile, Commit, Depth, Evidence, Findings, Host, Query, QuestionKind, Reading, Selection, Span, words,
+};
 
 use crate::earlier::Earlier;
 use crate::judge::Judge;
@@ -15,6 +17,7 @@ pub struct Search<'a, H> {
     pub case: &'a CaseFile,
     pub host: &'a H,
     pub judge: &'a dyn Judge,
+    pub depth: Depth,
     pub reading: Reading<'a>,
     /// The kind that it is answered as. That is another than the reading's if nothing was found for that.
     pub kind: QuestionKind,
@@ -24,6 +27,9 @@ pub struct Search<'a, H> {
     /// What the last answer cited, if the question leans on it.
     pub earlier: Earlier,
     pub findings: Findings,
+    /// What the ids in the findings stand for. They are kept only for a model that will explore.
+    pub chosen_evidence: Vec<Evidence>,
+    pub chosen_commits: Vec<Commit>,
 }
 
 /// Lines to choose as evidence, and what for.
@@ -84,12 +90,15 @@ impl<'a, H: Host> Search<'a, H> {
             case,
             host,
             judge,
+            depth: Depth::of(case, host),
             kind: reading.kind(),
             reading,
             topic: Topic::new(case, &text),
             text,
             earlier: earlier.map(|turn| Earlier::read(&turn.answer)).unwrap_or_default(),
             findings: Findings::default(),
+            chosen_evidence: Vec::new(),
+            chosen_commits: Vec::new(),
         }
     }
 
@@ -124,9 +133,12 @@ impl<'a, H: Host> Search<'a, H> {
         reason: &str,
         subject: &str,
     ) {
-        for Evidence { id, .. } in evidence {
+        for chosen in evidence {
+            if self.depth == Depth::Thorough {
+                self.chosen_evidence.push(chosen.clone());
+            }
             let selection =
-                Selection { id: id.clone(), reason: reason.to_owned(), subject: subject.to_owned() };
+                Selection { id: chosen.id.clone(), reason: reason.to_owned(), subject: subject.to_owned() };
             self.findings.selections.push(selection);
         }
     }
@@ -136,7 +148,7 @@ impl<'a, H: Host> Search<'a, H> {
         self.findings.gaps.push(gap);
     }
 
-    /// Chooses the parts of a file that best match the question, or its start if none does. The path
+    /// Chooses the unread parts of a file that best match the question, or its start if none does. The path
     /// may lack its leading folders.
     pub fn choose_from_file(&mut self, path: &str, reason: &str, limit: u32) -> Result<(), String> {
         let relative = path.trim().trim_start_matches("./").trim_start_matches('/');
@@ -145,7 +157,11 @@ impl<'a, H: Host> Search<'a, H> {
         }
         let by_suffix = || self.find_within(&format!("**/{relative}"), relative, 1).pop();
         let Some(start) = self.host.read(relative, 1)?.or_else(by_suffix) else { return Ok(()) };
-        let mut found = self.find_within(&start.path, &self.text, limit);
+        let is_read = |chunk: &Evidence| self.case.evidence.iter().any(|read| read.id == chunk.id);
+        let read_before = self.case.evidence.iter().filter(|read| read.path == start.path).count() as u32;
+        let mut found = self.find_within(&start.path, &self.text, limit + read_before);
+        found.retain(|chunk| !is_read(chunk));
+        found.truncate(limit as usize);
         if found.is_empty() {
             found.push(start);
         }

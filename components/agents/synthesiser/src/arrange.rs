@@ -3,7 +3,7 @@
 use inquest_sdk::{Analysis, Case, CaseFile, Claim, Synthesis, clip};
 
 pub fn synthesise(case: &CaseFile, analysis: &Analysis) -> Synthesis {
-    let claims: Vec<(u32, &Claim)> = (1..).zip(&analysis.claims).collect();
+    let claims = Vec::from_iter(analysis.own_claims());
 
     // Only claims that were picked by rule have headings.
     let picked_by_rule = !claims.is_empty() && claims.iter().all(|(_, claim)| claim.heading.is_some());
@@ -14,15 +14,7 @@ pub fn synthesise(case: &CaseFile, analysis: &Analysis) -> Synthesis {
 
 /// The quotes under their headings. Each claim comes with its number.
 fn as_sections(case: &CaseFile, analysis: &Analysis, claims: &[(u32, &Claim)]) -> String {
-    let mut answer = format!("{}\n", analysis.hypothesis);
-    let place = |claim: &Claim| {
-        case.evidence_with_id(&claim.evidence)
-            .map(|it| (&it.repository, &it.path, &it.name))
-            .ok_or(claim.evidence.clone())
-    };
-    for group in claims.chunk_by(|(_, a), (_, b)| place(a) == place(b) && a.heading == b.heading) {
-        answer += &section(case, group);
-    }
+    let mut answer = format!("{}\n{}", analysis.hypothesis, sections(case, claims));
     let absent = case.keywords.iter().filter(|keyword| keyword.files == 0);
     let absent: Vec<&str> = absent.map(|keyword| keyword.text.as_str()).collect();
     // A hash, a version or the name of something removed is in the history, and not in the files.
@@ -32,6 +24,17 @@ fn as_sections(case: &CaseFile, analysis: &Analysis, claims: &[(u32, &Claim)]) -
         answer += &format!("\nNowhere in the indexed files: {}\n", absent.join(", "));
     }
     answer + "\nNo model wrote this answer. It is quotes from the repository."
+}
+
+/// One for each run of claims that have the same heading and place.
+pub fn sections(case: &CaseFile, claims: &[(u32, &Claim)]) -> String {
+    let place = |claim: &Claim| {
+        case.evidence_with_id(&claim.evidence)
+            .map(|it| (&it.repository, &it.path, &it.name))
+            .ok_or(claim.evidence.clone())
+    };
+    let groups = claims.chunk_by(|(_, a), (_, b)| place(a) == place(b) && a.heading == b.heading);
+    groups.map(|group| section(case, group)).collect()
 }
 
 /// The hypothesis and the claims that a model wrote, for when this stage has no model of its own.
@@ -60,5 +63,6 @@ fn section(case: &CaseFile, group: &[(u32, &Claim)]) -> String {
     };
     let quotes =
         group.iter().map(|(number, claim)| format!("\n- {} [{number}]", code(&clip(&claim.quote, 420))));
-    format!("\n{}: {place}{}\n", first.heading.as_deref().unwrap_or_default(), quotes.collect::<String>())
+    let heading = first.heading.as_deref().unwrap_or_default().trim_start_matches(Analysis::BACK_UP);
+    format!("\n{heading}: {place}{}\n", quotes.collect::<String>())
 }

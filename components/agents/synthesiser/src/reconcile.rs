@@ -12,7 +12,7 @@ struct ModelSynthesis {
 }
 
 pub fn synthesise(case: &CaseFile, analysis: &Analysis, host: &impl Host) -> Result<Synthesis, String> {
-    let claims = analysis.claims.len();
+    let claims = analysis.own_claims().count();
     let challenges = case.critique.as_ref().map_or(0, |critique| critique.challenges.len());
     let numbers = |count: usize| schema::list(schema::integer(1, count.max(1) as i64), count.max(1) as u32);
     let schema = schema::object([
@@ -38,7 +38,7 @@ fn valid_numbers(numbers: Vec<i64>, count: usize) -> Vec<u32> {
 fn write_prompt(case: &CaseFile, analysis: &Analysis, pack: &mut Pack) {
     pack.always(&case.question_in_context());
     pack.always(&format!("\nThe analyst's answer: {}\n", clip(&analysis.hypothesis, 800)));
-    pack.list("Claims:", (1..).zip(&analysis.claims).map(|(number, claim)| describe(case, number, claim)));
+    pack.list("Claims:", analysis.own_claims().map(|(number, claim)| describe(case, number, claim)));
     let challenges = (1..).zip(case.critique.iter().flat_map(|critique| &critique.challenges));
     pack.list(
         "The critic's challenges:",
@@ -54,22 +54,28 @@ fn write_prompt(case: &CaseFile, analysis: &Analysis, pack: &mut Pack) {
 
 fn describe(case: &CaseFile, number: u32, claim: &Claim) -> String {
     let commit = case.commits.iter().find(|commit| commit.id == claim.evidence);
-    let (place, text) = match (case.evidence_with_id(&claim.evidence), commit) {
-        (Some(evidence), _) => {
-            (format!("{} {}", evidence.path, evidence.name), evidence.content.as_deref().unwrap_or_default())
-        }
-        (None, Some(commit)) => (format!("commit {:.7}", commit.hash), commit.message.as_str()),
-        (None, None) => (String::new(), ""),
+    let place = match (case.evidence_with_id(&claim.evidence), commit) {
+        (Some(evidence), _) => format!("{} {}", evidence.path, evidence.name),
+        (None, Some(commit)) => format!("commit {:.7}", commit.hash),
+        (None, None) => String::new(),
     };
-    // The host has the last word on quotes. This only keeps the answer from leaning on a false one.
-    let without_spaces = |text: &str| text.split_whitespace().collect::<String>();
-    let rejected = case.verdicts.iter().any(|verdict| verdict.claim == number && !verdict.supported);
-    let absent = !case.stage.names_only
-        && (claim.quote.trim().is_empty() || !without_spaces(text).contains(&without_spaces(&claim.quote)));
-    let support = if rejected || absent {
-        "UNSUPPORTED".to_owned()
-    } else {
+    let support = if is_sound(case, number, claim) {
         format!("{}: `{}`", place.trim(), clip(&claim.quote, 300))
+    } else {
+        "UNSUPPORTED".to_owned()
     };
     format!("[{number}] {}\n    {support}", clip(&claim.text, 400))
+}
+
+/// The host has the last word on quotes. This only keeps the answer from leaning on a false one.
+pub fn is_sound(case: &CaseFile, number: u32, claim: &Claim) -> bool {
+    let content = case.evidence_with_id(&claim.evidence).and_then(|evidence| evidence.content.as_deref());
+    let message =
+        case.commits.iter().find(|commit| commit.id == claim.evidence).map(|commit| commit.message.as_str());
+    let text = content.or(message).unwrap_or_default();
+    let without_spaces = |text: &str| text.split_whitespace().collect::<String>();
+    let is_rejected = case.verdicts.iter().any(|verdict| verdict.claim == number && !verdict.supported);
+    let is_there =
+        !claim.quote.trim().is_empty() && without_spaces(text).contains(&without_spaces(&claim.quote));
+    !is_rejected && (is_there || case.stage.names_only)
 }

@@ -1,6 +1,6 @@
 //! Gathers the chunks whose lines are worth a look.
 
-use inquest_sdk::{Case, Evidence, Host, Query, QuestionKind};
+use inquest_sdk::{Depth, Evidence, Host, Query, QuestionKind};
 
 use crate::rephrase;
 use crate::search::Search;
@@ -94,7 +94,7 @@ pub fn gather(search: &mut Search<impl Host>) -> Result<Vec<Found>, String> {
             entry(&mut all, search, definition).by_name.get_or_insert((place, worth));
         }
     }
-    if search.case.granted("model") {
+    if matches!(search.depth, Depth::Brief | Depth::SmallContext) {
         follow_leads(search, &mut all)?;
     }
     Ok(all)

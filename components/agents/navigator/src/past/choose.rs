@@ -5,13 +5,16 @@
 use std::ops::Range;
 
 use inquest_sdk::history::{Change, Story};
-use inquest_sdk::{Commit, Evidence, Host, Selection};
+use inquest_sdk::{Commit, Depth, Evidence, Host, Selection};
 
 use crate::search::Search;
 
 const MOST_SYMBOLS: usize = 12;
 
 pub fn choose_commit(search: &mut Search<impl Host>, commit: &Commit, reason: &str, subject: &str) {
+    if search.depth == Depth::Thorough {
+        search.chosen_commits.push(commit.clone());
+    }
     let selection =
         Selection { id: commit.id.clone(), reason: reason.to_owned(), subject: subject.to_owned() };
     search.findings.selections.push(selection);

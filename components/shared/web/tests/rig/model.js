@@ -86,6 +86,7 @@ export async function startModel() {
     calls: [],
     settings: {
       INQUEST_PROVIDER: "openai-compatible",
+      INQUEST_CONTEXT_TOKENS: "8192",
       INQUEST_BASE_URL: `http://127.0.0.1:${port}/v1`,
       INQUEST_MODEL: "scripted",
     },

@@ -10,6 +10,8 @@ use crate::subject::paths_in;
 
 const MOST_NAMES: usize = 3;
 const MOST_USERS: usize = 20;
+/// `LICENSE` may be `LICENSE.md` in one repository and `LICENSE.txt` in another.
+const ENDINGS: [&str; 4] = ["", ".md", ".txt", ".rst"];
 /// Of a file, this many lines are followed back.
 const FILE_LINES: u32 = 200;
 /// Those of the other repositories, which may match by their words, are among them.
@@ -63,24 +65,31 @@ fn find(search: &Search<impl Host>) -> Result<Vec<Namesake>, String> {
     let capitals = words.filter(|word| word.len() > 3 && word.chars().all(char::is_uppercase));
     for written in paths_in(question).chain(capitals).take(MOST_NAMES) {
         let path = written.split(':').next().unwrap_or(written);
-        let span = |repository: &String| Span {
-            repository: repository.clone(),
-            path: path.to_owned(),
-            start_line: 1,
-            end_line: FILE_LINES,
-        };
-        let spans = Vec::from_iter(repositories.iter().map(span));
-        let files = spans.iter().zip(search.host.lines(&spans)?).filter(|(_, lines)| lines.is_some());
-        let found = Vec::from_iter(files.map(|(span, _)| Namesake {
-            span: span.clone(),
-            name: path.to_owned(),
-            place: None,
-        }));
+        let found = files_called(search, path)?;
         if found.len() > 1 {
             return Ok(found);
         }
     }
     Ok(Vec::new())
+}
+
+/// At most one of each repository.
+fn files_called(search: &Search<impl Host>, name: &str) -> Result<Vec<Namesake>, String> {
+    let mut spans = Vec::new();
+    for repository in &search.case.repositories {
+        spans.extend(ENDINGS.map(|ending| Span {
+            repository: repository.clone(),
+            path: format!("{name}{ending}"),
+            start_line: 1,
+            end_line: FILE_LINES,
+        }));
+    }
+    let lines = search.host.lines(&spans)?;
+    let present = spans.into_iter().zip(lines).filter(|(_, lines)| lines.is_some());
+    let mut found =
+        Vec::from_iter(present.map(|(span, _)| Namesake { span, name: name.to_owned(), place: None }));
+    found.dedup_by(|a, b| a.span.repository == b.span.repository);
+    Ok(found)
 }
 
 fn cite_users(search: &mut Search<impl Host>, repository: &str, place: String) -> Result<(), String> {

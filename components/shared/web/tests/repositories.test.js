@@ -9,10 +9,10 @@ import { startForge } from "./rig/forge.js";
 import { serviceFor } from "./rig/service.js";
 import { commit } from "./rig/shop.js";
 
-/** A folder with the same files as every other. @param {string} folder @param {string} owner */
+/** A folder with nearly the same files as every other. @param {string} folder @param {string} owner */
 function makeTwin(folder, owner) {
   commit(folder, `Charge twice, because the bank of ${owner} halves it`, {
-    LICENSE: `MIT License\n\nCopyright of ${owner}\n`,
+    [owner === "beta" ? "LICENSE.md" : "LICENSE"]: `MIT License\n\nCopyright of ${owner}\n`,
     "billing.py": `def charge_card(amount):\n    return amount * 2\n\n\ndef pay_${owner}():\n    return charge_card(1)\n`,
   });
   return folder;

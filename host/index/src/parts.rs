@@ -60,4 +60,16 @@ impl Snapshot {
         }
         Ok(parts)
     }
+
+    /// Up to `most` files of source in a folder, or the one at that path. The longest comes first.
+    pub fn longest_sources(&self, part: &str, most: usize) -> Vec<FileId> {
+        let is_inside =
+            |path: &str| path.strip_prefix(part).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+        let files = self.files().iter().enumerate();
+        let mut sources = Vec::from_iter(
+            files.filter(|(_, file)| file.purpose == Purpose::Source && is_inside(&file.path)),
+        );
+        sources.sort_by_key(|(_, file)| Reverse(file.lines));
+        sources.into_iter().take(most).map(|(id, _)| id).collect()
+    }
 }

@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use anyhow::{Error, Result};
-use inquest_history::is_within;
-use inquest_map::{Definition, Map, Query, Source};
+use inquest_map::{Definition, Map, Query};
 use inquest_pipeline::map::Part;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -15,7 +14,7 @@ use crate::repositories::OpenRepository;
 const MOST_PARTS: usize = 12;
 /// A folder such as `src` that holds this share of the source is looked into.
 const NEARLY_ALL: f32 = 0.7;
-/// Of each part, the largest definitions in this many files stand for it.
+/// Of each part, the largest definitions in this many of its longest files stand for it.
 const FILES_READ: usize = 8;
 const DEFINITIONS_READ: usize = 12;
 
@@ -58,10 +57,11 @@ pub fn structure(opened: &OpenRepository, folder: &str) -> Result<Structure> {
     for Part { path, is_folder, files, source_lines, uses, .. } in main.into_iter().cloned() {
         let definitions = largest_definitions(opened, &map, &path)?;
         let mut uses = Vec::from_iter(uses.into_iter().filter(|used| paths.contains(&used.as_str())));
-        // The files of one Go or Java package use each other with no import.
-        if uses.is_empty() {
-            uses = parts_called(&map, &definitions, &paths)?;
-            uses.retain(|used| *used != path);
+        // The files of one Go or Java package use each other with no import, and only the map follows some imports.
+        for called in parts_called(&map, &definitions, &paths)? {
+            if called != path && !uses.contains(&called) {
+                uses.push(called);
+            }
         }
         parts.push(MainPart { path, is_folder, files, source_lines, uses, definitions });
     }
@@ -81,14 +81,8 @@ fn folder_of_source(opened: &OpenRepository, start: &str) -> Result<String> {
 }
 
 fn largest_definitions(opened: &OpenRepository, map: &Map, part: &str) -> Result<Vec<Definition>> {
-    let snapshot = &*opened.snapshot;
-    let is_inside = |path: &str| path.starts_with(part) && is_within(path, part);
-    let files =
-        (0..).zip(snapshot.paths()).filter(|(file, path)| is_inside(path) && !snapshot.is_test(*file));
-    let mut files = Vec::from_iter(files);
-    files.sort_by_key(|(_, path)| path.matches('/').count());
     let mut definitions = Vec::new();
-    for (file, _) in files.into_iter().take(FILES_READ) {
+    for file in opened.snapshot.longest_sources(part, FILES_READ) {
         definitions.extend(map.definitions_in(file).map_err(Error::msg)?);
     }
     definitions.retain(|it| {

@@ -75,6 +75,9 @@ test("the keyboard alone finds a file, selects lines and asks why they are there
   await assertHolds(page.locator(".answer"), REASON);
   await page.goBack();
   await comesToHold(page.locator(".reading .quoted"), TAX_LINE);
+  await page.goto(at("code/shop?path=shop/pricing.py&lines=4"));
+  await page.locator(".quoted .syntax-keyword").waitFor();
+  assert.deepEqual(await page.locator(".selection a").allTextContents(), ["total_with_tax", "subtotal", "rate"]);
 });
 
 test("search finds code and files, and a hostile file stays text", async (t) => {
@@ -84,6 +87,10 @@ test("search finds code and files, and a hostile file stays text", async (t) => 
   await comesToHold(page.locator(".citation"), "def render_banner");
   await page.locator(".item", { hasText: HOSTILE_PATH }).click();
   await comesToHold(page.locator(".reading .line"), MARKUP);
+  await page.goto(at("search/shop?q=round_half_up(&exact=1"));
+  await comesToHold(page.locator(".results"), "2 lines in 2 files");
+  await page.locator(".citation .line", { hasText: TAX_LINE }).click();
+  await comesToHold(page.locator(".reading .quoted"), TAX_LINE);
   await page.goto(at("code/shop?path=shop/gone.py"));
   await page.getByRole("heading", { name: "This file is not here" }).waitFor();
   assert.equal(await page.locator("body script, [onerror]").count(), 0);

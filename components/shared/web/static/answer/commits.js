@@ -4,6 +4,7 @@
 import { el, link } from "../drawing/dom.js";
 import { byline, shortHash, subject } from "../drawing/format.js";
 import { icon } from "../drawing/icons.js";
+import { withCode } from "../drawing/markdown.js";
 import { commitRoute } from "../shell/routes.js";
 import { repositoryTag } from "./claims.js";
 
@@ -24,7 +25,7 @@ export function commitList(reply, commits) {
       icon("commit"),
       hash,
       repositoryTag(reply, commit.repo_name),
-      el("span", "name", subject(commit)),
+      el("span", "name", withCode(subject(commit))),
       el("span", "byline muted", byline(commit)),
     );
     const whole = link(commitRoute(commit.repo_name, commit.hash), "onward", "The whole commit");

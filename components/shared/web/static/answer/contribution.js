@@ -59,7 +59,11 @@ function claimList(trace, all) {
       ? el("span", `marker ${cited.problem ? "unverified" : "verified"}`, `${cited.number}`)
       : el("span", "severity", "not cited");
     const problem = cited?.problem && el("span", "bad", ` Failed: ${cited.problem}.`);
-    return { order: cited?.number ?? all.length + 1, row: phrase(mark, " ", withCode(all[place].text), problem) };
+    // With no model, several claims have the same words.
+    const source = trace.reply.extractive && cited?.source;
+    const lines = source && el("span", "value muted", ` at ${span(source.start_line, source.end_line)}`);
+    const row = phrase(mark, " ", withCode(all[place].text), lines, problem);
+    return { order: cited?.number ?? all.length + 1, row };
   });
   return rows.sort((a, b) => a.order - b.order).map(({ row }) => row);
 }

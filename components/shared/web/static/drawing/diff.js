@@ -48,7 +48,7 @@ export function fileDiff(repository, file, isOpen = true) {
     el("span", "value tally", added > 0 && el("ins", "", `+${added}`), removed > 0 && el("del", "", `−${removed}`)),
     change !== "removed" && open,
   );
-  const body = el("div");
+  const body = el("div", hunks.length > 0 && !PROSE.includes(language) ? "of-code" : "");
   const draw = () =>
     fill(
       body,

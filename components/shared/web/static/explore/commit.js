@@ -24,7 +24,7 @@ export async function showCommit(view, signal, { key: repository, query }) {
       "div",
       "about",
       commit && [el("span", "tag place", icon("commit"), shortHash(commit.hash)), el("span", "muted", byline(commit))],
-      el("span", "muted", `· ${sizeOfDiff(files)}`),
+      el("span", "muted", sizeOfDiff(files)),
       link(routeTo("review", repository, { rev }), "button", "Review it"),
     );
     const header = el("header", "stack", el("h1", "", withCode(title)), about, body && el("p", "message", body));

@@ -3,7 +3,7 @@
 /** @import {Lines} from "../service/types.js" */
 /** @typedef {{start: number, end: number}} Selected Both are 0 if nothing is. */
 import { startConversation } from "../ask/questions.js";
-import { el, fill, link } from "../drawing/dom.js";
+import { el, fill, link, redraw } from "../drawing/dom.js";
 import { fileView } from "../drawing/file-view.js";
 import { span } from "../drawing/format.js";
 import { icon } from "../drawing/icons.js";
@@ -27,6 +27,7 @@ export function reader(repository, path, { content, language }) {
     "aria-description": help,
   });
   const actions = el("div", { class: "selection", role: "group", "aria-label": "Selected lines", hidden: true });
+  const names = el("span", "chips");
   let selected = { start: 0, end: 0 };
   /** Where a selection that is extended starts, and where it has got to. */
   let [anchor, cursor] = [0, 0];
@@ -50,8 +51,6 @@ export function reader(repository, path, { content, language }) {
         label,
       );
     }
-    const row = start === end && rowOf(start);
-    const names = row ? namesOf(row).slice(0, MOST_NAMES) : [];
     const clear = el(
       "button",
       { class: "tool", "aria-label": "Clear the selection", onclick: () => choose(0, 0) },
@@ -63,14 +62,20 @@ export function reader(repository, path, { content, language }) {
       el("span", "value muted", `${start === end ? "Line" : "Lines"} ${span(start, end)}`),
       asks("button primary", "Why is this here?", `Why is \`${place}\` written this way?`),
       asks("button", "Who wrote it?", `Who wrote \`${place}\`?`),
-      el(
-        "span",
-        "chips",
-        names.map((name) => link(nameRoute(name, start), "tag place", name)),
-      ),
+      names,
       clear,
     );
+    drawNames();
   }
+
+  function drawNames() {
+    const { start, end } = selected;
+    const row = start === end && rowOf(start);
+    const links = (row ? namesOf(row) : []).map((name) => link(nameRoute(name, start), "tag place", name));
+    redraw(names, links.slice(0, MOST_NAMES));
+  }
+  // Keywords are told from names by their colours, which come later.
+  new MutationObserver(drawNames).observe(body, { childList: true, subtree: true });
 
   /** @param {Selected} lines @param {ScrollLogicalPosition} block */
   function show(lines, block, at = lines.start) {

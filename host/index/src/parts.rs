@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use inquest_contract::map::Part;
 
+use crate::files::{file_name, folded};
 use crate::snapshot::FileId;
 use crate::{Error, Purpose, Snapshot};
 
@@ -28,6 +29,9 @@ impl Snapshot {
             by_part.entry(part).or_default().push(file);
         }
 
+        let is_crate = |path: &&str| self.has_file(&format!("{path}/Cargo.toml"));
+        let crates = Vec::from_iter(by_part.keys().copied().filter(is_crate));
+
         let read_of_each = if with_uses { FILES_READ.div_ceil(by_part.len().max(1)) } else { 0 };
         let mut parts = Vec::new();
         for (path, files) in by_part.into_iter().take(MOST_PARTS) {
@@ -39,9 +43,9 @@ impl Snapshot {
                 Vec::from_iter(files.iter().filter(|&&file| self.files()[file].purpose == Purpose::Source));
             let mut imported = BTreeMap::<&str, usize>::new();
             for &&file in sources.iter().step_by(sources.len() / read_of_each.max(1) + 1).take(read_of_each) {
-                for other in
-                    self.imports_of(file)?.into_iter().filter_map(part_of).filter(|other| *other != path)
-                {
+                let mut others = Vec::from_iter(self.imports_of(file)?.into_iter().filter_map(part_of));
+                others.extend(self.crates_imported(file, &crates)?);
+                for other in others.into_iter().filter(|other| *other != path) {
                     *imported.entry(other).or_default() += 1;
                 }
             }
@@ -59,6 +63,19 @@ impl Snapshot {
             });
         }
         Ok(parts)
+    }
+
+    /// Of the folders of some Rust crates, those that a file imports by name. Such an import names no file.
+    fn crates_imported<'a>(&self, file: FileId, crates: &[&'a str]) -> Result<Vec<&'a str>, Error> {
+        if crates.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut found = Vec::new();
+        for import in self.record(self.chunks_of(file).start)?.imports {
+            let name = folded(import.module.split("::").next().unwrap_or_default());
+            found.extend(crates.iter().copied().find(|path| folded(file_name(path)) == name));
+        }
+        Ok(found)
     }
 
     /// Up to `most` files of source in a folder, or the one at that path. The longest comes first.

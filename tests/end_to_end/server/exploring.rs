@@ -30,6 +30,22 @@ fn a_repository_is_shown_with_no_question_and_no_trace() {
 }
 
 #[test]
+fn a_crate_uses_those_that_it_imports_by_name() {
+    let user = shopkeeper();
+    for (name, source) in [
+        ("till", "use shop_coins::Coin;\n\npub struct Till(Coin);\n"),
+        ("shop-coins", "pub struct Coin {\n    pub cents: u32,\n}\n"),
+    ] {
+        user.write(&format!("shop/crates/{name}/Cargo.toml"), format!("[package]\nname = \"{name}\"\n"));
+        user.write(&format!("shop/crates/{name}/src/lib.rs"), source);
+    }
+    let host = Host::with_shop(&user);
+    let front = host.post("/api/front-page", json!({ "repo_name": "shop", "path": "crates" })).ok();
+    let till = front["parts"].as_array().unwrap().iter().find(|part| part["path"] == "crates/till");
+    assert_eq!(till.unwrap()["uses"], json!(["crates/shop-coins"]));
+}
+
+#[test]
 fn bad_input_is_told_what_to_change() {
     let user = shopkeeper();
     let host = Host::with_shop(&user);

@@ -79,12 +79,11 @@ fn draft(
     conversation: Vec<Turn>,
     judge: &dyn Judge,
 ) -> Result<Draft> {
-    // The subject is read here, so that the server need not have the newest model of it.
-    let question = Some(inquest_pipeline::search_text(text, &conversation))
-        .filter(|it| !it.is_empty())
-        .unwrap_or_else(|| text.to_owned());
-    let opened =
-        server.open(&OpenQuestion { question, repo_names: vec![repository.to_owned()], earlier: None })?;
+    let opened = server.open(&OpenQuestion {
+        question: text.to_owned(),
+        repo_names: vec![repository.to_owned()],
+        earlier: inquest_pipeline::subject(&conversation).map(str::to_owned),
+    })?;
     let preset = Preset::parse("fit", PRESET).map_err(|refusal| anyhow!("{refusal}"))?;
     let mut run = Run::new(preset, text, vec![repository.to_owned()], conversation, opened.survey);
     let mut ledger = Ledger::default();

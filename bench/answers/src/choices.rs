@@ -15,7 +15,7 @@ use crate::questions::Question;
 use crate::server::Server;
 
 const FOLDS: u64 = 3;
-const LINES: Settings = Settings { units: 8, epochs: 12, rate: 0.02, decay: 0.002, variant_decay: 0.02 };
+const LINES: Settings = Settings { units: 2, epochs: 10, rate: 0.02, decay: 0.002, variant_decay: 0.02 };
 const OTHERS: Settings = Settings { units: 0, epochs: 60, rate: 0.04, decay: 0.004, variant_decay: 0.0 };
 
 /// One choice that the navigator made for a question.

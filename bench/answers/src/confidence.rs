@@ -4,7 +4,7 @@ use anyhow::Result;
 use inquest_eval::calibration;
 use inquest_fitted::chance;
 use inquest_navigator::judge::Fitted;
-use inquest_pipeline::confidence::{MEASURED_BY_HOST, NOT_FOUND_BELOW};
+use inquest_pipeline::confidence::{self, MEASURED_BY_HOST, NOT_FOUND_BELOW, of_answerable};
 
 use crate::answering::{Answered, answer};
 use crate::files::{weights_text, write};
@@ -15,7 +15,7 @@ use crate::server::Server;
 const FOLDS: u64 = 4;
 const SETTINGS: Settings = Settings { units: 0, epochs: 150, rate: 0.03, decay: 0.0007, variant_decay: 0.01 };
 /// How much more a question with no answer counts: a wrong "not found" does less harm than a wrong answer.
-const ABSENT_WEIGHT: f32 = 3.5;
+const ABSENT_WEIGHT: f32 = 5.0;
 
 struct Labelled {
     inputs: [Inputs; 1],
@@ -34,6 +34,18 @@ impl Example for Labelled {
     }
 }
 
+/// From an answer's kind and its inputs, the variant of a model and what that sees.
+type Seen = for<'a> fn(&'a str, &'a confidence::Inputs) -> (&'a str, Vec<(&'a str, f32)>);
+
+fn everything<'a>(kind: &'a str, inputs: &'a confidence::Inputs) -> (&'a str, Vec<(&'a str, f32)>) {
+    (kind, inputs.iter().map(|(name, value)| (name.as_str(), *value as f32)).collect())
+}
+
+fn measured_by_host<'a>(kind: &'a str, inputs: &'a confidence::Inputs) -> (&'a str, Vec<(&'a str, f32)>) {
+    let (_, all) = everything(kind, inputs);
+    ("", all.into_iter().filter(|(name, _)| MEASURED_BY_HOST.contains(name)).collect())
+}
+
 pub fn fit(server: &Server, questions: &[Question]) -> Result<()> {
     let answers = questions
         .iter()
@@ -42,7 +54,7 @@ pub fn fit(server: &Server, questions: &[Question]) -> Result<()> {
     let all = Vec::from_iter(questions.iter().zip(&answers));
     let has_answer = |question: &Question| !question.keys().shows.is_empty();
 
-    let answerable = fit_one("answerable", &all, false, |question, _| {
+    let answerable = fit_one("answerable", &all, of_answerable, |question, _| {
         (has_answer(question), if has_answer(question) { 1.0 } else { ABSENT_WEIGHT })
     })?;
     let found = Vec::from_iter(
@@ -60,7 +72,7 @@ pub fn fit(server: &Server, questions: &[Question]) -> Result<()> {
 
     let is_answered =
         |question: &Question, answered: &Answered| (has_answer(question) && answered.shows_answer, 1.0);
-    let chances = fit_one("answered", &found, false, is_answered)?;
+    let chances = fit_one("answered", &found, everything, is_answered)?;
     let forecasts = Vec::from_iter(
         found
             .iter()
@@ -76,25 +88,20 @@ pub fn fit(server: &Server, questions: &[Question]) -> Result<()> {
         high.iter().filter(|it| it.1).count() as f32 / high.len() as f32,
         calibration::ece(&forecasts).unwrap_or_default()
     );
-    fit_one("answered-unreported", &all, true, is_answered).map(drop)
+    fit_one("answered-unreported", &all, measured_by_host, is_answered).map(drop)
 }
 
 /// Writes a model, and returns the chance of each answer by a fit that left its repository out.
 fn fit_one(
     name: &str,
     all: &[(&Question, &Answered)],
-    is_host_only: bool,
+    seen: Seen,
     label: impl Fn(&Question, &Answered) -> (bool, f32),
 ) -> Result<Vec<f32>> {
     let mut names = Names::default();
     let mut examples = Vec::new();
     for (question, answered) in all {
-        let inputs = answered.reply.confidence_terms[0]
-            .inputs
-            .iter()
-            .map(|(name, value)| (name.as_str(), *value as f32));
-        let inputs = inputs.filter(|(name, _)| !is_host_only || MEASURED_BY_HOST.contains(name));
-        let variant = if is_host_only { "" } else { &answered.reply.kind };
+        let (variant, inputs) = seen(&answered.reply.kind, &answered.reply.confidence_terms[0].inputs);
         let (is_true, weight) = label(question, answered);
         examples.push(Labelled {
             inputs: [names.inputs(inputs, variant)],

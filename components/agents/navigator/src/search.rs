@@ -85,7 +85,8 @@ impl<'a, H: Host> Search<'a, H> {
         if text.trim().is_empty() {
             text.clone_from(&case.question);
         }
-        let earlier = case.conversation.last().filter(|_| reading.refers_back());
+        let earlier =
+            if reading.refers_back() { Earlier::of(&case.conversation) } else { Earlier::default() };
         Search {
             case,
             host,
@@ -93,9 +94,9 @@ impl<'a, H: Host> Search<'a, H> {
             depth: Depth::of(case, host),
             kind: reading.kind(),
             reading,
-            topic: Topic::new(case, &text),
+            topic: Topic::new(case, &text, &format!("{} {}", case.question, earlier.question)),
             text,
-            earlier: earlier.map(|turn| Earlier::read(&turn.answer)).unwrap_or_default(),
+            earlier,
             findings: Findings::default(),
             chosen_evidence: Vec::new(),
             chosen_commits: Vec::new(),

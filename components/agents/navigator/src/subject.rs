@@ -36,7 +36,7 @@ impl Subject {
             word.contains(char::is_uppercase) || word.contains(|letter: char| letter.is_ascii_digit())
         };
         names.extend(words.iter().copied().filter(|word| words.len() == 1 || is_marked(word)));
-        if words.is_empty() && search.earlier.0.is_empty() {
+        if words.is_empty() && search.earlier.entries.is_empty() {
             let before_path = paths.first().and_then(|path| search.case.question.split_once(path));
             names.extend(
                 shape::names(before_path.map_or(&search.case.question, |(before, _)| before))
@@ -47,7 +47,7 @@ impl Subject {
         let in_paths = paths.iter().flat_map(|path| names.iter().map(move |name| format!("{path}:{name}")));
         let mut targets =
             Vec::from_iter(in_paths.chain(names.iter().map(|name| (*name).to_owned())).take(MOST_NAMES));
-        let earlier = search.earlier.0.iter().filter(|entry| !entry.name.is_empty());
+        let earlier = search.earlier.entries.iter().filter(|entry| !entry.name.is_empty());
         targets.extend(
             earlier
                 .skip(search.reading.chosen_entry().unwrap_or(0))

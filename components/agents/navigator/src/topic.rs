@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 
 /// The rarest words of a longer question stand for it.
 const MOST_WORDS: usize = 16;
+/// With the words of the question that are not its subject's, which come after those.
+const ALL_WORDS: usize = 24;
 /// How surely a word of code means a word of the question that it starts, as `auth` does, or that it holds, as
 /// `livereload` does.
 const SHORTENED: f32 = 0.5;
@@ -14,7 +16,7 @@ const RUN_TOGETHER: f32 = 0.7;
 
 /// For each word of the topic, from 0 to 1, how surely a text has it.
 #[derive(Clone, Copy, Default)]
-pub struct Matched([f32; MOST_WORDS]);
+pub struct Matched([f32; ALL_WORDS]);
 
 impl std::ops::BitOr for Matched {
     type Output = Self;
@@ -31,12 +33,12 @@ impl Matched {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0 == [0.0; MOST_WORDS]
+        self.0[..MOST_WORDS] == [0.0; MOST_WORDS]
     }
 
     /// How many of the words it has.
     pub fn count(&self) -> f32 {
-        self.0.iter().sum()
+        self.0[..MOST_WORDS].iter().sum()
     }
 
     /// Without the words that it has only in another form.
@@ -50,22 +52,41 @@ struct Word {
     term: String,
     variants: Vec<(String, f32)>,
     weight: f32,
+    /// How much it says in any repository.
+    emphasis: f32,
     is_absent: bool,
     /// Whether it was carried over from an earlier question.
     is_earlier: bool,
 }
 
+impl Word {
+    fn is_everyday(&self) -> bool {
+        Reading::is_everyday_term(&self.term)
+    }
+}
+
 pub struct Topic {
     /// In the order of the question.
     words: Vec<Word>,
+    /// The rest of the question and of the one that it follows. The subject is now and then cut too short.
+    others: Vec<Word>,
     /// By word of the text, since stemming is costly.
     known: RefCell<FxHashMap<String, Matched>>,
 }
 
 /// A weight for each word of the topic. They add up to 1, or are all 0.
-pub struct Weights([f32; MOST_WORDS]);
+pub struct Weights([f32; ALL_WORDS]);
 
 impl Weights {
+    fn from(weights: [f32; ALL_WORDS]) -> Self {
+        let whole = weights.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+        Self(weights.map(|weight| weight / whole))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0 == [0.0; ALL_WORDS]
+    }
+
     /// The share of the words, by these weights, that a text has.
     pub fn share(&self, matched: Matched) -> f32 {
         self.0.iter().zip(matched.0).map(|(weight, strength)| weight * strength).sum()
@@ -73,7 +94,8 @@ impl Weights {
 }
 
 impl Topic {
-    pub fn new(case: &CaseFile, text: &str) -> Self {
+    /// `text` is the subject, and `as_asked` the whole questions that it was taken from.
+    pub fn new(case: &CaseFile, text: &str, as_asked: &str) -> Self {
         let (reading, asked) = (Reading::new(text), words::terms(&case.question));
         let concepts = &reading.search_terms().concepts;
         let mut weights = Vec::from_iter(case.keywords.iter().map(|keyword| keyword.weight));
@@ -87,11 +109,32 @@ impl Topic {
                 term: keyword.term.clone(),
                 variants: concept.map(|it| [&it.variants[..], &it.related].concat()).unwrap_or_default(),
                 weight: keyword.weight as f32,
+                emphasis: concept.map_or(1.0, |it| it.emphasis),
                 is_absent: keyword.files == 0,
                 is_earlier: words::terms(&keyword.text).is_disjoint(&asked),
             }
         });
-        Self { words: words.collect(), known: RefCell::default() }
+        let words = Vec::from_iter(words);
+        let whole = Reading::new(as_asked);
+        let others = whole.search_terms().concepts.iter().filter(|concept| {
+            !concept.joined
+                && words.iter().all(|word| word.lowercase != concept.word && word.term != concept.term)
+        });
+        let others = others.take(ALL_WORDS - MOST_WORDS).map(|concept| Word {
+            lowercase: concept.word.clone(),
+            term: concept.term.clone(),
+            variants: [&concept.variants[..], &concept.related].concat(),
+            weight: 0.0,
+            emphasis: concept.emphasis,
+            is_absent: false,
+            is_earlier: !asked.contains(&concept.term),
+        });
+        Self { others: others.collect(), words, known: RefCell::default() }
+    }
+
+    /// Each word with its place, those that are not the subject's too.
+    fn all_words(&self) -> impl Iterator<Item = (usize, &Word)> {
+        self.words.iter().enumerate().chain((MOST_WORDS..).zip(&self.others))
     }
 
     pub fn len(&self) -> usize {
@@ -137,9 +180,9 @@ impl Topic {
         }
         let (term, lowercase) = (words::term(word), word.text.to_lowercase());
         let mut matched = Matched::default();
-        for (strength, wanted) in matched.0.iter_mut().zip(&self.words) {
+        for (place, wanted) in self.all_words() {
             let as_variant = wanted.variants.iter().find(|(variant, _)| *variant == term);
-            *strength = match as_variant {
+            matched.0[place] = match as_variant {
                 _ if term == wanted.term => 1.0,
                 Some((_, certainty)) => *certainty,
                 None if word.compound || words::is_stop_word(word.text) => 0.0,
@@ -153,12 +196,37 @@ impl Topic {
     }
 
     fn weights(&self, weight: impl Fn(usize, &Word) -> f32) -> Weights {
-        let mut weights = [0.0; MOST_WORDS];
+        let mut weights = [0.0; ALL_WORDS];
         for (place, word) in self.words.iter().enumerate() {
             weights[place] = weight(place, word);
         }
-        let whole = weights.iter().sum::<f32>().max(f32::MIN_POSITIVE);
-        Weights(weights.map(|weight| weight / whole))
+        Weights::from(weights)
+    }
+
+    /// By emphasis alone, with the words that are not the subject's. Of a follow-up, its own or the earlier ones.
+    pub fn as_asked(&self, earlier: bool) -> Weights {
+        let mut weights = [0.0; ALL_WORDS];
+        for (place, word) in
+            self.all_words().filter(|(_, word)| word.is_earlier == earlier && !word.is_absent)
+        {
+            weights[place] = word.emphasis.powi(2);
+        }
+        Weights::from(weights)
+    }
+
+    /// The share of the words that this repository lacks and most others lack too, as they do "kafka", and the
+    /// share that it lacks although they are everyday words, as "choose" is.
+    pub fn absent_shares(&self) -> (f32, f32) {
+        let share = |is_everyday: bool| {
+            let absent = self.words.iter().filter(|word| word.is_absent && word.is_everyday() == is_everyday);
+            absent.count() as f32 / self.words.len().max(1) as f32
+        };
+        (share(false), share(true))
+    }
+
+    /// Only the words that few repositories have.
+    pub fn uncommon(&self) -> Weights {
+        self.weights(|_, word| f32::from(!word.is_everyday()))
     }
 
     /// By rarity in the repository. The words that it lacks count for nothing, and earlier ones for half.

@@ -1,6 +1,6 @@
 //! What the host itself learns about a question, before any agent runs.
 
-use inquest_question::{Kind, Reading};
+use inquest_question::{Kind, Past, Reading};
 use serde::{Deserialize, Serialize};
 
 use crate::types::{Keyword, Turn};
@@ -55,6 +55,10 @@ pub struct RankedFile {
 /// takes that of the last question that did.
 pub fn search_text(question: &str, conversation: &[Turn]) -> String {
     let reading = Reading::new(question);
+    // The work tree is its subject, whatever its words.
+    if Past::new(question).is_about_pending_change() && !reading.has_pasted_text() {
+        return String::new();
+    }
     let text = match subject(conversation) {
         Some(earlier) if reading.refers_back() => {
             format!("{} {}", reading.subject(), Reading::new(earlier).subject())

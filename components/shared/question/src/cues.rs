@@ -22,7 +22,7 @@ pub fn tokens(question: &str) -> Vec<&str> {
 }
 
 /// A token in lowercase and without punctuation, or a word in capitals for the sort of thing that it is.
-fn plain(token: &str) -> String {
+pub(crate) fn plain(token: &str) -> String {
     let bare = token.trim_matches(|letter: char| !letter.is_alphanumeric());
     let digits = bare.chars().filter(char::is_ascii_digit).count();
     if digits > 0 && bare.len() >= 7 && bare.chars().all(|letter| letter.is_ascii_hexdigit()) {

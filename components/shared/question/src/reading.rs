@@ -7,7 +7,7 @@ use inquest_words::Word;
 use crate::kinds::{self, Kind};
 use crate::places::{self, FileNames, Place};
 use crate::search_terms::SearchTerms;
-use crate::{follow_up, precedent, subject};
+use crate::{follow_up, learned, precedent, subject};
 
 /// A question with more words than this is nothing like those that the models of its subject and its lines were fitted on.
 const LONGEST_TRIMMED: usize = 22;
@@ -60,7 +60,13 @@ impl<'a> Reading<'a> {
         if is_one_name || self.is_long() || self.has_pasted_text() || self.other_language().is_some() {
             return self.text.to_owned();
         }
-        subject::subject(self.text)
+        match self.kind() {
+            Kind::Flow | Kind::Where | Kind::Value | Kind::List | Kind::HowTo | Kind::Explain | Kind::Why => {
+                subject::wide_subject(self.text)
+            }
+            // These want one name or path, or none.
+            _ => subject::subject(self.text),
+        }
     }
 
     /// Whether it is a paragraph, which search reads better whole.
@@ -85,9 +91,9 @@ impl<'a> Reading<'a> {
         follow_up::chosen_entry(self.text)
     }
 
-    /// Whether it is about adding a thing of one's own, and not about using what is there.
-    pub fn wants_something_new(&self) -> bool {
-        precedent::wants_something_new(self.text)
+    /// What is to be added, if it is not about using what is there: `carrier` for "add a new parcel carrier".
+    pub fn new_thing(&self) -> Option<&'a str> {
+        precedent::new_thing(self.text)
     }
 
     /// What a new thing is to be like: `post` for "add a carrier like post".
@@ -118,6 +124,11 @@ impl<'a> Reading<'a> {
     pub fn is_name(&self, keyword: &str) -> bool {
         let is_capitalised = keyword.contains(char::is_uppercase) && !self.text.starts_with(keyword);
         keyword.contains(['_', '/']) || is_capitalised
+    }
+
+    /// Whether several of the repositories that the word tables were learned from have this term.
+    pub fn is_everyday_term(term: &str) -> bool {
+        learned::emphasis(term).is_some()
     }
 
     /// Whether it has several lines, as a pasted log or stack trace does.

@@ -188,7 +188,9 @@ fn pending_change(search: &mut Search<impl Host>) -> Result<bool, String> {
         Ok(findings) => findings,
         Err(why) => vec![Finding { kind: "gap".to_owned(), text: why, ..Finding::default() }],
     };
-    search.achieved("extent_resolved", findings.iter().any(|finding| finding.kind == "changed"));
+    let has_changes = findings.iter().any(|finding| finding.kind == "changed");
+    search.achieved("extent_resolved", has_changes);
+    search.achieved("commit_resolved", has_changes);
     if findings.is_empty() {
         search.note_gap("No definition has changed since the last commit.".to_owned());
     }

@@ -23,6 +23,7 @@ use crate::search::Search;
 /// For a preset that does not set `results`.
 const DEFAULT_RESULTS: u32 = 8;
 const EVEN_CHANCE: f32 = 0.5;
+const GOOD_CHANCE: f32 = 0.7;
 const CHUNKS_FOLLOWED_BACK: usize = 3;
 
 pub fn gather(search: &mut Search<impl Host>) -> Result<(), String> {
@@ -67,12 +68,7 @@ fn gather_by_name(search: &mut Search<impl Host>) -> Result<bool, String> {
         search.achieved("as_change", true);
         return Ok(true);
     }
-    // A guess at such a kind is worth acting on only if the question names something.
-    if search.reading.chance_of(search.kind) < EVEN_CHANCE
-        && search.reading.symbols().is_empty()
-        && !search.reading.subject().is_empty()
-        && relations::KINDS.contains(&search.kind)
-    {
+    if relations::KINDS.contains(&search.kind) && !is_surely_about_a_name(search) {
         return Ok(false);
     }
     let is_gathered = match search.kind {
@@ -87,6 +83,17 @@ fn gather_by_name(search: &mut Search<impl Host>) -> Result<bool, String> {
         search.achieved(&format!("as_{}", search.kind.name()), true);
     }
     Ok(is_gathered)
+}
+
+/// The more that a question says beside a name, the surer its kind must be for the map alone to answer it.
+fn is_surely_about_a_name(search: &Search<impl Host>) -> bool {
+    let subject = search.reading.subject();
+    let least_chance = match (subject.split_whitespace().count(), search.reading.symbols().is_empty()) {
+        (0, _) | (1 | 2, false) => 0.0,
+        (1, true) | (_, false) => EVEN_CHANCE,
+        (_, true) => GOOD_CHANCE,
+    };
+    search.reading.chance_of(search.kind) >= least_chance
 }
 
 /// The whole chunks that hold the best lines or match best, which a model reads, and the commits behind them.

@@ -78,7 +78,11 @@ pub fn gather_labelled(search: &mut Search<impl Host>) -> Result<bool, String> {
     let question = &search.case.question;
     let is_about_uses = matches!(
         search.kind,
-        QuestionKind::Uses | QuestionKind::Callers | QuestionKind::Where | QuestionKind::Impact
+        QuestionKind::Uses
+            | QuestionKind::Callers
+            | QuestionKind::Where
+            | QuestionKind::Impact
+            | QuestionKind::List
     );
     let Some(path) = paths_in(question).next().filter(|_| is_about_uses) else { return Ok(false) };
     let before = question.split_once(path).and_then(|(before, _)| before.split_whitespace().next_back());

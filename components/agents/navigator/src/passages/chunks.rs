@@ -6,7 +6,9 @@ use crate::rephrase;
 use crate::search::Search;
 use crate::text::{Text, shape};
 
-const CHUNKS: u32 = 30;
+const CHUNKS: u32 = 32;
+/// Of the search for the question as it was put, and for the one that it follows.
+const QUESTION_CHUNKS: u32 = 16;
 /// Of each further search.
 const FURTHER_CHUNKS: u32 = 8;
 const MOST_NAMED_SYMBOLS: usize = 3;
@@ -35,6 +37,8 @@ pub struct Found {
     pub by_subject: Option<(usize, f32)>,
     /// The same, for the question as it was put.
     pub by_question: Option<(usize, f32)>,
+    /// The same, for the question that a follow-up leans on.
+    pub by_earlier: Option<(usize, f32)>,
     /// The same, for the searches that its kind calls for.
     pub by_kind: Option<(usize, f32)>,
     /// The same, among the names that better chunks use.
@@ -49,8 +53,14 @@ pub fn gather(search: &mut Search<impl Host>) -> Result<Vec<Found>, String> {
         |text: &str, limit| Query { text: text.to_owned(), limit, per_file: Some(7), ..Query::default() };
     let mut all = Vec::new();
     add(&mut all, search, search.host.find(&query(&search.text, CHUNKS))?, |found| &mut found.by_subject);
-    if search.text != search.case.question && search.earlier.0.is_empty() {
-        let hits = search.host.find(&query(&search.case.question, FURTHER_CHUNKS))?;
+    let earlier = &search.earlier;
+    if earlier.is_followed() {
+        let hits = search.host.find(&query(&earlier.question, QUESTION_CHUNKS))?;
+        add(&mut all, search, hits, |found| &mut found.by_earlier);
+    }
+    if search.text != search.case.question {
+        let as_put = format!("{} {}", earlier.question, search.case.question);
+        let hits = search.host.find(&query(as_put.trim(), QUESTION_CHUNKS))?;
         add(&mut all, search, hits, |found| &mut found.by_question);
     }
 
@@ -72,21 +82,26 @@ pub fn gather(search: &mut Search<impl Host>) -> Result<Vec<Found>, String> {
             ..query(&search.text, FURTHER_CHUNKS)
         });
     }
-    if !search.earlier.0.is_empty() {
-        let paths = search.earlier.0.iter().take(4).map(|entry| entry.path.clone()).collect();
+    if !search.earlier.entries.is_empty() {
+        let paths = search.earlier.entries.iter().take(4).map(|entry| entry.path.clone()).collect();
         further.push(Query { paths, ..query(&search.case.question, FURTHER_CHUNKS) });
-        further.push(query(&search.case.question, FURTHER_CHUNKS));
     }
     for query in further {
         // A path from an earlier answer may be no valid pattern.
         add(&mut all, search, search.host.find(&query).unwrap_or_default(), |found| &mut found.by_kind);
     }
 
-    let earlier_names = search.earlier.0.iter().skip(search.reading.chosen_entry().unwrap_or(0)).take(1);
+    let earlier_names =
+        search.earlier.entries.iter().skip(search.reading.chosen_entry().unwrap_or(0)).take(1);
     let earlier_names = earlier_names.map(|entry| entry.name.as_str()).filter(|name| !name.is_empty());
     for symbol in search.reading.symbols().into_iter().take(MOST_NAMED_SYMBOLS).chain(earlier_names) {
         for definition in search.host.definitions(symbol, 3)? {
             entry(&mut all, search, definition).defines = Some(symbol.to_owned());
+        }
+    }
+    for name in search.earlier.constants_and_types().take(NAMES_FOLLOWED) {
+        for definition in search.host.definitions(name, 1)? {
+            entry(&mut all, search, definition);
         }
     }
     for (place, (name, worth)) in names_in(search, &all).into_iter().enumerate() {
@@ -147,6 +162,7 @@ fn entry<'a>(all: &'a mut Vec<Found>, search: &Search<impl Host>, chunk: Evidenc
             text,
             by_subject: None,
             by_question: None,
+            by_earlier: None,
             by_kind: None,
             by_name: None,
             defines: None,

@@ -14,18 +14,39 @@ const QUANTITIES: [&str; 15] = [
     "number", "interval", "length",
 ];
 
+/// A question with a word that starts so is about something that is refused or goes wrong.
+const FAILURES: [&str; 12] = [
+    "error",
+    "exception",
+    "throw",
+    "rais",
+    "fail",
+    "panic",
+    "reject",
+    "refus",
+    "stop",
+    "prevent",
+    "complain",
+    "message",
+];
+
 pub struct Measure<'a, 'b, H> {
     search: &'a Search<'b, H>,
     all: &'a [Found],
     pub rarity: Weights,
     local: Weights,
     own: Weights,
+    asked: Weights,
+    asked_earlier: Weights,
     rarest: Weights,
     first: Weights,
     last: Weights,
     symbols: Vec<&'a str>,
     wants_number: bool,
     says_default: bool,
+    wants_failure: bool,
+    /// What a how-to question wants to add.
+    new_thing: Weights,
 }
 
 impl<'a, 'b, H: Host> Measure<'a, 'b, H> {
@@ -40,11 +61,15 @@ impl<'a, 'b, H: Host> Measure<'a, 'b, H> {
             local: topic
                 .by_rarity_among(all.iter().flat_map(|found| &found.text.lines).map(|line| line.matched)),
             own: topic.own(),
+            asked: topic.as_asked(false),
+            asked_earlier: topic.as_asked(true),
             rarest: topic.rarest(),
             first: topic.first(),
             last: topic.last(),
             symbols: search.reading.symbols().into_iter().map(short_name).collect(),
             wants_number,
+            wants_failure: shape::names(&question).any(|word| FAILURES.iter().any(|it| word.starts_with(it))),
+            new_thing: topic.of_words(search.reading.new_thing().unwrap_or_default()),
             says_default: question.contains("default"),
         }
     }
@@ -65,6 +90,10 @@ impl<'a, 'b, H: Host> Measure<'a, 'b, H> {
         features
             .add("question_place", by_question.map_or(0.0, |(place, _)| 1.0 / (1.0 + place as f32).sqrt()));
         features.add("kind_place", found.by_kind.map_or(0.0, |(place, _)| 1.0 / (1.0 + place as f32).sqrt()));
+        features.add(
+            "earlier_place",
+            found.by_earlier.map_or(0.0, |(place, _)| 1.0 / (1.0 + place as f32).sqrt()),
+        );
         features.add("name_worth", found.by_name.map_or(0.0, |(_, worth)| worth));
         features.flag("not_found_by_subject", found.by_subject.is_none());
         let of_file = || self.all.iter().filter(|other| other.text.evidence.path == evidence.path);
@@ -92,6 +121,8 @@ impl<'a, 'b, H: Host> Measure<'a, 'b, H> {
         );
         features.flag("in_hidden_folder", path.starts_with('.'));
         features.flag("at_root", !path.contains('/'));
+        features.flag("in_contributing", path.contains("contribut"));
+        features.flag("in_faq", path.contains("faq") || path.contains("cookbook") || path.contains("recipe"));
         features.flag("in_readme", path.contains("readme"));
         features.flag("in_declarations", path.contains(".d.") || path.ends_with(".pyi"));
         features.flag(
@@ -102,6 +133,9 @@ impl<'a, 'b, H: Host> Measure<'a, 'b, H> {
         features.flag("in_preamble", evidence.kind == "module");
         features.count("chunk_lines", text.lines.len());
         features.add("chunk_words", self.rarity.share(text.in_whole | text.in_path));
+        features.add("chunk_asked_words", self.asked.share(text.in_whole | text.in_path));
+        features.add("name_asked_words", self.asked.share(text.in_name));
+        features.add("name_is_new_thing", self.new_thing.share(text.in_name));
         features.add("name_words", self.rarity.share(text.in_name));
         features.add("name_is_topic", self.search.topic.share_of_name(short_name(&evidence.name)));
         features.add("path_words", self.rarity.share(text.in_path));
@@ -178,9 +212,22 @@ impl<'a, 'b, H: Host> Measure<'a, 'b, H> {
         features.add("passage_local_words", self.local.share(passage));
         features.add("passage_in_context", self.rarity.share(passage | comment | around).powi(2));
         features.add("near_words", self.local.share(near | around));
-        if !self.search.earlier.0.is_empty() {
+        let wide = text.matched_in(place.saturating_sub(8)..place + 10) | around;
+        features.add("line_asked_words", self.asked.share(own));
+        features.add("passage_asked_words", self.asked.share(passage));
+        features.add("passage_exact_asked_words", self.asked.share(passage.exact()));
+        features.add("wide_asked_words", self.asked.share(wide));
+        features.add("wide_words", self.rarity.share(wide));
+        if self.search.earlier.is_followed() {
+            let quotes = &self.search.earlier.quotes;
+            let named = line.defines.as_deref().or(shape::assignment(&line.text).map(|(name, _)| name));
             features.add("follow_up_line_words", self.own.share(own));
             features.add("follow_up_passage_words", self.own.share(passage));
+            features.add("passage_earlier_words", self.asked_earlier.share(passage));
+            features.add("wide_earlier_words", self.asked_earlier.share(wide));
+            features.flag("quoted_earlier", line.text.len() > 12 && quotes.contains(&line.text));
+            features
+                .flag("named_earlier", named.is_some_and(|it| it.len() > 4 && shape::has_name(quotes, it)));
         }
     }
 
@@ -196,10 +243,13 @@ impl<'a, 'b, H: Host> Measure<'a, 'b, H> {
             [" > ", " < ", ">=", "<=", "==", "!="].iter().any(|sign| code.contains(sign)),
         );
         features.flag("failure", shape::is_failure(code));
-        features.flag(
-            "leads_to_failure",
-            (place + 1..passage.end).any(|at| shape::is_failure(&text.lines[at].text)),
-        );
+        let leads_to_failure = (place + 1..passage.end).any(|at| shape::is_failure(&text.lines[at].text));
+        features.flag("leads_to_failure", leads_to_failure);
+        features
+            .flag("failure_as_asked", self.wants_failure && (leads_to_failure || shape::is_failure(code)));
+        features.flag("registers", code.to_lowercase().contains("regist"));
+        features.add("line_has_new_thing", self.new_thing.share(line.matched));
+        features.count("rows_below", rows_below(text, place));
         features.flag("return", shape::first_word(code) == "return");
         features.flag("import", shape::is_import(code));
         features.flag("logs", ["log", "debug", "warn", "print"].iter().any(|word| code.contains(word)));
@@ -253,4 +303,10 @@ impl<'a, 'b, H: Host> Measure<'a, 'b, H> {
             features.add("assigned_literal_words", named * f32::from(is_literal));
         }
     }
+}
+
+/// How many lines directly under a line end in a comma, as the rows of a table and the variants of an enum do.
+fn rows_below(text: &Text, place: usize) -> usize {
+    let below = text.lines[place + 1..].iter().take(12);
+    below.filter(|line| line.parent == Some(place) && line.text.ends_with(',')).count()
 }

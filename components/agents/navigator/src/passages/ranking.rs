@@ -3,18 +3,21 @@
 use std::ops::Range;
 
 use inquest_fitted::{Features, softmax};
-use inquest_sdk::{Evidence, Host};
+use inquest_sdk::{Evidence, Host, QuestionKind};
 
 use super::chunks::{self, Found};
 use super::features::Measure;
 use crate::judge::Choice;
 use crate::search::{Citation, Search, request};
-use crate::text::Text;
+use crate::text::{Text, shape};
+use crate::topic::Matched;
 
 /// A passage after the first is shown only if it adds this much to the chance that the answer is shown.
 const LEAST_GAIN: f32 = 0.008;
 /// How many of the best lines are tried for each passage.
 const LINES_TRIED: usize = 100;
+/// In this many of the first chunks, a line that decides is a candidate even if it has no word of the question.
+const CHUNKS_READ_CLOSELY: usize = 10;
 /// The measures of the best line that confidence rests on, and their names there.
 const REPORTED: [(&str, &str); 6] = [
     ("search_score", "search_score"),
@@ -60,6 +63,8 @@ impl Ranking {
             for (place, line) in text.lines.iter().enumerate().filter(|(_, line)| line.is_quotable()) {
                 let is_near_a_word = !text.matched_in(place.saturating_sub(2)..place + 2).is_empty();
                 if is_near_a_word
+                    || chunk < CHUNKS_READ_CLOSELY
+                        && (shape::is_condition(&line.text) || shape::is_failure(&line.text))
                     || line.defines.is_some()
                     || Some(place) == first
                     || !text.in_name.is_empty() && chunk < 4
@@ -73,7 +78,9 @@ impl Ranking {
             let (chunk, line) = places[candidate];
             vec![chunks[chunk].text.excerpt(&chunks[chunk].text.passage(line))]
         };
-        let scores = search.judge.score(Choice::Lines, search.kind.name(), &measured, &shown);
+        let is_adding = search.kind == QuestionKind::HowTo && search.reading.new_thing().is_some();
+        let variant = if is_adding { "adding" } else { search.kind.name() };
+        let scores = search.judge.score(Choice::Lines, variant, &measured, &shown);
         let scored = places.iter().zip(measured).zip(softmax(&scores).into_iter().zip(scores));
         let mut lines = Vec::from_iter(scored.map(|((&(chunk, line), features), (chance, score))| {
             RankedLine { chunk, line, chance, score, features }
@@ -106,6 +113,25 @@ impl Ranking {
         search.achieved(
             "words_in_code",
             in_code.map(|matched| weights.share(matched.exact())).fold(0.0, f32::max),
+        );
+        let (uncommon, everyday) = search.topic.absent_shares();
+        search.achieved("absent_uncommon_share", uncommon);
+        search.achieved("absent_everyday_share", everyday);
+        let uncommon = search.topic.uncommon();
+        let in_code = |text: &Text| {
+            let lines = text.lines.iter().filter(|line| line.is_code()).map(|line| line.matched);
+            (Matched::union(lines) | text.in_path).exact()
+        };
+        let best_share = sources().map(|text| uncommon.share(in_code(text))).fold(0.0, f32::max);
+        search
+            .achieved("uncommon_words_not_in_code", if uncommon.is_empty() { 0.0 } else { 1.0 - best_share });
+        let matches = texts().map(|text| (text.in_whole | text.in_path).count());
+        search.achieved("most_words_together", matches.fold(0.0, f32::max).min(6.0) / 6.0);
+        search.achieved("in_other_language", search.reading.other_language().is_some());
+        search.achieved("is_follow_up", search.earlier.is_followed());
+        search.achieved(
+            "adds_something",
+            search.kind == QuestionKind::HowTo && search.reading.new_thing().is_some(),
         );
         let rarest = search.topic.rarest();
         search.achieved("rarest_word_shown", rarest.share(self.text(best.chunk).in_whole));

@@ -5,8 +5,8 @@ mod inputs;
 mod investigation;
 mod terms;
 
-pub use evidence::NOT_FOUND_BELOW;
 pub(crate) use evidence::Strength;
+pub use evidence::{NOT_FOUND_BELOW, of_answerable};
 pub(crate) use inputs::measure;
 pub use inputs::{Inputs, MEASURED_BY_HOST};
 pub(crate) use investigation::Investigation;

@@ -44,12 +44,12 @@ pub fn choose(
         let worth = |it: &ScoredLine| {
             if is_shown(it.function) || it.is_signature { it.chance } else { it.chance / 2.0 }
         };
-        let allowed = (0..left.len()).filter(|&at| steps.len() < MOST_STEPS || is_shown(left[at].function));
+        let allowed = (0..left.len()).filter(|&at| match &left[at] {
+            it if is_shown(it.function) => it.chance >= least || it.has_words,
+            it => it.chance >= least && steps.len() < MOST_STEPS,
+        });
         let Some(best) = allowed.max_by(|&a, &b| worth(&left[a]).total_cmp(&worth(&left[b]))) else { break };
         let best = left.swap_remove(best);
-        if best.chance < least {
-            break;
-        }
         let place = steps.iter().position(|step| step.function == best.function).unwrap_or(steps.len());
         if place == steps.len() {
             let signature = left.extract_if(.., |it| it.function == best.function && it.is_signature);
@@ -78,6 +78,8 @@ struct ScoredLine {
     function: usize,
     line: u32,
     is_signature: bool,
+    /// Whether it is code that has a word of the question.
+    has_words: bool,
     callee: Option<usize>,
     chance: f32,
 }
@@ -117,7 +119,11 @@ fn scored_lines(
 
     let (mut lines, mut measured, mut places) = (Vec::new(), Vec::new(), Vec::new());
     for (rank, (function, text)) in texts.iter().enumerate() {
-        let shared = of_function(graph, chances, *function, rank);
+        let mut shared = of_function(graph, chances, *function, rank);
+        let code_lines = text.lines.iter().filter(|line| line.is_code() && line.is_quotable()).count();
+        let leads_on = graph.calls.iter().any(|call| call.from == *function);
+        shared.count("function_code_lines", code_lines);
+        shared.flag("function_only_returns", code_lines <= 2 && !leads_on);
         for place in (0..text.lines.len()).filter(|&at| text.lines[at].is_quotable()) {
             let line = text.number(place);
             let holds_more_closely = |other: &usize| {
@@ -151,6 +157,7 @@ fn scored_lines(
                 function: *function,
                 line,
                 is_signature: place == 0,
+                has_words: text.lines[place].is_code() && !text.lines[place].matched.is_empty(),
                 callee,
                 chance: 0.0,
             });
@@ -205,6 +212,7 @@ fn of_line(search: &Search<impl Host>, text: &Text, place: usize, mut features: 
     features.count("length", line.text.len() / 8);
     features.add("line_words", weights.share(line.matched));
     features.add("near_words", weights.share(text.matched_in(place.saturating_sub(2)..place + 3)));
+    features.add("line_asked_words", search.topic.as_asked(false).share(line.matched));
     features.add("function_words", weights.share(text.in_whole));
     features
 }

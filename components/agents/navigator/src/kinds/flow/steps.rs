@@ -79,6 +79,7 @@ fn features(search: &Search<impl Host>, graph: &Graph, place: usize) -> Features
     features.flag("seed", function.distance == 0);
     features.add("distance", function.distance as f32 / 4.0);
     features.add("name_words", weights.share(topic.matched(name)));
+    features.add("name_asked_words", topic.as_asked(false).share(topic.matched(name)));
     features.add("name_is_topic", topic.share_of_name(name));
     features.add("owner_words", weights.share(topic.matched(&definition.symbol)));
     features.add("path_words", weights.share(topic.matched(&definition.path)));

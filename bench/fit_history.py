@@ -92,7 +92,7 @@ def commit_choices(inquest: str, clones: Path, files: list[str]) -> Iterator[Cho
     for line in (line for file in files for line in Path(file).read_text().splitlines()):
         question = json.loads(line)
         ask = ["ask", "--preset", "offline", "--repo", str(clones / question["repo"]), question["question"]]
-        log = run(inquest, *ask, log="inquest_history=trace").stderr
+        log = run(inquest, *ask, log="inquest_commits=trace").stderr
         candidates = logged(log, "scored a commit", "commit")
         event = next((event for event in EVENTS if f"event={event}" in log or f"::{event}" in log), "Decided")
         right = question["deciding_commit"]
@@ -214,7 +214,7 @@ def main() -> None:
         choices = cached(Path(cache), lambda: commit_choices(inquest, Path(clones), rest))
         about = "/// For a commit that decided, added and removed something.\n"
         declaration = about + "pub const WEIGHTS: &[(&str, [f64; 3])]"
-        write(choices, EVENTS, "host/history/src/ranking/weights.rs", declaration)
+        write(choices, EVENTS, "components/shared/commits/src/ranking/weights.rs", declaration)
     else:
         choices = cached(Path(cache), lambda: test_choices(inquest, Path(clones), rest))
         write(

@@ -17,7 +17,7 @@ SOURCES = ["long", "topic", "plain", "report", "commit", "doc", "test"]
 MOST_CANDIDATES = 112
 DEPTH = 10
 ABSENT = -1e4
-# As in `host/index/src/rank/model.rs`.
+# As in `components/shared/search/src/rank/model.rs`.
 SUPPORT = 2.0
 
 

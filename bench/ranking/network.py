@@ -1,4 +1,4 @@
-"""Fits the model of `host/index/src/rank/model.rs`: a weighted sum beside one layer of rectified units."""
+"""Fits the model of `components/shared/search/src/rank/model.rs`: a weighted sum beside one layer of rectified units."""
 
 from dataclasses import dataclass
 

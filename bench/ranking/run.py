@@ -13,7 +13,7 @@ from network import Network, Settings
 from workspace import HERE, PROJECT, Json, Repository, Workspace, read_repositories
 
 STEPS = ["mine", "words", "measure", "validate", "fit"]
-FITTED = PROJECT / "host/index/src/rank/fitted.rs"
+FITTED = PROJECT / "components/shared/search/src/rank/fitted.rs"
 
 
 def build() -> None:

@@ -6,7 +6,7 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 use inquest_toolchain::{Built, Toolchain, VARIABLES};
 
-const GUESTS: [&str; 17] = [
+const GUESTS: [&str; 19] = [
     "chunker-c",
     "chunker-common",
     "chunker-csharp",
@@ -24,6 +24,8 @@ const GUESTS: [&str; 17] = [
     "edge",
     "broker",
     "seal",
+    "relay",
+    "library",
 ];
 /// What they are built from.
 const INPUTS: &[&str] = &[
@@ -33,7 +35,12 @@ const INPUTS: &[&str] = &[
     "components/sdk",
     "components/shared/fitted",
     "components/shared/question",
+    "components/shared/commits",
     "components/shared/contract",
+    "components/shared/corpus",
+    "components/shared/diagram",
+    "components/shared/search",
+    "components/shared/signature",
     "components/shared/map/src",
     "components/shared/models/src",
     "components/shared/pipeline",

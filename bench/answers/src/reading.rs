@@ -20,6 +20,7 @@ const DROPPED: f32 = 0.25;
 const LEAST_WEIGHT: f32 = 0.06;
 /// One wording in this many is left out, to measure on.
 const FOLDS: usize = 8;
+const QUESTIONS_IN_EACH_FRAME: usize = 5;
 
 /// Some cues, and the class that they stand for.
 type Example = (Vec<String>, usize);
@@ -37,15 +38,16 @@ pub fn fit() -> Result<()> {
         follow_ups
             .extend(std::iter::repeat_n((cues, usize::from(is_follow_up)), if is_follow_up { 6 } else { 1 }));
         if has_marks {
-            subjects.extend(
-                cues::of_tokens(&cues::tokens(&question)).into_iter().zip(in_brackets(marked, &question)),
-            );
+            subjects.extend(of_subject(marked));
         }
     };
     let wordings =
         |name: &str| std::fs::read_to_string(in_project(&format!("bench/answers/wordings/{name}.txt")));
+    let mut plain = Vec::new();
     for kind in Kind::WORDED {
-        wordings(kind.name())?.lines().for_each(|line| add(kind.name(), line, false, true));
+        let lines = wordings(kind.name())?;
+        lines.lines().for_each(|line| add(kind.name(), line, false, true));
+        plain.extend(lines.lines().map(str::to_owned));
     }
     for line in wordings("follow-ups")?.lines() {
         let (kind, question) = line.split_once('\t').context("a follow-up has no kind")?;
@@ -56,6 +58,12 @@ pub fn fit() -> Result<()> {
     sets.sort();
     for it in questions::read(&sets)? {
         add(&it.kind, &it.question, it.after.is_some(), false);
+    }
+
+    // Any greeting or aside may stand around any question. `_` marks the question's place.
+    Random(1).shuffle(&mut plain);
+    for (frame, questions) in wordings("chatter")?.lines().zip(plain.chunks(QUESTIONS_IN_EACH_FRAME)) {
+        subjects.extend(questions.iter().flat_map(|marked| of_subject(&frame.replace('_', marked))));
     }
 
     let by_kind = |row: &[f32]| {
@@ -71,6 +79,11 @@ pub fn fit() -> Result<()> {
     fit_one("kinds", &kinds, Kind::WORDED.len(), &by_kind)?;
     fit_one("subject", &subjects, 2, &odds)?;
     fit_one("follow-up", &follow_ups, 2, &odds)
+}
+
+fn of_subject(marked: &str) -> Vec<Example> {
+    let question = marked.replace(['[', ']'], "");
+    cues::of_tokens(&cues::tokens(&question)).into_iter().zip(in_brackets(marked, &question)).collect()
 }
 
 /// For each token of a question, 1 if any of it is in brackets where it is marked.

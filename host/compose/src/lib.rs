@@ -1,18 +1,18 @@
-//! Composes the Spin edge with the agents of some presets.
+//! Composes the Spin edge with the agents of some presets, and writes its manifest.
 
-mod bundle;
 mod constant;
+mod manifest;
+mod meter;
+mod presets;
 mod wiring;
 
 use anyhow::Result;
 use inquest_engine::PresetSource;
+use inquest_pipeline::edge::Contents;
 use inquest_runtime::{Guests, Runtime};
 
-pub use bundle::Plugin;
-
-/// The manifest of the repository's root, whose `source` is [`COMPONENT`].
-const MANIFEST: &str = include_str!("../../../spin.toml");
-pub const COMPONENT: &str = "edge.wasm";
+pub use manifest::{COMPONENT, Manifest, Target};
+pub use presets::Plugin;
 
 pub struct Edge {
     pub component: Vec<u8>,
@@ -26,13 +26,10 @@ pub fn compose(
     guests: &Guests,
     presets: &[PresetSource],
     default: Option<String>,
+    has_bundle: bool,
 ) -> Result<Edge> {
-    let (bundle, plugins) = bundle::gather(runtime, presets, default)?;
-    let presets = constant::component("presets", &serde_json::to_string(&bundle)?)?;
-    Ok(Edge { component: wiring::wire(guests, presets, &plugins)?, plugins })
-}
-
-/// A `spin.toml` for an edge that is already built, outside the repository.
-pub fn manifest() -> &'static str {
-    MANIFEST.split_once("\n[component.edge.build]").map_or(MANIFEST, |(before, _)| before)
+    let (presets, plugins) = presets::gather(runtime, presets)?;
+    let contents = serde_json::to_string(&Contents { has_bundle, default, presets })?;
+    let component = wiring::wire(guests, constant::component("presets", &contents)?, &plugins, has_bundle)?;
+    Ok(Edge { component, plugins })
 }

@@ -9,11 +9,13 @@ use inquest_runtime::Guests;
 use wac_graph::types::{ItemKind, Package, are_semver_compatible};
 use wac_graph::{CompositionGraph, EncodeOptions, NodeId};
 
-use crate::bundle::Plugin;
+use crate::meter::metered;
+use crate::presets::Plugin;
 
 const AGENT: &str = "inquest:plugin/agent@1.1.0";
 const TYPES: &str = "inquest:plugin/types@1.1.0";
 const CONTROL: &str = "inquest:edge/control";
+const SOURCE: &str = "inquest:edge/source";
 const AMBIENT: &str = "inquest:edge/ambient";
 
 /// One instance in the composition.
@@ -32,12 +34,21 @@ impl Part {
 #[derive(Default)]
 struct Composition(CompositionGraph);
 
-pub(crate) fn wire(guests: &Guests, presets: Vec<u8>, plugins: &[Plugin]) -> Result<Vec<u8>> {
+pub(crate) fn wire(
+    guests: &Guests,
+    presets: Vec<u8>,
+    plugins: &[Plugin],
+    has_bundle: bool,
+) -> Result<Vec<u8>> {
     let mut composition = Composition::default();
     let edge = composition.add("edge", &guests.edge.bytes())?;
     let broker = composition.add("broker", &guests.broker.bytes())?;
     let seal = composition.add("seal", &guests.seal.bytes())?;
     let presets = composition.add("presets", &presets)?;
+    let source = if has_bundle { &guests.library } else { &guests.relay };
+    let source = composition.add("source", &source.bytes())?;
+    composition.connect(&source, SOURCE, &edge, SOURCE)?;
+    composition.connect(&source, SOURCE, &broker, SOURCE)?;
     composition.connect(&broker, CONTROL, &edge, CONTROL)?;
     composition.connect(&broker, AMBIENT, &seal, AMBIENT)?;
     composition.connect(&presets, "presets", &edge, "presets")?;
@@ -52,8 +63,8 @@ pub(crate) fn wire(guests: &Guests, presets: Vec<u8>, plugins: &[Plugin]) -> Res
     for (slot, letter) in (0..PLUGIN_SLOTS).zip('a'..) {
         let name = format!("plugin-{letter}");
         match plugins.get(slot) {
-            Some(plugin) => composition
-                .add_agent(&name, plugin.file.bytes(), &broker, &seal)
+            Some(plugin) => metered(plugin.file.bytes(), plugin.allowance)
+                .and_then(|bytes| composition.add_agent(&name, &bytes, &broker, &seal))
                 .and_then(|agent| composition.connect(&agent, AGENT, &edge, &name))
                 .with_context(|| format!("{} cannot be part of an edge", plugin.path))?,
             // No preset names this slot, so nothing calls what fills it.
@@ -133,6 +144,7 @@ mod tests {
         for (name, reason) in [
             ("fermyon:spin/variables@2.0.0", "would reach Spin itself"),
             (CONTROL, "would reach Spin itself"),
+            (SOURCE, "would reach Spin itself"),
             ("wasi:http/outgoing-handler@0.2.0", "an edge does not provide"),
             ("wasi:config/store@0.2.0-draft", "an edge does not provide"),
             ("inquest:plugin/secrets@1.1.0", "an edge does not provide"),

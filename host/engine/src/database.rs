@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use inquest_corpus::Fault;
 use inquest_store::{Address, Store};
 
-use crate::fault::Fault;
 use crate::settings::Settings;
 
 /// Cheap to clone.

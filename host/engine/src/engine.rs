@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use inquest_corpus::Origin;
 use inquest_runtime::Guests;
 use tokio_util::sync::CancellationToken;
 
@@ -11,7 +12,6 @@ use crate::background::{JobRunner, Upkeep, VectorFiller};
 use crate::components::Components;
 use crate::database::Database;
 use crate::graph::CodeGraph;
-use crate::origin::Origin;
 use crate::presets::Presets;
 use crate::queue::JobQueue;
 use crate::repositories::{Leases, Register, Repositories};

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use inquest_corpus::{Fault, FaultKind};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-
-use crate::fault::{Fault, FaultKind};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 

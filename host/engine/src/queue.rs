@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
+use inquest_corpus::{Fault, FaultKind};
 use inquest_git::Remote;
 use inquest_store::{Job, JobKind, JobState, LastRefresh, Order, Repository};
 use tokio::sync::Notify;
 use uuid::Uuid;
 
 use crate::database::{Database, store_error};
-use crate::fault::{Fault, FaultKind};
 use crate::repositories::register::Register;
 use crate::repositories::target::Target;
 use crate::threads::locked;

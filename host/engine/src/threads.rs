@@ -4,12 +4,11 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use inquest_corpus::Fault;
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
-
-use crate::fault::Fault;
 
 const FAILED: &str = "an internal task failed; please report this";
 /// How long the end of the process waits for git to be killed and for finished vectors to be saved.

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use inquest_corpus::Fault;
 use inquest_pipeline::trace::{Trace, TraceSummary};
 use inquest_pipeline::types::Turn;
 use inquest_store::{Conversation, ConversationFilter, Store};
 use serde::Serialize;
 
 use crate::database::store_error;
-use crate::fault::Fault;
 use crate::threads::on_own_thread;
 
 /// What pruning did. The sizes are of SQLite's file, or of PostgreSQL's table of traces.

@@ -1,5 +1,6 @@
 //! Says when work has to stop: at a set time, or as soon as its request is cancelled.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tokio_util::sync::CancellationToken;
@@ -12,27 +13,32 @@ const LONGEST_BUDGET: Duration = Duration::from_secs(365 * 24 * 3600);
 #[derive(Clone)]
 pub struct Deadline {
     at: Instant,
-    cancel: CancellationToken,
+    is_cancelled: Arc<dyn Fn() -> bool + Send + Sync>,
 }
 
 impl Deadline {
     pub fn new(budget: Duration, cancel: &CancellationToken) -> Deadline {
-        Deadline { at: Instant::now() + budget.min(LONGEST_BUDGET), cancel: cancel.clone() }
+        let cancel = cancel.clone();
+        Deadline::unless(budget, move || cancel.is_cancelled())
+    }
+
+    pub fn unless(budget: Duration, is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Deadline {
+        Deadline { at: Instant::now() + budget.min(LONGEST_BUDGET), is_cancelled: Arc::new(is_cancelled) }
     }
 
     /// A deadline that nothing can cancel, for work that is brief.
     pub fn after(budget: Duration) -> Deadline {
-        Deadline::new(budget, &CancellationToken::new())
+        Deadline::unless(budget, || false)
     }
 
     /// A deadline for one step of the work, which may use this share of the time that is left.
     pub fn share(&self, share: f32) -> Deadline {
-        Deadline::new(self.time_left().mul_f32(share), &self.cancel)
+        self.renewed(self.time_left().mul_f32(share))
     }
 
     /// A new budget for the same request, which can still be cancelled.
     pub fn renewed(&self, budget: Duration) -> Deadline {
-        Deadline::new(budget, &self.cancel)
+        Deadline { at: Instant::now() + budget.min(LONGEST_BUDGET), ..self.clone() }
     }
 
     /// Whether the time is up or the request has been cancelled.
@@ -41,7 +47,7 @@ impl Deadline {
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.cancel.is_cancelled()
+        (self.is_cancelled)()
     }
 
     fn time_left(&self) -> Duration {

@@ -35,18 +35,6 @@ pub enum Error {
     NotOurClone(PathBuf),
     #[error("git failed in {}: {reason}", folder.display())]
     Git { folder: PathBuf, reason: String },
-    #[error("this repository has no tag, branch or commit `{0}`. Check the name, or fetch it.")]
-    NoSuchRevision(String),
-    #[error("`{0}` is no date. Write it like 2024-01-31.")]
-    NoSuchDate(String),
-    #[error(
-        "this clone lacks the commit that `{0}` starts from. If it is shallow, run `git fetch --unshallow`."
-    )]
-    NoSharedCommit(String),
-    #[error("that is no unified diff. Give the output of `git diff` or of `diff -u`.")]
-    NoDiff,
-    #[error("the change has more than {files} files or {megabytes} MB. Review it in parts.")]
-    ChangeTooLarge { files: usize, megabytes: usize },
     #[error("git took too long. Try again; what was read so far is kept.")]
     OutOfTime,
     #[error("could not start a thread: {0}. Raise the limit on processes or on memory.")]

@@ -32,4 +32,6 @@ pub static GUESTS: Guests = Guests {
     edge: embed!("edge"),
     broker: embed!("broker"),
     seal: embed!("seal"),
+    relay: embed!("relay"),
+    library: embed!("library"),
 };

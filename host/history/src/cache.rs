@@ -5,11 +5,10 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
+use inquest_git::Error;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
-
-use crate::Error;
 
 /// Raise the number when a stored type, the way lines are followed or `inquest_words` changes.
 const FORMAT: &[u8] = b"inquest history 6\n";

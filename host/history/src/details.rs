@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use inquest_commits::message;
+use inquest_commits::patch::{self, FilePatch};
 use inquest_git::Deadline;
 
-use crate::message;
-use crate::patch::{self, FilePatch};
 use crate::work_tree::WorkTree;
 
 /// Messages are read even if the request's time has run out, so that what was found by then can be shown.

@@ -3,26 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use inquest_git::Deadline;
+use inquest_commits::{Deadline, Explained, Span, as_gap};
+use inquest_git::Error;
 use tokio_util::sync::CancellationToken;
 
-use crate::Error;
-use crate::commit::Commit;
+use crate::clock::{clock, for_git};
 use crate::index::Store;
 use crate::permalinks::Permalinks;
-use crate::reader::{OUT_OF_TIME, Reader};
-use crate::span::Span;
+use crate::reader::Reader;
+use crate::source::{Git, unreadable};
 use crate::work_tree::{self, Found};
 
 const INDEX_FILE: &str = "commits";
-
-#[derive(Clone, Debug, Default)]
-pub struct Explained {
-    /// The best first.
-    pub commits: Vec<Commit>,
-    /// Sentences that tell a user why commits may be missing.
-    pub gaps: Vec<String>,
-}
 
 /// The history of a folder, which may lie below the top of a work tree or have no git at all.
 ///
@@ -57,7 +49,7 @@ impl History {
     /// Brings the stored index of commits up to HEAD, as far as the budget allows, and returns how
     /// many it holds. A folder without git or without commits has none.
     pub fn update(&self, budget: Duration, cancel: &CancellationToken) -> Result<usize, Error> {
-        let deadline = &Deadline::new(budget, cancel);
+        let deadline = &inquest_git::Deadline::new(budget, cancel);
         let Found::WorkTree(tree) = work_tree::find(&self.root, self.pinned.as_deref(), deadline)? else {
             return Ok(0);
         };
@@ -67,15 +59,23 @@ impl History {
 
     /// Opens the history for one request. The error is a sentence that says why there is none to read.
     pub fn reader(&self, budget: Duration, cancel: &CancellationToken) -> Result<Reader<'_>, String> {
-        let deadline = Deadline::new(budget, cancel);
-        match work_tree::find(&self.root, self.pinned.as_deref(), &deadline).map_err(as_gap)? {
+        self.reader_until(Deadline::new(budget, &clock(cancel)))
+    }
+
+    pub fn reader_until(&self, deadline: Deadline) -> Result<Reader<'_>, String> {
+        let git = self.git(&deadline)?;
+        let (tree, for_git) = (git.tree.clone(), for_git(&deadline));
+        Ok(Reader { commits: inquest_commits::Reader::new(git, deadline), tree, deadline: for_git })
+    }
+
+    pub(crate) fn git(&self, deadline: &Deadline) -> Result<Git<'_>, String> {
+        let found = work_tree::find(&self.root, self.pinned.as_deref(), &for_git(deadline));
+        match found.map_err(|error| as_gap(unreadable(error)))? {
             Found::NoRepository => {
                 Err("This folder is not a git repository, so it has no history.".to_owned())
             }
             Found::NoCommits => Err("This repository has no commits yet.".to_owned()),
-            Found::WorkTree(tree) => {
-                Ok(Reader::new(tree, &self.store, self.cache_dir.join("lines"), deadline))
-            }
+            Found::WorkTree(tree) => Ok(Git::new(tree, &self.store, self.cache_dir.join("lines"))),
         }
     }
 
@@ -89,27 +89,11 @@ impl History {
         budget: Duration,
         cancel: &CancellationToken,
     ) -> Explained {
-        let explained = self.reader(budget, cancel).and_then(|reader| {
-            let commits = reader.explain(question, spans, limit).map_err(as_gap)?;
-            Ok(Explained { commits, gaps: reader.gaps() })
-        });
-        explained.unwrap_or_else(|gap| Explained { commits: Vec::new(), gaps: vec![gap] })
+        Explained::read(self.reader(budget, cancel).map(|reader| reader.commits), question, spans, limit)
     }
 
     /// Links to the commit that is checked out now. `None` unless `origin` is on a forge whose links are known.
     pub fn permalinks(&self) -> Option<Permalinks> {
         Permalinks::of(&self.root, self.pinned.as_deref())
-    }
-}
-
-/// What a user is told when the history could not be read.
-pub fn as_gap(error: Error) -> String {
-    match error {
-        Error::GitMissing => "git is not installed, so the history was not read.".to_owned(),
-        Error::Cancelled => "The request was cancelled, so the history was not read.".to_owned(),
-        Error::OutOfTime => OUT_OF_TIME.to_owned(),
-        Error::Git { reason, .. } => format!("The history could not be read: {reason}."),
-        Error::NoSuchRevision(_) | Error::NoSuchDate(_) => format!("Nothing was read, since {error}"),
-        other => format!("The history could not be read: {other}"),
     }
 }

@@ -4,10 +4,9 @@
 
 use std::{io, thread};
 
+use inquest_git::Error;
 use rayon::ThreadPoolBuilder;
 use rayon::iter::{ParallelBridge, ParallelIterator};
-
-use crate::Error;
 
 /// Each thread keeps a git busy as well.
 const MOST_THREADS: usize = 4;

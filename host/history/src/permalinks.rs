@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use inquest_commits::{Objects, TicketLinks, text};
 use inquest_git::Deadline;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
-use crate::blobs::Blobs;
-use crate::text;
-use crate::tickets::Ticket;
+use crate::objects::CatFile;
 use crate::work_tree::{self, Found};
 
 const TIMEOUT: Duration = Duration::from_secs(5);
@@ -107,13 +106,8 @@ impl Permalinks {
         })
     }
 
-    pub fn ticket(&self, ticket: &Ticket) -> String {
-        match (ticket, self.forge) {
-            (Ticket::Link(url), _) => url.clone(),
-            (Ticket::MergeRequest(number), _) => format!("{}/-/merge_requests/{number}", self.web_page),
-            (Ticket::Numbered(number), Forge::GitLab) => format!("{}/-/issues/{number}", self.web_page),
-            (Ticket::Numbered(number), _) => format!("{}/issues/{number}", self.web_page),
-        }
+    pub fn tickets(&self) -> TicketLinks {
+        TicketLinks { web_page: self.web_page.clone(), is_on_gitlab: matches!(self.forge, Forge::GitLab) }
     }
 
     /// A link to lines of a file. `None` if the file is untracked or now differs from the commit,
@@ -121,9 +115,9 @@ impl Permalinks {
     pub fn file(&self, path: &str, start: u32, end: u32) -> Option<String> {
         let path = format!("{}{path}", self.prefix);
         let (_, committed) =
-            Blobs::open(&self.top, &Deadline::after(TIMEOUT)).ok()?.file(&self.head, &path).ok()??;
+            CatFile::open(&self.top, &self.head, &Deadline::after(TIMEOUT)).ok()?.at_head(&path).ok()??;
         let present = || work_tree::read_plain_file(&self.top.join(&path)).map(text::decode);
-        if !self.is_pinned && !committed.lines().eq(present()?.lines()) {
+        if !self.is_pinned && !text::decode(committed).lines().eq(present()?.lines()) {
             return None;
         }
         let style = self.forge.link_style();

@@ -7,6 +7,7 @@ use inquest_git::{Deadline, Error, Remote, work_tree_root};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// A work tree that has a commit.
+#[derive(Clone)]
 pub struct WorkTree {
     pub top: PathBuf,
     /// From `top` to the indexed folder: empty, or ending in `/`.
@@ -24,7 +25,8 @@ impl WorkTree {
 
     /// The text of one of the repository's own lists, such as `.mailmap`. It is empty if there is none.
     pub fn read_list(&self, path: &str) -> String {
-        crate::text::decode(read_plain_file(&self.top.join(path)).unwrap_or_default()).replace('\u{feff}', "")
+        inquest_commits::text::decode(read_plain_file(&self.top.join(path)).unwrap_or_default())
+            .replace('\u{feff}', "")
     }
 
     pub fn origin(&self, deadline: &Deadline) -> Option<Remote> {
@@ -75,5 +77,5 @@ pub fn find(root: &Path, pinned: Option<&str>, deadline: &Deadline) -> Result<Fo
 /// Reads a file unless it is a link, a pipe or a device, or larger than any source file.
 pub fn read_plain_file(path: &Path) -> Option<Vec<u8>> {
     let about = fs::symlink_metadata(path).ok()?;
-    (about.is_file() && about.len() <= crate::blobs::LARGEST_FILE as u64).then(|| fs::read(path).ok())?
+    (about.is_file() && about.len() <= crate::objects::LARGEST_FILE as u64).then(|| fs::read(path).ok())?
 }

@@ -5,7 +5,7 @@ use std::error::Error;
 use std::io::{BufRead, BufWriter, Write, stdin, stdout};
 use std::path::Path;
 
-use inquest_index::{Query, Snapshot, tuning};
+use inquest_index::{Query, Snapshot, open_snapshot, tuning};
 use serde_json::json;
 
 const USAGE: &str = "give one of these:
@@ -38,7 +38,7 @@ fn main() -> Outcome {
 }
 
 fn open(index: &str) -> Result<Snapshot, Box<dyn Error>> {
-    Ok(Snapshot::open(Path::new(index))?.ok_or(format!("{index} holds no index; run `inquest index`"))?)
+    Ok(open_snapshot(Path::new(index))?.ok_or(format!("{index} holds no index; run `inquest index`"))?)
 }
 
 fn write_chunks(snapshot: &Snapshot, output: &mut impl Write) -> Outcome {

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::error::Error;
+use inquest_search::Error;
+use inquest_search::Snapshot;
+
 use crate::files::secrets::Secrets;
 use crate::files::stamps::Stamps;
 use crate::published::Published;
 use crate::refresh::{OtherFiles, Refresh, RefreshOptions, Refreshed, derive, seed};
-use crate::snapshot::Snapshot;
 
 pub struct Index {
     root: PathBuf,

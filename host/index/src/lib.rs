@@ -1,35 +1,23 @@
-//! Walks, decodes, indexes and ranks a repository's files.
+//! Walks a repository's files and keeps their index up to date.
 //!
-//! [`Index::refresh`] brings an index up to date and returns a [`Snapshot`], which answers searches
-//! from what it pinned, however the repository or the index changes afterwards.
+//! [`Index::refresh`] returns a [`Snapshot`], which `inquest_search` reads and ranks.
 
-mod chunk;
-mod error;
+mod export;
 mod files;
-mod imports;
 mod index;
-mod map_source;
-mod parts;
 mod published;
-mod rank;
 mod refresh;
-mod snapshot;
-mod spans;
 mod store;
-mod symbols;
-mod unsearched;
 
-pub use chunk::Chunk;
-pub use error::Error;
-pub use files::patterns::PathPatterns;
-pub use files::purpose::Purpose;
-pub use files::secrets::{Secrets, mask_secrets};
+pub use export::export;
+pub use files::read_source;
 pub use files::tracked::{ListTracked, TrackedFiles};
-pub use files::{read_source, text_as_indexed};
 pub use index::Index;
-pub use rank::{Hit, Query, Signal, tuning};
+pub use inquest_search::store::manifest::PackIds;
+pub use inquest_search::store::record::check_outline;
+pub use inquest_search::{
+    Chunk, Error, Hit, PathPatterns, Purpose, Query, Secrets, Signal, Skipped, Snapshot, Summary,
+    mask_secrets, text_as_indexed, tuning,
+};
 pub use refresh::{Chunker, OtherFiles, RefreshOptions, Refreshed, describe, with_chunker_stack};
-pub use snapshot::{Skipped, Snapshot, Summary};
-pub use store::manifest::PackIds;
-pub use store::record::check_outline;
-pub use unsearched::Unsearched;
+pub use store::folder::open_snapshot;

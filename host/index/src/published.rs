@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::error::Error;
+use inquest_search::Error;
+use inquest_search::Snapshot;
+
 use crate::files::stamps::{self, Stamps};
-use crate::snapshot::Snapshot;
+use crate::store::folder;
 
 pub(crate) struct Published {
     pub index_dir: PathBuf,
@@ -26,9 +28,9 @@ impl Published {
         }
         *open = None;
         let started = stamps::now();
-        let Some(snapshot) = Snapshot::open(&self.index_dir)?.map(Arc::new) else { return Ok(None) };
+        let Some(snapshot) = folder::open_snapshot(&self.index_dir)?.map(Arc::new) else { return Ok(None) };
         tracing::debug!(folder = ?self.index_dir, files = snapshot.files().len(), "opened the index");
-        let stamps = Stamps::of(snapshot.manifest.paths(&self.index_dir), started);
+        let stamps = Stamps::of(folder::paths(&snapshot.manifest, &self.index_dir), started);
         *open = Some((snapshot.clone(), stamps));
         Ok(Some(snapshot))
     }

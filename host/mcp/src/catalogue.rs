@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
+use inquest_corpus::tools::{Action, OWN_TOOLS, OwnTool};
 use inquest_graph::{Effect, TOOLS, signature};
 use inquest_operations::graph::is_answered_by_map;
 use inquest_operations::{Caller, Origin};
 use rmcp::model::{Tool, ToolAnnotations};
-
-use crate::tools::{Action, OWN_TOOLS, OwnTool};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Offer {

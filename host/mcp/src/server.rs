@@ -1,6 +1,7 @@
 //! Speaks the protocol: lists the tools, and turns each call into an operation.
 
 use anyhow::{Context as _, Result};
+use inquest_corpus::tools::INSTRUCTIONS;
 use inquest_graph::{Call, Object, PROMPT_CARD};
 use inquest_operations::Context;
 use inquest_operations::graph::{CallGraph, graph_program};
@@ -13,10 +14,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tokio::io::{AsyncRead, AsyncWrite};
 
 use crate::catalogue::{Offer, listing};
-use crate::progress;
-
-const INSTRUCTIONS: &str = "Use ask for a cited answer about a repository, search and read for its code, and \
-                            history for the commits behind it.\n";
+use crate::{progress, tools};
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -52,7 +50,7 @@ impl Server {
 
 async fn run(context: &Context, offer: Offer, arguments: Object) -> Result<String> {
     match offer {
-        Offer::Own(tool) => tool.call(context, arguments).await,
+        Offer::Own(tool) => tools::call(tool, context, arguments).await,
         Offer::Graph(tool) => {
             let reply = context.call(CallGraph(Call::new(tool.name, arguments)?)).await?;
             Ok(serde_json::Value::from(reply).to_string())

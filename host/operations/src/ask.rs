@@ -13,7 +13,7 @@ use utoipa::ToSchema;
 
 use crate::context::{Context, Operation, Permission};
 use crate::presets::choose_preset;
-use crate::scope::Scope;
+use crate::scope::{Open, Scope};
 
 /// Other fields, such as `repo_path`, are ignored.
 #[derive(Default, Deserialize, ToSchema)]

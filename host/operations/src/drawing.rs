@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+pub use inquest_diagram::{Diagram, Layout};
+pub use inquest_drawing::grammar_licences;
 use inquest_drawing::{Coloured, Snippet, colour};
-pub use inquest_drawing::{Diagram, Layout, grammar_licences};
 use inquest_engine::{Fault, blocking};
 pub use inquest_pipeline::markdown::{Documents, Texts};
 use serde::{Deserialize, Serialize};

@@ -1,15 +1,16 @@
 //! Serves a Spin edge the evidence for its questions. The edge runs the stages and calls the models.
 
 use anyhow::Result;
+use inquest_corpus::requests::check_count;
+use inquest_corpus::with_content;
 use inquest_engine::{Corpus, Fault, FaultKind, Lookups, OpenRepository, SurveyedQuestion, check_question};
-use inquest_pipeline::Broker;
 use inquest_pipeline::capability::Lookup;
 use inquest_pipeline::edge::{LeasedSnapshots, LookedUp, LookupRequest, OpenQuestion, OpenedQuestion};
 use inquest_pipeline::types::Turn;
 use serde_json::Value;
 
 use crate::context::{Context, Operation, Permission};
-use crate::scope::{Scope, check_count};
+use crate::scope::{Open, Scope};
 
 /// Surveys a question, and takes a lease on the snapshots that it will read.
 impl Operation for OpenQuestion {
@@ -24,7 +25,7 @@ impl Operation for OpenQuestion {
         let corpus = Corpus::new(repositories, context.lookup_slot().await?);
         let turns = Vec::from_iter(earlier.map(|question| Turn { question, answer: String::new() }));
         let SurveyedQuestion { text, search_text, survey } =
-            SurveyedQuestion::new(&corpus, question, turns, context.engine.settings.secrets).await?;
+            corpus.survey(question, turns, context.engine.settings.secrets).await?;
         let snapshots =
             corpus.repositories().iter().map(|opened| context.engine.leases.take(opened)).collect();
         Ok(OpenedQuestion { question: text, survey, pin: LeasedSnapshots { snapshots, search_text } })
@@ -84,20 +85,4 @@ async fn leased(context: &Context, pin: &LeasedSnapshots) -> Result<Vec<OpenRepo
         repositories.push(opened);
     }
     Ok(repositories)
-}
-
-/// Takes the text of a lookup's evidence from the snapshots, so that a caller can only point at what is indexed.
-fn with_content(corpus: &Corpus, mut lookup: Lookup) -> Result<Lookup> {
-    let most = Broker::capped_limit(u32::MAX);
-    let all = lookup.evidence_mut();
-    if all.len() > most {
-        return Err(Fault::invalid(format!("give up to {most} pieces of evidence")).into());
-    }
-    for evidence in all {
-        let opened = corpus.repository(&evidence.repository)?;
-        let lines = opened.lines(&evidence.path, evidence.start_line, evidence.end_line)?;
-        evidence.end_line = lines.end_line;
-        evidence.content = Some(lines.content);
-    }
-    Ok(lookup)
 }

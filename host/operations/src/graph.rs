@@ -6,7 +6,7 @@ use inquest_engine::{Corpus, Origin, answer_from_map, projects_from_map};
 use inquest_graph::{Call, Error, Graph, Object, PROGRAM, Settings};
 
 use crate::context::{Caller, Context, Operation, Permission};
-use crate::scope::Scope;
+use crate::scope::{Open, Scope};
 
 /// The graph's program, with the settings of the caller's preset. Fails with an install hint if it is missing.
 pub fn graph_program(context: &Context) -> Result<Graph> {

@@ -1,36 +1,19 @@
-//! The repositories that a request is about.
+//! Opens the repositories that a request is about.
 
 use anyhow::Result;
-use inquest_engine::{Fault, OpenRepository, Origin};
-use inquest_pipeline::request::{check_name, given};
-use serde::Deserialize;
-use utoipa::ToSchema;
+pub use inquest_corpus::requests::Scope;
+use inquest_engine::{Fault, OpenRepository};
 
 use crate::context::Context;
 
-/// For a caller from the network.
-const MOST_REPOSITORIES: usize = 10;
-
-#[derive(Default, Deserialize, ToSchema)]
-#[schema(as = Repositories)]
-pub struct Scope {
-    /// It may be left out if the server has only one repository.
-    repo_name: Option<String>,
-    /// More repositories, searched as one with the first.
-    #[serde(default)]
-    other_repo_names: Vec<String>,
+pub(crate) trait Open {
+    /// Brings each up to date. There is always at least one.
+    async fn open(&self, context: &Context) -> Result<Vec<OpenRepository>>;
+    async fn open_one(&self, context: &Context) -> Result<OpenRepository>;
 }
 
-impl Scope {
-    /// Each is a name or, unless the caller is on the network, a path or a git URL. With none, a caller on this
-    /// machine gets the repository around the current folder.
-    pub fn of(repositories: impl IntoIterator<Item = String>) -> Self {
-        let mut repositories = repositories.into_iter();
-        Self { repo_name: repositories.next(), other_repo_names: repositories.collect() }
-    }
-
-    /// Brings each up to date. There is always at least one.
-    pub(crate) async fn open(&self, context: &Context) -> Result<Vec<OpenRepository>> {
+impl Open for Scope {
+    async fn open(&self, context: &Context) -> Result<Vec<OpenRepository>> {
         let origin = context.caller.origin;
         let mut all = Vec::new();
         for spec in self.specs(origin)? {
@@ -39,31 +22,10 @@ impl Scope {
         Ok(all)
     }
 
-    pub(crate) async fn open_one(&self, context: &Context) -> Result<OpenRepository> {
+    async fn open_one(&self, context: &Context) -> Result<OpenRepository> {
         let Ok([opened]) = <[_; 1]>::try_from(self.open(context).await?) else {
             return Err(Fault::invalid("this is about one repository at a time; name just one").into());
         };
         Ok(opened)
     }
-
-    fn specs(&self, origin: Origin) -> Result<Vec<Option<&str>>, Fault> {
-        let others = self.other_repo_names.iter().map(String::as_str);
-        if origin != Origin::Network {
-            return Ok([self.repo_name.as_deref()].into_iter().chain(others.map(Some)).collect());
-        }
-        let names: Vec<_> =
-            [given(&self.repo_name)].into_iter().chain(others.map(|name| Some(name.trim()))).collect();
-        check_count(names.len())?;
-        for name in names.iter().flatten() {
-            check_name("a repository's name", name).map_err(Fault::invalid)?;
-        }
-        Ok(names)
-    }
-}
-
-pub(crate) fn check_count(repositories: usize) -> Result<(), Fault> {
-    if !(1..=MOST_REPOSITORIES).contains(&repositories) {
-        return Err(Fault::invalid(format!("name from 1 to {MOST_REPOSITORIES} repositories")));
-    }
-    Ok(())
 }

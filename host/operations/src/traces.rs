@@ -13,7 +13,7 @@ use utoipa::IntoParams;
 use uuid::Uuid;
 
 use crate::context::{Context, Operation, Permission};
-use crate::scope::Scope;
+use crate::scope::{Open, Scope};
 
 const CONVERSATIONS: u32 = 50;
 const MOST_CONVERSATIONS: u32 = 500;

@@ -34,6 +34,8 @@ pub struct Guests {
     pub edge: Embedded,
     pub broker: Embedded,
     pub seal: Embedded,
+    pub relay: Embedded,
+    pub library: Embedded,
 }
 
 impl Guests {

@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use inquest_operations::{Fault, FaultKind};
+use inquest_operations::Fault;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -46,16 +46,8 @@ impl Refusal {
 
 impl From<Fault> for Refusal {
     fn from(fault: Fault) -> Self {
-        let status = match fault.kind {
-            FaultKind::Invalid => StatusCode::UNPROCESSABLE_ENTITY,
-            FaultKind::TooLong => StatusCode::PAYLOAD_TOO_LARGE,
-            FaultKind::Forbidden => StatusCode::FORBIDDEN,
-            FaultKind::NotFound => StatusCode::NOT_FOUND,
-            FaultKind::Conflict => StatusCode::CONFLICT,
-            FaultKind::Busy => StatusCode::TOO_MANY_REQUESTS,
-            FaultKind::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
-            FaultKind::Internal => StatusCode::INTERNAL_SERVER_ERROR,
-        };
+        let status =
+            StatusCode::from_u16(fault.kind.http_status()).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
         Self::new(status, fault.message)
     }
 }

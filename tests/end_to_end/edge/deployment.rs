@@ -24,7 +24,7 @@ pub const FULL_TOKEN: &str = "token-of-the-operator-for-all";
 const BUILT_IN: [&str; 5] = ["standard", "classic", "fast", "offline", "graph"];
 
 /// Each is a preset's name, its plugin, and the keys of that plugin's stage.
-const WITH_PLUGINS: [(&str, &str, &str); 13] = [
+const WITH_PLUGINS: [(&str, &str, &str); 16] = [
     (
         "writing",
         "unruly",
@@ -44,6 +44,21 @@ const WITH_PLUGINS: [(&str, &str, &str); 13] = [
         "role = 'critic'\ncapabilities = ['search']\nlimits = { calls = 3 }\nsettings = { act = 'search' }",
     ),
     ("forging", "unruly", "role = 'navigator'\nsettings = { returns = 'forged' }"),
+    (
+        "looping",
+        "unruly",
+        "role = 'critic'\nlimits = { cpu_ms = 100, memory_mb = 16 }\nsettings = { act = 'count' }",
+    ),
+    (
+        "hoarding",
+        "unruly",
+        "role = 'critic'\nlimits = { cpu_ms = 100, memory_mb = 16 }\nsettings = { act = 'allocate', amount = 20 }",
+    ),
+    (
+        "modest",
+        "unruly",
+        "role = 'critic'\nlimits = { cpu_ms = 100, memory_mb = 16 }\nsettings = { act = 'allocate', amount = 8 }",
+    ),
     ("crashing", "unruly", "role = 'critic'\nsettings = { act = 'panic' }"),
     (
         "waiting",
@@ -63,7 +78,7 @@ static APPLICATION: LazyLock<Application> = LazyLock::new(|| {
     user.text(&Vec::from_iter(
         ["edge", "build"].into_iter().chain(names.flat_map(|name| ["--preset", name])),
     ));
-    Application::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("spin.toml"), &user.cwd)
+    Application::load(&user.path("spin.toml"), &user.cwd)
 });
 
 fn write_presets(user: &User) {
@@ -124,6 +139,18 @@ impl Deployment {
 
     /// A replica with these variables in place of the usual ones. Its client has the callers' token.
     pub fn edge(&self, variables: &[(&str, &str)]) -> Replica {
+        self.replica(&APPLICATION, variables)
+    }
+
+    /// With the manifest of the repository's root, which has no component for chaining.
+    pub fn edge_without_chaining(&self) -> Replica {
+        self.replica(
+            &APPLICATION.with_manifest(&Path::new(env!("CARGO_MANIFEST_DIR")).join("spin.toml")),
+            &[],
+        )
+    }
+
+    fn replica(&self, application: &Application, variables: &[(&str, &str)]) -> Replica {
         let (host_url, provider_url) = (format!("http://{}", self.host.address), self.model.0.url());
         let context = self.model.1.map(|tokens| tokens.to_string()).unwrap_or_default();
         let usual = [
@@ -137,7 +164,7 @@ impl Deployment {
             ("small_model", "little"),
             ("large_model", "big"),
         ];
-        let mut replica = APPLICATION.up(&[&usual, variables].concat(), &self.key_values);
+        let mut replica = application.up(&[&usual, variables].concat(), &self.key_values);
         replica.client.token = Some(CALLER_TOKEN.to_owned());
         replica
     }

@@ -54,9 +54,29 @@ fn a_stage_that_waits_on_a_model_is_stopped_when_its_time_is_up() {
 }
 
 #[test]
-fn a_trap_fails_its_request_and_no_other() {
+fn a_plugin_that_crashes_loops_or_hoards_costs_only_its_stage() {
     let deployment = Deployment::new();
     let edge = deployment.edge(&[]);
-    assert_eq!(edge.ask("crashing", QUESTION).status, 500);
-    assert_eq!(edge.ask("offline", QUESTION).ok()["degraded"], false);
+    for preset in ["crashing", "looping", "hoarding"] {
+        assert_says(&stage(&edge, preset)["error"], "it crashed, or went over its CPU or memory limit");
+        let (reply, native) =
+            (edge.ask(preset, QUESTION).ok(), deployment.user.json(&["ask", "--preset", preset, QUESTION]));
+        assert_eq!(
+            (&reply["degraded"], &reply["answer"]),
+            (&true.into(), &native["answer"]),
+            "with {preset}"
+        );
+    }
+    assert_eq!(stage(&edge, "modest")["error"], Value::Null);
+}
+
+#[test]
+fn without_chaining_a_plugin_is_still_stopped_and_fails_its_request_and_no_other() {
+    let deployment = Deployment::new();
+    let edge = deployment.edge_without_chaining();
+    for preset in ["crashing", "looping", "hoarding"] {
+        assert_eq!(edge.ask(preset, QUESTION).status, 500, "with {preset}");
+    }
+    assert_says(seen(&edge, "granted"), TAX_LINE);
+    assert_eq!(edge.ask("modest", QUESTION).ok()["degraded"], false);
 }

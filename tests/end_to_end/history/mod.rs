@@ -2,7 +2,7 @@
 
 mod changes;
 mod forges;
-mod mailer;
+pub mod mailer;
 mod people;
 mod review;
 mod revisions;

@@ -3,6 +3,7 @@
 use inquest_stand_in::Reply;
 use serde_json::{Value, json};
 
+use super::client::Client;
 use super::host::Host;
 use crate::model::Model;
 use crate::shop::{QUESTION, TAX_LINE, shopkeeper};
@@ -18,7 +19,7 @@ fn message(method: &str, params: Value) -> String {
     json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }).to_string()
 }
 
-fn request(host: &Host, method: &str, params: Value) -> Value {
+pub fn request(host: &Client, method: &str, params: Value) -> Value {
     let response = host.send("POST", "/mcp", &HEADERS, &message(method, params));
     let reply = response.events().pop().map_or_else(|| response.ok(), |(_, reply)| reply);
     assert!(reply["result"].is_object(), "{reply}");
@@ -26,7 +27,7 @@ fn request(host: &Host, method: &str, params: Value) -> Value {
 }
 
 /// The tool's text, or that of its error.
-fn call(host: &Host, name: &str, arguments: Value) -> Result<String, String> {
+pub fn call(host: &Client, name: &str, arguments: Value) -> Result<String, String> {
     let result = request(host, "tools/call", json!({ "name": name, "arguments": arguments }));
     let text = result["content"][0]["text"].as_str().unwrap().to_owned();
     if result["isError"] == true { Err(text) } else { Ok(text) }

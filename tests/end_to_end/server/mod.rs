@@ -6,7 +6,7 @@ mod guards;
 pub mod host;
 mod isolation;
 mod lifetime;
-mod mcp;
+pub mod mcp;
 pub mod page;
 mod routes;
 mod shapes;

@@ -8,10 +8,13 @@ use serde_json::Value;
 use crate::capability::Lookup;
 use crate::preset::Model;
 use crate::trace::Usage;
+use crate::types::{CaseFile, Contribution};
 use crate::{Ledger, Permit, Survey};
 
 /// How many plugins an edge can hold. `components/spin/edge/wit` has an import for each.
 pub const PLUGIN_SLOTS: usize = 8;
+/// Where a bundle is, beside `spin.toml` and in the files that Spin mounts.
+pub const BUNDLE_FOLDER: &str = "bundle";
 
 /// The body of `POST /api/evidence/open`.
 #[derive(Serialize, Deserialize)]
@@ -55,16 +58,18 @@ pub struct LookedUp {
     pub warnings: Vec<String>,
 }
 
-/// The presets that an edge was built with.
+/// What an edge was built with.
 #[derive(Serialize, Deserialize)]
-pub struct Bundle {
+pub struct Contents {
+    /// Whether it carries its repositories, and has no host.
+    pub has_bundle: bool,
     /// `None` leaves it to whether a provider is chosen.
     pub default: Option<String>,
-    pub presets: Vec<BundledPreset>,
+    pub presets: Vec<EdgePreset>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct BundledPreset {
+pub struct EdgePreset {
     pub name: String,
     pub text: String,
     /// The name of each stage that is a plugin, and its slot.
@@ -88,4 +93,29 @@ pub struct Debriefing {
     /// The status and message that end the question, because the host failed it.
     pub failure: Option<(u16, String)>,
     pub warnings: Vec<String>,
+}
+
+/// Asks the application's private component to run a plugin's stage, so that a trap ends only that request.
+#[derive(Serialize, Deserialize)]
+pub struct StageRequest {
+    pub preset: String,
+    pub stage: String,
+    pub case: CaseFile,
+    pub briefing: Briefing,
+    pub pin: LeasedSnapshots,
+    pub ledger: Ledger,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StageReply {
+    pub outcome: Result<Contribution, String>,
+    pub debriefing: Debriefing,
+}
+
+/// What a bundle makes of the call of an MCP tool.
+#[derive(Serialize, Deserialize)]
+pub enum ToolOutcome {
+    Text(String),
+    /// The body of a `/api/query`, since only the edge can run agents.
+    Ask(Value),
 }

@@ -2,6 +2,8 @@
 
 /// Room for the longest question with every character escaped.
 pub const MOST_BODY_BYTES: usize = 256 << 10;
+/// The question that a repository's front page answers.
+pub const OVERVIEW: &str = "Give me an overview of this repository.";
 /// How many earlier turns of its conversation a question is shown.
 pub const TURNS: u32 = 6;
 

@@ -133,8 +133,9 @@ impl SearchTerms {
 }
 
 impl Concept {
-    pub fn is_vague(&self) -> bool {
-        self.is_vague
+    /// Whether code that lacks it may still be what was asked for. A default is seldom called one.
+    pub fn may_be_unwritten(&self) -> bool {
+        self.is_vague || self.term == "default"
     }
 
     /// The terms that it may have been meant as, if it is mistyped or an unusual plural.
@@ -163,7 +164,7 @@ impl Concept {
 
 /// The concepts that say what the question is about.
 fn subjects(concepts: &[Concept]) -> impl Iterator<Item = &Concept> {
-    concepts.iter().filter(|concept| !concept.joined && !concept.is_vague())
+    concepts.iter().filter(|concept| !concept.joined && !concept.is_vague)
 }
 
 fn text_of(parts: &[(Part, String)], wanted: &[Part]) -> String {

@@ -49,3 +49,8 @@ fn a_word_that_it_has_never_seen_is_not_taken_for_chatter() {
     assert_eq!(wide_subject("where is the zorbling exporter?"), "zorbling exporter");
     assert_eq!(wide_subject("in v4, where do we send a 405?").split(' ').next(), Some("v4"));
 }
+
+#[test]
+fn greetings_and_asides_are_no_part_of_a_search() {
+    assert_eq!(wide_subject("hmm, dumb question, where do we weigh parcels? cheers"), "weigh parcels");
+}

@@ -23,11 +23,14 @@ impl ambient::Guest for Exported {
     }
 
     fn random(length: u64) -> Vec<u8> {
+        // The meter does not see this work, so a stage that goes on asking after its time is stopped.
+        Stage::with(|stage| stage.check_running().ok());
         clock::random(length.min(Broker::MOST_RANDOM_BYTES))
     }
 
     fn print(is_error: bool, bytes: Vec<u8>) {
         Stage::with(|stage| {
+            stage.check_running().ok();
             let printed = &mut stage.printed[usize::from(is_error)];
             let room = Broker::MOST_PRINTED_BYTES.saturating_sub(printed.len());
             printed.extend(bytes.into_iter().take(room));

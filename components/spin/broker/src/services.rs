@@ -1,4 +1,4 @@
-//! Answers one stage's capability calls from the native host and the model's provider.
+//! Answers one stage's capability calls from the edge's source and the model's provider.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -12,8 +12,10 @@ use inquest_pipeline::edge::LeasedSnapshots;
 use inquest_pipeline::preset::Model;
 use inquest_pipeline::trace::ModelCall;
 use inquest_pipeline::types::{Prompt, TokenBudget};
-use inquest_spin::{Host, Http, Models, Refusal, clock};
+use inquest_spin::{Allowance, Http, Models, Refusal, Source, clock};
 use serde_json::Value;
+
+use crate::bindings::inquest::edge::source;
 
 /// What the stages of one question share.
 #[derive(Default)]
@@ -55,6 +57,11 @@ impl Remote {
         Self { question, endpoint, http }
     }
 
+    fn endpoint_within_allowance(&self) -> Result<&Endpoint, String> {
+        let endpoint = self.endpoint.as_ref().map_err(String::clone)?;
+        Allowance::TOKENS.check().map(|()| endpoint).map_err(|refusal| refusal.message)
+    }
+
     /// Ends the whole question, which could only be answered wrongly without its host. The exception is
     /// a stage that asked for too much, or after its deadline: only that call fails.
     fn fail(&self, refusal: Refusal) -> String {
@@ -65,6 +72,16 @@ impl Remote {
     }
 }
 
+/// Tokens are counted after each call, since a stage that traps reports nothing.
+fn counted(call: ModelCall, started: u64) -> ModelCall {
+    let tokens = u64::from(call.input_tokens) + u64::from(call.output_tokens);
+    if tokens > 0 {
+        // The reply is paid for already. While the store is down, the next call is refused.
+        Allowance::TOKENS.spend(tokens).ok();
+    }
+    ModelCall { latency_ms: clock::elapsed_ms(started), ..call }
+}
+
 #[async_trait]
 impl Services for Remote {
     fn budget(&self) -> TokenBudget {
@@ -73,25 +90,26 @@ impl Services for Remote {
 
     async fn complete(&self, prompt: Prompt) -> ModelCall {
         let started = clock::now();
-        let call = match &self.endpoint {
+        let call = match self.endpoint_within_allowance() {
             Ok(endpoint) => self.question.providers.call(&self.http, endpoint, prompt).await,
-            Err(reason) => ModelCall::new(String::new(), self.budget(), prompt).unavailable(reason.clone()),
+            Err(reason) => ModelCall::new(String::new(), self.budget(), prompt).unavailable(reason),
         };
-        ModelCall { latency_ms: clock::elapsed_ms(started), ..call }
+        counted(call, started)
     }
 
     async fn converse(&self, dialogue: Dialogue) -> ModelCall {
-        let Ok(endpoint) = &self.endpoint else {
+        let Ok(endpoint) = self.endpoint_within_allowance() else {
             return self.complete(ModelCall::new_part_of(&dialogue)).await;
         };
         let started = clock::now();
         let call = self.question.providers.converse(&self.http, endpoint, dialogue, None).await;
-        ModelCall { latency_ms: clock::elapsed_ms(started), ..call }
+        counted(call, started)
     }
 
     async fn look_up(&self, mut lookup: Lookup) -> Result<Value, String> {
         lookup.evidence_mut().iter_mut().for_each(|evidence| evidence.content = None);
-        let found = Host::read(self.http).and_then(|host| host.look_up(&self.question.pin, lookup));
+        let found =
+            Source { call: source::call, deadline: self.http.deadline }.look_up(&self.question.pin, lookup);
         let found = found.map_err(|refusal| self.fail(refusal))?;
         self.question.host_reports().warnings.extend(found.warnings);
         found.error.map_or(Ok(found.value), Err)

@@ -16,7 +16,7 @@ use crate::bindings::Exported;
 use crate::bindings::exports::inquest::edge::control;
 use crate::services::{Question, Remote};
 
-/// A trap would fail the whole request, so a stopped agent is refused and left to return. One that is
+/// A trap would lose its record, so a stopped agent is refused and left to return. One that is
 /// still calling after this many refusals is not going to.
 const MOST_REFUSALS: u32 = 10_000;
 
@@ -78,6 +78,11 @@ impl control::Guest for Exported {
     fn begin(pin: String) {
         let pin: LeasedSnapshots = serde_json::from_str(&pin).expect("the edge sends a pin");
         QUESTION.set((Arc::new(Question::new(pin)), Ledger::default()));
+    }
+
+    fn resume(ledger: String) {
+        let ledger = serde_json::from_str(&ledger).expect("the edge sends a ledger");
+        QUESTION.with_borrow_mut(|(_, current)| *current = ledger);
     }
 
     fn open(briefing: String) {

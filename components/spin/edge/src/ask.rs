@@ -1,37 +1,47 @@
 //! Drives a question through its preset, as the native engine does.
 
 use inquest_pipeline::capability::Lookup;
-use inquest_pipeline::edge::{Briefing, Debriefing, OpenQuestion, OpenedQuestion};
+use inquest_pipeline::edge::{OpenQuestion, OpenedQuestion, StageReply};
 use inquest_pipeline::reply::{Answer, Draft};
-use inquest_pipeline::request::{check_name, given};
+use inquest_pipeline::request::{OVERVIEW, check_name, given};
 use inquest_pipeline::trace::{Heading, Trace};
 use inquest_pipeline::types::Turn;
 use inquest_pipeline::{Ledger, Run, subject};
-use inquest_spin::{Host, Http, Refusal, clock};
+use inquest_spin::{Allowance, Refusal, Source, clock};
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::presets::{Presets, Ready};
 use crate::traces::Traces;
+use crate::wiring::SOURCE;
 use crate::wiring::inquest::edge::control;
+use crate::{expiry, stage};
 
 /// The body of the native server's `/api/query`.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Query {
     question: String,
-    repo_name: String,
+    repo_name: Option<String>,
     #[serde(default)]
     other_repo_names: Vec<String>,
     preset: Option<String>,
     session_id: Option<String>,
+    rev: Option<String>,
 }
 
 /// Answers a question and records its trace. If the store fails, the answer is still given, with a warning.
 pub fn answer(query: &Query) -> Result<Answer, Refusal> {
     let session_id = given(&query.session_id);
     check_name("session_id", session_id.unwrap_or_default()).map_err(Refusal::invalid)?;
+    if given(&query.rev).is_some() {
+        return Err(Refusal::invalid(
+            "an edge answers only about the present files; leave out `rev`, or ask `inquest serve`",
+        ));
+    }
     let presets = Presets::read()?;
     let preset = presets.ready(given(&query.preset))?;
+    Allowance::QUESTIONS.check()?;
+    Allowance::QUESTIONS.spend(1)?;
 
     let earlier = session_id.map_or(Ok(Vec::new()), |session_id| Traces::open()?.conversation(session_id));
     let unread =
@@ -44,12 +54,19 @@ pub fn answer(query: &Query) -> Result<Answer, Refusal> {
     Ok(trace.reply)
 }
 
+/// For a repository's front page. It calls no model, is not recorded, and does not count as a question.
+pub fn overview(repo_name: Option<String>) -> Result<Answer, Refusal> {
+    let query = Query { question: OVERVIEW.to_owned(), repo_name, ..Query::default() };
+    Ok(drive(&query, &Ready::offline()?, Vec::new())?.reply)
+}
+
 fn drive(query: &Query, ready: &Ready<'_>, conversation: Vec<Turn>) -> Result<Trace, Refusal> {
-    let host = Host::read(Http::WITHOUT_DEADLINE)?;
     let started = clock::now();
     let timestamp = timestamp();
-    let names = [&query.repo_name].into_iter().chain(&query.other_repo_names);
-    let OpenedQuestion { question, survey, pin } = host.open(&OpenQuestion {
+    let names = [query.repo_name.as_deref().unwrap_or_default()]
+        .into_iter()
+        .chain(query.other_repo_names.iter().map(String::as_str));
+    let OpenedQuestion { question, survey, pin } = SOURCE.open(&OpenQuestion {
         question: query.question.clone(),
         repo_names: names.map(|name| name.trim().to_owned()).collect(),
         earlier: subject(&conversation).map(str::to_owned),
@@ -61,13 +78,8 @@ fn drive(query: &Query, ready: &Ready<'_>, conversation: Vec<Turn>) -> Result<Tr
     let mut ledger = Ledger::default();
     let mut warnings = Vec::new();
     while let Some(task) = run.next(&ledger) {
-        let briefing = Briefing { permit: task.permit.clone(), model: task.stage.model.clone() };
         let stage_started = clock::now();
-        control::open(&json!(briefing).to_string());
-        let outcome = ready.run(&task.stage, &task.case);
-        let debriefing: Debriefing = serde_json::from_str(&control::close()).map_err(|error| {
-            Refusal::set_up(format!("the stage `{}` broke its record: {error}", task.stage.name))
-        })?;
+        let StageReply { outcome, debriefing } = stage::run(ready, &task, &pin, &ledger)?;
         if let Some((status, message)) = debriefing.failure {
             return Err(Refusal::new(status, message));
         }
@@ -78,10 +90,10 @@ fn drive(query: &Query, ready: &Ready<'_>, conversation: Vec<Turn>) -> Result<Tr
     }
 
     let draft = Draft::new(run.finish(), ledger);
-    let unknown = host.look_up(&pin, Lookup::UnknownNames(draft.unfamiliar_names()))?;
+    let unknown = SOURCE.look_up(&pin, Lookup::UnknownNames(draft.unfamiliar_names()))?;
     add_warnings(&mut warnings, unknown.warnings);
     let heading = Heading {
-        trace_id: new_id(),
+        trace_id: expiry::new_trace_id(),
         session_id: given(&query.session_id).map_or_else(new_id, str::to_owned),
         timestamp,
         preset_reference: ready.preset.name.clone(),
@@ -89,7 +101,7 @@ fn drive(query: &Query, ready: &Ready<'_>, conversation: Vec<Turn>) -> Result<Tr
         warnings,
     };
     Ok(draft
-        .conclude(heading, serde_json::from_value(unknown.value).map_err(|_| Host::unexpected_reply(200))?))
+        .conclude(heading, serde_json::from_value(unknown.value).map_err(|_| Source::unexpected_reply())?))
 }
 
 /// The host repeats its warnings with every lookup.

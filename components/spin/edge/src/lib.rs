@@ -3,11 +3,15 @@
 #![allow(unsafe_code, reason = "generated bindings")]
 
 mod ask;
+mod expiry;
 mod guard;
+mod mcp;
 mod presets;
 mod request;
 mod response;
 mod routes;
+mod stage;
+mod store;
 mod traces;
 mod wiring;
 
@@ -20,6 +24,9 @@ use response::refused;
 #[http_component]
 async fn handle(incoming: IncomingRequest) -> Response {
     let request = Request::new(incoming);
+    if stage::is_served_here() {
+        return stage::serve(request).await.unwrap_or_else(|refusal| refused(&refusal));
+    }
     let mut response = match guard::foreign_origin(&request) {
         Err(refusal) => refused(&refusal),
         Ok(origin) => {

@@ -1,8 +1,8 @@
 //! The presets that the edge was built with, and the agent behind each of their stages.
 
 use inquest_pipeline::Preset;
-use inquest_pipeline::edge::{Bundle, BundledPreset, PLUGIN_SLOTS};
-use inquest_pipeline::preset::{Component, Role, Stage};
+use inquest_pipeline::edge::{Contents, EdgePreset, PLUGIN_SLOTS};
+use inquest_pipeline::preset::{BUILT_IN, Component, Role, Stage};
 use inquest_pipeline::spelling::suggest;
 use inquest_pipeline::types::{CaseFile, Contribution};
 use inquest_spin::{Models, Refusal};
@@ -27,7 +27,7 @@ const PLUGINS: [Agent; PLUGIN_SLOTS] = [
 ];
 
 pub struct Presets {
-    bundle: Bundle,
+    contents: Contents,
     models: Models,
 }
 
@@ -37,34 +37,35 @@ pub struct Ready<'a> {
     slots: &'a [(String, usize)],
 }
 
+pub fn contents() -> Result<Contents, Refusal> {
+    serde_json::from_str(&wiring::presets())
+        .map_err(|error| Refusal::set_up(format!("its presets are damaged ({error}); build the edge again")))
+}
+
 impl Presets {
     pub fn read() -> Result<Self, Refusal> {
-        let bundle = serde_json::from_str(&wiring::presets()).map_err(|error| {
-            Refusal::set_up(format!("its presets are damaged ({error}); build the edge again"))
-        })?;
-        Ok(Self { bundle, models: Models::read()? })
+        Ok(Self { contents: contents()?, models: Models::read()? })
     }
 
     pub fn ready(&self, name: Option<&str>) -> Result<Ready<'_>, Refusal> {
         let name = name.unwrap_or(self.default());
-        let presets = &self.bundle.presets;
-        let bundled = presets.iter().find(|preset| preset.name == name).ok_or_else(|| {
+        let presets = &self.contents.presets;
+        let found = presets.iter().find(|preset| preset.name == name).ok_or_else(|| {
             let advice = suggest(name, presets.iter().map(|preset| preset.name.as_str()));
             Refusal::invalid(format!("this edge was built with no preset `{name}`. {advice}"))
         })?;
-        let preset =
-            Preset::parse(name, &bundled.text).map_err(|error| Refusal::set_up(error.to_string()))?;
+        let preset = Preset::parse(name, &found.text).map_err(|error| Refusal::set_up(error.to_string()))?;
         for Stage { name: stage, model, .. } in &preset.stages {
             if let Some(Err(reason)) = model.as_ref().map(|model| self.models.endpoint(model)) {
                 return Err(Refusal::invalid(format!("preset {name}, stage `{stage}`: {reason}")));
             }
         }
-        Ok(Ready { preset, slots: &bundled.slots })
+        Ok(Ready { preset, slots: &found.slots })
     }
 
     /// The body of `/api/presets`.
     pub fn list(&self) -> Value {
-        let describe = |BundledPreset { name, text, .. }: &BundledPreset| {
+        let describe = |EdgePreset { name, text, .. }: &EdgePreset| {
             let parsed = Preset::parse(name, text).map(|preset| (preset.description, preset.stages));
             let (description, stages) = parsed.unwrap_or_default();
             let stages =
@@ -72,15 +73,23 @@ impl Presets {
             let problem = self.ready(Some(name)).err().map(|refusal| refusal.message);
             json!({ "name": name, "description": description, "stages": stages, "problem": problem })
         };
-        json!({ "default": self.default(), "presets": Vec::from_iter(self.bundle.presets.iter().map(describe)) })
+        json!({ "default": self.default(), "presets": Vec::from_iter(self.contents.presets.iter().map(describe)) })
     }
 
     fn default(&self) -> &str {
-        self.bundle.default.as_deref().unwrap_or(Preset::default_name(self.models.provider.is_some()))
+        self.contents.default.as_deref().unwrap_or(Preset::default_name(self.models.provider.is_some()))
     }
 }
 
 impl Ready<'_> {
+    /// The built-in preset with no model, whichever ones the edge was built with.
+    pub fn offline() -> Result<Self, Refusal> {
+        let name = Preset::default_name(false);
+        let text = BUILT_IN.iter().find(|(own_name, _)| *own_name == name).map_or("", |(_, text)| text);
+        let preset = Preset::parse(name, text).map_err(|error| Refusal::set_up(error.to_string()))?;
+        Ok(Self { preset, slots: &[] })
+    }
+
     pub fn run(&self, stage: &Stage, case: &CaseFile) -> Result<Contribution, String> {
         let agent: Option<Agent> = match (&stage.component, stage.role) {
             (Component::BuiltIn, Role::Navigator) => Some(navigator::run),

@@ -41,13 +41,17 @@ impl Request {
     }
 
     pub async fn text(self) -> Result<String, Refusal> {
+        self.text_up_to(MOST_BODY_BYTES).await
+    }
+
+    pub async fn text_up_to(self, most_bytes: usize) -> Result<String, Refusal> {
         let mut chunks = pin!(self.incoming.into_body_stream());
         let mut bytes = Vec::new();
         let broken = |_| Refusal::new(400, "the body did not arrive whole; send it again");
         while let Some(chunk) = chunks.try_next().await.map_err(broken)? {
             bytes.extend(chunk);
-            if bytes.len() > MOST_BODY_BYTES {
-                let message = format!("the body is over {} KiB; send a shorter one", MOST_BODY_BYTES >> 10);
+            if bytes.len() > most_bytes {
+                let message = format!("the body is over {} KiB; send a shorter one", most_bytes >> 10);
                 return Err(Refusal::new(413, message));
             }
         }

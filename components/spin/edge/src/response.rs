@@ -15,7 +15,7 @@ pub fn refused(refusal: &Refusal) -> Response {
     let mut response = json(refusal.status, &json!({ "detail": { "error": refusal.message } }));
     match refusal.status {
         401 => response.set_header("www-authenticate", "Bearer"),
-        429 => response.set_header("retry-after", "1"),
+        429 => response.set_header("retry-after", refusal.retry_after.to_string()),
         _ => {}
     }
     response

@@ -4,17 +4,19 @@ use inquest_pipeline::request::{TURNS, check_name};
 use inquest_pipeline::trace::{Trace, TraceSummary};
 use inquest_pipeline::types::Turn;
 use inquest_spin::Refusal;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use spin_sdk::key_value::Store;
 use uuid::Uuid;
 
-/// Every value is `{"format": FORMAT, "value": …}`.
-const FORMAT: u64 = 1;
+use crate::expiry::{Expiry, time_of};
+use crate::store::Store;
+
 /// A conversation is one value, which a store limits in size. The traces of earlier turns stay.
 const LISTED_TURNS: usize = 50;
+/// With each new trace, so that no question waits long for it.
+const MOST_DELETED: usize = 20;
+const TRACE_PREFIX: &str = "trace-";
 
 #[derive(Serialize, Deserialize)]
 struct Listed {
@@ -25,27 +27,43 @@ struct Listed {
     answer: String,
 }
 
-pub struct Traces(Store);
+/// The part of a trace that says when it can go.
+#[derive(Deserialize)]
+struct Dated {
+    timestamp: String,
+    session_id: String,
+}
+
+pub struct Traces {
+    store: Store,
+    expiry: Expiry,
+}
 
 impl Traces {
     pub fn open() -> Result<Self, Refusal> {
-        Store::open_default().map(Self).map_err(unavailable)
+        Ok(Self { store: Store::open()?, expiry: Expiry::read()? })
     }
 
     pub fn save(&self, trace: &Trace) -> Result<(), Refusal> {
-        self.set(&format!("trace-{}", trace.trace_id), trace)?;
+        self.make_room()?;
+        self.store.set(&trace_key(&trace.trace_id), trace)?;
         let mut turns = self.listed(&trace.session_id)?;
         turns.push(Listed { summary: trace.summary(), answer: trace.reply.answer.clone() });
         turns.iter_mut().rev().skip(TURNS as usize).for_each(|turn| turn.answer.clear());
-        self.set(&session_key(&trace.session_id), &turns[turns.len().saturating_sub(LISTED_TURNS)..])
+        self.store.set(&session_key(&trace.session_id), &turns[turns.len().saturating_sub(LISTED_TURNS)..])
     }
 
     pub fn trace(&self, id: &str) -> Result<Value, Refusal> {
         let id = Uuid::parse_str(id)
             .map_err(|_| Refusal::invalid("that is no UUID; give the trace_id of a reply"))?;
-        let missing =
-            || Refusal::new(404, "this edge has no such trace; give the trace_id of one of its replies");
-        self.get(&format!("trace-{id}"))?.ok_or_else(missing)
+        let missing = || {
+            Refusal::new(
+                404,
+                "this edge has no such trace, or it has expired; give the trace_id of one of its replies",
+            )
+        };
+        let is_kept = |trace: &Value| !self.expiry.is_past(trace["timestamp"].as_str().unwrap_or_default());
+        self.store.get(&trace_key(&id.to_string()))?.filter(is_kept).ok_or_else(missing)
     }
 
     /// The body of `/api/conversations/{session_id}`.
@@ -73,31 +91,53 @@ impl Traces {
     }
 
     fn listed(&self, session_id: &str) -> Result<Vec<Listed>, Refusal> {
-        Ok(self.get(&session_key(session_id))?.unwrap_or_default())
+        let mut turns: Vec<Listed> = self.store.get(&session_key(session_id))?.unwrap_or_default();
+        turns.retain(|turn| !self.expiry.is_past(&turn.summary.timestamp));
+        Ok(turns)
     }
 
-    fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Refusal> {
-        let Some(bytes) = self.0.get(key).map_err(unavailable)? else { return Ok(None) };
-        let damaged = |error| Refusal::set_up(format!("the stored value `{key}` is damaged: {error}"));
-        let mut stored: serde_json::Map<String, Value> = serde_json::from_slice(&bytes).map_err(damaged)?;
-        if stored.get("format").and_then(Value::as_u64) > Some(FORMAT) {
-            return Err(Refusal::set_up("a later version of Inquest stored that; upgrade this edge"));
+    /// Deletes the oldest traces that have expired, or that one more would put over the limit.
+    fn make_room(&self) -> Result<(), Refusal> {
+        if self.expiry.keeps_all() {
+            return Ok(());
         }
-        serde_json::from_value(stored.remove("value").unwrap_or_default()).map(Some).map_err(damaged)
+        let keys = self.store.keys()?;
+        let mut ids = Vec::from_iter(keys.iter().filter_map(|key| key.strip_prefix(TRACE_PREFIX)));
+        ids.sort_by_cached_key(|id| time_of(id));
+        let excess = self.expiry.most_traces.map_or(0, |most| (ids.len() as u64 + 1).saturating_sub(most));
+        for (place, id) in (0..).zip(ids).take(MOST_DELETED) {
+            let is_excess = place < excess;
+            if !is_excess && time_of(id).is_some_and(|asked| !self.expiry.is_past_ms(asked)) {
+                break;
+            }
+            // One that a later release stored is left alone.
+            let Ok(Some(Dated { timestamp, session_id })) = self.store.get(&trace_key(id)) else { continue };
+            if is_excess || self.expiry.is_past(&timestamp) {
+                self.delete(id, &session_id)?;
+            }
+        }
+        Ok(())
     }
 
-    fn set(&self, key: &str, value: &(impl Serialize + ?Sized)) -> Result<(), Refusal> {
-        self.0
-            .set(key, json!({ "format": FORMAT, "value": value }).to_string().as_bytes())
-            .map_err(unavailable)
+    /// A conversation goes with the last of its traces.
+    fn delete(&self, trace_id: &str, session_id: &str) -> Result<(), Refusal> {
+        let mut turns = self.listed(session_id)?;
+        turns.retain(|turn| turn.summary.trace_id != trace_id);
+        let key = session_key(session_id);
+        if turns.is_empty() {
+            self.store.delete(&key)?;
+        } else {
+            self.store.set(&key, &turns)?;
+        }
+        self.store.delete(&trace_key(trace_id))
     }
+}
+
+fn trace_key(id: &str) -> String {
+    format!("{TRACE_PREFIX}{id}")
 }
 
 /// A caller chooses the id, and stores differ in what a key may hold.
 fn session_key(session_id: &str) -> String {
     format!("session-{:x}", Sha256::digest(session_id))
-}
-
-fn unavailable(error: spin_sdk::key_value::Error) -> Refusal {
-    Refusal::new(503, format!("Spin's key-value store failed: {error}"))
 }

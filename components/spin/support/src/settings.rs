@@ -26,6 +26,20 @@ pub fn variable<T: FromStr<Err: Display>>(name: &str) -> Result<Option<T>, Refus
     parsed.map_err(|error| Refusal::set_up(format!("mend the Spin variable `{name}`: {error}")))
 }
 
+/// A variable that is a number or `none`. If it is blank, only a public edge has a limit.
+pub fn limit(name: &str, when_public: Option<u64>) -> Result<Option<u64>, Refusal> {
+    // An earlier release's manifest does not declare it, and its edge must go on keeping its traces.
+    if matches!(variables::get(name), Err(Error::Undefined(_))) {
+        return Ok(None);
+    }
+    match variable::<String>(name)?.as_deref() {
+        Some("none") => Ok(None),
+        Some(_) => variable(name),
+        None if variable("public")? == Some(true) => Ok(when_public),
+        None => Ok(None),
+    }
+}
+
 /// The one provider that an edge may call.
 pub struct Models {
     pub provider: Option<Provider>,

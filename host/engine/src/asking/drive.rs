@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use async_trait::async_trait;
+use inquest_corpus::{SurveyedQuestion, unknown_names};
 use inquest_index::Secrets;
 use inquest_net::Http;
 use inquest_pipeline::capability::provider::{self, Providers};
@@ -20,10 +21,9 @@ use uuid::Uuid;
 
 use super::lookups::Lookups;
 use super::models::{StageModel, elapsed_ms};
-use super::question::{Question, SurveyedQuestion};
+use super::question::Question;
 use super::transport::StageTransport;
 use crate::components::Components;
-use crate::corpus::unknown_names;
 use crate::event::{Event, Events};
 use crate::presets::ReadyPreset;
 use crate::threads::on_own_thread;
@@ -105,7 +105,7 @@ impl Asking {
         let started = Instant::now();
         let timestamp = format!("{:.3}", jiff::Timestamp::now());
         let SurveyedQuestion { text, search_text, survey } =
-            SurveyedQuestion::new(corpus, question.text.clone(), conversation.clone(), self.secrets).await?;
+            corpus.survey(question.text.clone(), conversation.clone(), self.secrets).await?;
         let names = corpus.repositories().iter().map(|opened| opened.name().to_owned()).collect();
         let mut lookups = Lookups::new(corpus.clone(), search_text, self.secrets);
         if let Some(program) = &preset.graph {

@@ -1,28 +1,22 @@
-//! Answers what agents look up through their capabilities, whether they run here or on a Spin edge.
+//! Answers what agents look up, adding what only a host has: a work tree, a forge and the code graph.
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use inquest_corpus::history::{change_list, story};
+use inquest_corpus::{Excerpts, answer_lookup, bounded};
 use inquest_graph::{Call, Graph, PROMPT_CARD, TOOLS, Tool, signature};
 use inquest_index::Secrets;
 use inquest_pipeline::capability::{Lookup, Walk};
 use inquest_pipeline::history::Finding;
-use inquest_pipeline::types::{GraphTool, Query};
-use inquest_pipeline::{Broker, Pattern};
-use serde::Serialize;
+use inquest_pipeline::types::GraphTool;
 use serde_json::{Value, json};
 
-use crate::corpus::{
-    Corpus, authorship, change_list, chunk_at, grep, listings, outline, parts, patch, provenance, spans,
-    story, unknown_names,
-};
+use super::discussions::discussions;
+use crate::corpus::Corpus;
 use crate::event::silence;
-use crate::excerpt::Excerpts;
 use crate::graph::QuestionGraph;
 use crate::review::{Reviewed, findings, review};
-
-/// An agent's search text is cut to this many bytes.
-const LONGEST_SEARCH: usize = 100_000;
 
 /// What the stages of one question can look things up in.
 pub struct Lookups {
@@ -50,72 +44,30 @@ impl Lookups {
     }
 
     async fn try_answer(&self, lookup: Lookup) -> Result<Value> {
-        let question = self.search_text.clone();
-        let excerpts = Excerpts::about(&question);
-        let cut = move |evidence| excerpts.of_evidence(evidence);
+        let corpus = &self.corpus;
         match lookup {
-            Lookup::Find(query) => {
-                self.read(move |corpus| {
-                    Ok(Vec::from_iter(corpus.find_evidence(index_query(query))?.into_iter().map(cut)))
-                })
-                .await
-            }
-            Lookup::Definitions { symbol, limit } => {
-                let limit = bounded(limit);
-                self.read(move |corpus| {
-                    let found = corpus.look_up(limit, |snapshot| snapshot.definitions(&symbol, limit))?;
-                    Ok(Vec::from_iter(found.into_iter().map(cut)))
-                })
-                .await
-            }
-            Lookup::References { symbol, limit } => {
-                let limit = bounded(limit);
-                self.read(move |corpus| {
-                    let found = corpus.look_up(limit, |snapshot| snapshot.references(&symbol, limit))?;
-                    Ok(Vec::from_iter(found.into_iter().map(cut)))
-                })
-                .await
-            }
-            Lookup::Read { path, line, repository } => {
-                self.read(move |corpus| {
-                    Ok(chunk_at(corpus, &path, line, repository.as_deref(), &question)?.map(cut))
-                })
-                .await
-            }
-            Lookup::Outline { limit } => {
-                self.read(move |corpus| outline(corpus, &question, bounded(limit))).await
-            }
-            Lookup::Lines(wanted) => self.read(move |corpus| spans(corpus, &wanted, cut)).await,
-            Lookup::Grep(pattern) => {
-                let limit = Broker::capped_limit(pattern.limit) as u32;
-                let mut matches = grep(self.corpus.clone(), Pattern { limit, ..pattern }).await?;
-                matches.lines = matches.lines.into_iter().map(cut).collect();
-                Ok(json!(matches))
-            }
-            Lookup::Map(requests) => self.read(move |corpus| listings(corpus, &requests)).await,
-            Lookup::Parts { repository, folder, with_uses } => {
-                self.read(move |corpus| parts(corpus, &repository, &folder, with_uses)).await
-            }
-            Lookup::Explain { text, evidence, limit } => {
-                Ok(json!(provenance(self.corpus.clone(), text, evidence, bounded(limit)).await?))
-            }
             Lookup::Trace { text, evidence, event, limit } => {
-                Ok(json!(story(self.corpus.clone(), text, evidence, event, bounded(limit)).await?))
+                let told = corpus.read_with_clock(move |corpus, clock| {
+                    Ok(story(corpus, &text, &evidence, event, bounded(limit), clock))
+                });
+                let (mut story, mentions) = told.await?;
+                story.discussions = discussions(corpus, mentions, &mut story.gaps).await?;
+                Ok(json!(story))
             }
-            Lookup::Changes { extent, text, evidence, paths, limit } => Ok(json!(
-                change_list(self.corpus.clone(), extent, text, evidence, paths, bounded(limit)).await?
-            )),
-            Lookup::People { evidence, paths, limit } => {
-                Ok(json!(authorship(self.corpus.clone(), evidence, paths, bounded(limit)).await?))
-            }
-            Lookup::Diff { revisions, paths, limit } => {
-                Ok(json!(patch(self.corpus.clone(), revisions, paths, bounded(limit)).await?))
+            Lookup::Changes { extent, text, evidence, paths, limit } => {
+                let listed = corpus.read_with_clock(move |corpus, clock| {
+                    change_list(corpus, extent, text, evidence, paths, bounded(limit), clock)
+                });
+                let (mut list, mentions) = listed.await?;
+                list.discussions = discussions(corpus, Some(mentions), &mut list.gaps).await?;
+                Ok(json!(list))
             }
             Lookup::Review => Ok(json!(self.review().await?)),
             Lookup::Walk(walk) => {
                 let mut relations = self.graph()?.walk(Walk { limit: bounded(walk.limit), ..walk }).await?;
+                let excerpts = Excerpts::about(&self.search_text);
                 for relation in &mut relations.found {
-                    relation.evidence = cut(std::mem::take(&mut relation.evidence));
+                    relation.evidence = excerpts.of_evidence(std::mem::take(&mut relation.evidence));
                 }
                 Ok(json!(relations))
             }
@@ -127,15 +79,13 @@ impl Lookups {
             Lookup::GraphCall { tool, arguments, may_change } => {
                 Ok(json!(self.graph()?.call(&tool, &arguments, may_change).await?))
             }
-            Lookup::UnknownNames(names) => self.read(move |corpus| unknown_names(corpus, names)).await,
+            lookup => {
+                let question = self.search_text.clone();
+                corpus
+                    .read_with_clock(move |corpus, clock| answer_lookup(corpus, lookup, &question, clock))
+                    .await
+            }
         }
-    }
-
-    async fn read<T: Serialize>(
-        &self,
-        work: impl FnOnce(&Corpus) -> Result<T> + Send + 'static,
-    ) -> Result<Value> {
-        self.corpus.read(move |corpus| Ok(json!(work(corpus)?))).await
     }
 
     async fn review(&self) -> Result<Vec<Finding>> {
@@ -148,22 +98,6 @@ impl Lookups {
 
     fn graph(&self) -> Result<&QuestionGraph> {
         self.graph.as_ref().context("this preset has no code graph")
-    }
-}
-
-fn bounded(limit: usize) -> usize {
-    Broker::capped_limit(limit.try_into().unwrap_or(u32::MAX))
-}
-
-fn index_query(Query { mut text, limit, paths, languages, per_file }: Query) -> inquest_index::Query {
-    text.truncate(text.floor_char_boundary(LONGEST_SEARCH));
-    inquest_index::Query {
-        text,
-        limit: Broker::capped_limit(limit),
-        paths,
-        languages,
-        per_file: per_file.map(|most| most as usize),
-        ..Default::default()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Answers a question: runs its preset's stages, and serves what they look up.
 
+mod discussions;
 mod drive;
 mod lookups;
 mod models;
@@ -8,4 +9,4 @@ mod transport;
 
 pub use drive::Asking;
 pub use lookups::Lookups;
-pub use question::{Question, SurveyedQuestion, check_question};
+pub use question::Question;

@@ -1,18 +1,9 @@
-//! A question, as it is put and as its stages get it.
+//! A question, as it is put.
 
 use std::sync::Arc;
 
-use anyhow::Result;
-use inquest_index::{Secrets, mask_secrets};
-use inquest_pipeline::Survey;
-use inquest_pipeline::types::Turn;
-
-use crate::corpus::{Corpus, survey};
-use crate::fault::{Fault, FaultKind};
+use crate::corpus::Corpus;
 use crate::presets::ReadyPreset;
-
-/// In characters. There is room for a pasted stack trace or a long issue.
-const LONGEST_QUESTION: usize = 20_000;
 
 pub struct Question {
     pub text: String,
@@ -20,47 +11,4 @@ pub struct Question {
     pub preset: Arc<ReadyPreset>,
     /// Continues that conversation, or starts one under that id.
     pub session_id: Option<String>,
-}
-
-pub struct SurveyedQuestion {
-    /// With any secret masked.
-    pub text: String,
-    /// What it is searched by, which for a follow-up includes earlier words.
-    pub search_text: String,
-    pub survey: Survey,
-}
-
-/// Refuses a question or a query that cannot be answered, before any work is done for it.
-pub fn check_question(text: &str) -> Result<(), Fault> {
-    if text.trim().is_empty() {
-        let advice = "say what you want to know, such as \"how are errors retried?\"";
-        return Err(Fault::invalid(format!("the question is empty; {advice}")));
-    }
-    let length = text.chars().count();
-    if length > LONGEST_QUESTION {
-        let message =
-            format!("the question has {length} characters; shorten it to {LONGEST_QUESTION} or fewer");
-        return Err(Fault::new(FaultKind::TooLong, message));
-    }
-    Ok(())
-}
-
-impl SurveyedQuestion {
-    pub async fn new(
-        corpus: &Arc<Corpus>,
-        text: String,
-        conversation: Vec<Turn>,
-        secrets: Secrets,
-    ) -> Result<Self> {
-        check_question(&text)?;
-        let surveying = corpus.read(move |corpus| {
-            let text = match secrets {
-                Secrets::Hide => mask_secrets(text.trim()),
-                Secrets::Keep => text.trim().to_owned(),
-            };
-            let search_text = inquest_pipeline::search_text(&text, &conversation);
-            Ok(Self { survey: survey(corpus, &search_text)?, text, search_text })
-        });
-        surveying.await
-    }
 }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use inquest_corpus::Origin;
 use inquest_store::Repository;
 
 use super::trouble::{TICK, log_failure};
 use crate::database::Database;
 use crate::event::silence;
-use crate::origin::Origin;
 use crate::queue::JobQueue;
 use crate::repositories::Repositories;
 use crate::settings::Settings;

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use inquest_corpus::Origin;
+use inquest_corpus::{Fault, FaultKind};
 
 use super::trouble::{TICK, log_failure};
 use crate::database::Database;
 use crate::event::silence;
-use crate::fault::{Fault, FaultKind};
-use crate::origin::Origin;
 use crate::repositories::{Repositories, Threads};
 
 const AFTER_FAILURE: Duration = Duration::from_secs(60);

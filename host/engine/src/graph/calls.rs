@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use inquest_corpus::Origin;
 use inquest_graph::{Call, Children, Graph, Object, Root, Scope};
 use inquest_store::Repository;
 
 use super::reply::present;
-use crate::origin::Origin;
 use crate::presets::source::PresetSource;
 use crate::repositories::Repositories;
 use crate::settings::Settings;

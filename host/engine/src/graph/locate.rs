@@ -1,6 +1,7 @@
 //! Finds the graph's symbols in Inquest's own index. It goes by name, since the graph's lines may be stale.
 
 use anyhow::Result;
+use inquest_corpus::Readable;
 use inquest_graph::{Node, dotted, module_of};
 use inquest_index::{Chunk, Purpose, Snapshot};
 use inquest_pipeline::capability::{Towards, Walk};

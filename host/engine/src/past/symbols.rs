@@ -11,7 +11,7 @@ use inquest_pipeline::chunking::SourceFile;
 use serde::Serialize;
 
 use super::signature::Signature;
-use crate::repositories::OpenRepository;
+use crate::repositories::ChunkerSource;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, utoipa::ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -54,8 +54,8 @@ pub(crate) struct Parser {
 
 impl Parser {
     /// Use it inside [`inquest_index::with_chunker_stack`].
-    pub fn new(opened: &OpenRepository) -> Result<Self> {
-        Ok(Self { chunker: opened.chunkers.read()?.start()?, secrets: opened.chunkers.settings.secrets })
+    pub fn new(chunkers: &ChunkerSource) -> Result<Self> {
+        Ok(Self { chunker: chunkers.read()?.start()?, secrets: chunkers.settings.secrets })
     }
 
     pub fn versions(&mut self, file: &ChangedFile) -> Versions {
@@ -145,6 +145,20 @@ impl Versions {
     /// The new number of an old line that no edit touched.
     pub fn kept_line(&self, line: u32) -> u32 {
         ChangedFile::kept_line(text_of(&self.old), text_of(&self.new), line)
+    }
+
+    /// What a list of commits calls the changed definitions. Tests are left out.
+    pub fn changed_names(&self) -> Vec<String> {
+        let name = |ChangedSymbol { definition, how, .. }| match how {
+            How::Added => format!("{} (new)", definition.symbol),
+            How::Removed => format!("{} (removed)", definition.symbol),
+            How::Signature | How::Modified => definition.symbol,
+        };
+        self.changed_symbols()
+            .into_iter()
+            .filter(|symbol| symbol.definition.kind != "test")
+            .map(name)
+            .collect()
     }
 
     /// In the order of their lines. The fields of a type that is itself added or removed are left out.

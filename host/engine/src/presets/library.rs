@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail};
+use inquest_corpus::Fault;
 use inquest_graph::Graph;
 use inquest_models::{Endpoint, Provider};
 use inquest_pipeline::Preset;
@@ -15,7 +16,6 @@ use inquest_runtime::Agent;
 
 use super::source::PresetSource;
 use crate::components::Components;
-use crate::fault::Fault;
 use crate::graph::CodeGraph;
 use crate::settings::Settings;
 use crate::threads::{blocking, locked};

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
+use inquest_corpus::Fault;
 use inquest_git::Limits;
 use tokio::time::timeout;
 
@@ -12,7 +13,6 @@ use super::open::OpenRepository;
 use super::register::Register;
 use super::target::Target;
 use crate::event::Events;
-use crate::fault::Fault;
 use crate::queue::JobQueue;
 use crate::threads::locked;
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use inquest_corpus::Origin;
 use inquest_git::Limits;
 use inquest_store::Repository;
 use inquest_vectors::Filled;
@@ -22,7 +23,6 @@ use super::vector_queue::VectorQueue;
 use crate::components::Components;
 use crate::database::store_error;
 use crate::event::Events;
-use crate::origin::Origin;
 use crate::queue::JobQueue;
 use crate::settings::Settings;
 use crate::threads::blocking;

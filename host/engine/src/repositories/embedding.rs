@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
+use inquest_corpus::{Fault, FaultKind};
 use inquest_store::{SharedVectors, Store};
 use inquest_vectors::{Embedder, FillOptions, Filled, Keyed, Progress, Shared};
 use tokio::runtime::Handle;
@@ -12,7 +13,6 @@ use tokio::runtime::Handle;
 use super::open::OpenRepository;
 use crate::database::store_error;
 use crate::event::{Event, Events};
-use crate::fault::{Fault, FaultKind};
 use crate::settings::Settings;
 use crate::threads::cancellable;
 

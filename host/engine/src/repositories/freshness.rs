@@ -4,12 +4,12 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use inquest_corpus::{Fault, FaultKind};
 use inquest_store::Repository;
 use tokio::sync::Semaphore;
 use tracing::Instrument;
 
 use super::open::OpenRepository;
-use crate::fault::{Fault, FaultKind};
 use crate::threads::locked;
 
 /// How many requests may wait for one repository. Each holds a connection, and no thread or slot.

@@ -22,12 +22,12 @@ pub(crate) mod target;
 mod vector_queue;
 mod vectors;
 
+pub(crate) use chunkers::ChunkerSource;
 pub use collection::{RefreshLoad, Repositories};
 pub(crate) use embedding::Threads;
 pub use leases::Leases;
-pub use open::{Lines, OpenRepository};
+pub use open::OpenRepository;
 pub(crate) use register::Register;
 pub use revisions::at_revision;
 pub(crate) use revisions::{history_at, snapshot_at};
 pub use status::Status;
-pub(crate) use vectors::without_vectors;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use inquest_index::Snapshot;
+use inquest_index::open_snapshot;
 use inquest_store::Repository;
 
 use super::files::Files;
@@ -20,7 +20,7 @@ pub(super) fn has_moved(gone: &Files, new: &Files) -> bool {
     if gone.root.file_name() != new.root.file_name() {
         return false;
     }
-    let Ok(Some(snapshot)) = Snapshot::open(&gone.index_dir()) else { return false };
+    let Ok(Some(snapshot)) = open_snapshot(&gone.index_dir()) else { return false };
     let sample: Vec<&str> = snapshot.paths().step_by(snapshot.file_count().div_ceil(SAMPLE).max(1)).collect();
     sample.iter().filter(|path| new.root.join(path).exists()).count() * 2 > sample.len()
 }

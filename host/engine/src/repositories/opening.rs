@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use inquest_corpus::Origin;
+use inquest_corpus::{Fault, FaultKind};
 use inquest_git::Limits;
 
 use super::clones::{CloneCheck, STILL_FETCHING, as_stale};
@@ -13,8 +15,6 @@ use super::register::Register;
 use super::target::Target;
 use super::vector_queue::VectorQueue;
 use crate::event::Events;
-use crate::fault::{Fault, FaultKind};
-use crate::origin::Origin;
 use crate::queue::JobQueue;
 
 /// Callers of a server share a check for changes that is no older than this. Anyone else may have just saved

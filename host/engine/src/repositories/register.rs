@@ -6,14 +6,14 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use inquest_corpus::Fault;
+use inquest_corpus::Origin;
 use inquest_pipeline::spelling::suggest;
 use inquest_store::Repository;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::target::Target;
 use crate::database::{Database, store_error};
-use crate::fault::Fault;
-use crate::origin::Origin;
 use crate::threads::locked;
 
 /// How long a server's requests go by the register as it was last read.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
+use inquest_corpus::{Fault, history_fault};
 use inquest_history::{Error, History};
 use inquest_index::{Index, OtherFiles, RefreshOptions};
 use tokio_util::sync::CancellationToken;
@@ -13,7 +14,6 @@ use tokio_util::sync::CancellationToken;
 use super::handle::INDEX_WAIT;
 use super::open::OpenRepository;
 use crate::event::{Event, Events};
-use crate::fault::{Fault, git_fault};
 use crate::threads::cancellable;
 
 /// What is stored for the commits that were asked about before these is deleted.
@@ -29,7 +29,7 @@ pub async fn at_revision(opened: OpenRepository, revision: String, events: Event
         let reader = opened.history.reader(Duration::from_secs(60), cancellation).map_err(Fault::invalid)?;
         let commit =
             reader.resolve(&revision).and_then(|found| found.ok_or(Error::NoSuchRevision(revision.clone())));
-        let commit = commit.map_err(git_fault)?;
+        let commit = commit.map_err(history_fault)?;
         let mut then = snapshot_at(&opened, &commit, cancellation, &events)?;
         then.notes.push(format!(
             "this is about {} at {revision} ({commit:.10}), and not its work tree",

@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use inquest_corpus::{Fault, FaultKind};
 use inquest_git::{Remote, work_tree_root};
 use inquest_pipeline::spelling::suggest;
 use inquest_store::Repository;
-
-use crate::fault::{Fault, FaultKind};
 
 /// A repository that has been identified, and may not have been indexed yet.
 #[derive(Clone)]

@@ -1,13 +1,13 @@
 //! A change, with its files parsed on both sides.
 
 use anyhow::{Result, anyhow};
+use inquest_corpus::Fault;
 use inquest_history::{ChangedFile, Difference};
 use inquest_index::{Purpose, Snapshot, with_chunker_stack};
 use inquest_map::{Definition, Map, Target};
 use tokio_util::sync::CancellationToken;
 
 use super::overlay::Overlay;
-use crate::fault::Fault;
 use crate::past::{ChangedSymbol, Parser, Version, Versions};
 use crate::repositories::OpenRepository;
 
@@ -37,7 +37,7 @@ impl Change {
         cancellation: &CancellationToken,
     ) -> Result<Change> {
         with_chunker_stack(|| {
-            let mut parser = Parser::new(opened)?;
+            let mut parser = Parser::new(&opened.chunkers)?;
             let is_wanted = |_: &&ChangedFile| !cancellation.is_cancelled();
             let mut files = Vec::new();
             for file in difference.files.iter().take_while(is_wanted) {

@@ -2,6 +2,7 @@
 
 mod callers;
 mod change;
+mod diff;
 mod findings;
 mod overlay;
 mod precedents;
@@ -11,6 +12,7 @@ mod test_weights;
 mod tests_to_run;
 
 pub(crate) use change::Change;
+pub use diff::diff;
 pub(crate) use findings::findings;
 pub use report::{Caller, Changed, Companion, Review, Reviewer, Test, Undone};
 pub use run::{Reviewed, review};

@@ -13,10 +13,10 @@ use super::precedents;
 use super::report::{Changed, Review};
 use super::tests_to_run::{Precedent, Reached, tests_to_run};
 use crate::event::Events;
-use crate::fault::{Fault, git_fault};
 use crate::past::{BUDGET, How, Records, is_callable};
 use crate::repositories::{OpenRepository, history_at, snapshot_at};
 use crate::threads::cancellable;
+use inquest_corpus::{Fault, history_fault};
 
 /// Each symbol costs several queries of the map.
 const MOST_SYMBOLS_FOLLOWED: usize = 150;
@@ -32,8 +32,9 @@ pub async fn review(
 ) -> Result<(Review, OpenRepository)> {
     cancellable(move |cancellation| {
         let reader = opened.history.reader(BUDGET, cancellation).map_err(Fault::invalid)?;
-        let difference =
-            reader.difference(&reviewed, &opened.snapshot.paths().collect::<Vec<_>>()).map_err(git_fault)?;
+        let difference = reader
+            .difference(&reviewed, &opened.snapshot.paths().collect::<Vec<_>>())
+            .map_err(history_fault)?;
         let read = match &difference.tip {
             Some(tip) => snapshot_at(&opened, tip, cancellation, &events)?,
             None => opened.clone(),

@@ -1,13 +1,8 @@
-//! The stored index of a history, and what follows from its graph of commits.
+//! Builds the index of a history from git, and stores it.
 
-mod ancestry;
 mod batch;
-mod entry;
-mod log;
-mod postings;
+mod catch_up;
 mod store;
 
-pub use ancestry::{branch_of, first_containing, main_line_merges, merge_of};
-pub use entry::{Author, Change, Entry, term_key};
-pub use log::{Log, MOST_COMMITS};
+pub use catch_up::log_of;
 pub use store::Store;

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use inquest_git::Deadline;
+use inquest_commits::index::Log;
+use inquest_git::{Deadline, Error};
 
-use super::log::Log;
+use super::catch_up::catch_up;
+use crate::cache;
 use crate::work_tree::WorkTree;
-use crate::{Error, cache};
 
 pub struct Store {
     file: PathBuf,
@@ -30,17 +31,18 @@ impl Store {
         deadline: &Deadline,
     ) -> Result<(Arc<Log>, Result<(), Error>), Error> {
         let slot = || self.log.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(log) = slot().clone().filter(|log| log.is_current(tree)) {
+        if let Some(log) = slot().clone().filter(|log| log.is_current(&tree.head, tree.shallow)) {
             return Ok((log, Ok(())));
         }
         let mut log: Log =
             cache::load(&self.file).or_else(|| cache::load(self.seed.as_ref()?)).unwrap_or_default();
         let mut stored = Ok(());
-        if !log.is_current(tree) {
-            log.catch_up(tree, deadline)?;
+        if !log.is_current(&tree.head, tree.shallow) {
+            catch_up(&mut log, tree, deadline)?;
             // Another process, with more time, may have finished meanwhile.
             if !log.complete
-                && let Some(finished) = cache::load::<Log>(&self.file).filter(|other| other.is_current(tree))
+                && let Some(finished) =
+                    cache::load::<Log>(&self.file).filter(|other| other.is_current(&tree.head, tree.shallow))
             {
                 log = finished;
             } else {

@@ -1,6 +1,6 @@
 //! Works out a file's two versions from a patch and one of them.
 
-use crate::patch::{FilePatch, Hunk};
+use inquest_commits::patch::{FilePatch, Hunk};
 
 /// How far from the line that a hunk names its lines are looked for.
 const FARTHEST: usize = 2_000;
@@ -41,7 +41,7 @@ fn side(hunk: &Hunk, mark: char) -> Vec<&str> {
 
 #[test]
 fn a_patch_applies_both_ways_where_its_lines_have_moved() {
-    let patch = crate::patch::parse("--- a/x\n+++ b/x\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n").remove(0);
+    let patch = inquest_commits::patch::parse("--- a/x\n+++ b/x\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n").remove(0);
     assert_eq!(apply(&patch, "top\na\nb\n", Direction::Forwards).unwrap(), "top\na\nc\n");
     assert_eq!(apply(&patch, "a\nc\n", Direction::Backwards).unwrap(), "a\nb\n");
     assert_eq!(apply(&patch, "a\nc\n", Direction::Forwards), None);

@@ -5,10 +5,9 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, UNIX_EPOCH};
 use std::{fs, io};
 
-use inquest_git::Session;
+use inquest_commits::Error;
 
-use crate::Error;
-use crate::blobs::read_object;
+use crate::objects::CatFile;
 use crate::reader::Reader;
 
 /// The hash of each plain file, by its path from the history's root. Links and submodules are left out.
@@ -17,7 +16,7 @@ pub type Listing = BTreeMap<String, String>;
 /// The files of a commit, which any thread may read.
 pub struct Tree {
     files: Listing,
-    git: Mutex<Session>,
+    git: Mutex<CatFile>,
 }
 
 impl Tree {
@@ -28,19 +27,19 @@ impl Tree {
     /// A file that is too large to be source code reads as empty.
     pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         let blob = self.files.get(path).ok_or(io::ErrorKind::NotFound)?;
-        let found = read_object(&mut self.git.lock().unwrap_or_else(PoisonError::into_inner), blob)?;
-        found.map(|(_, bytes)| bytes).ok_or(io::ErrorKind::NotFound.into())
+        let found = self.git.lock().unwrap_or_else(PoisonError::into_inner).named(blob)?;
+        found.ok_or(io::ErrorKind::NotFound.into())
     }
 }
 
 impl Reader<'_> {
     pub fn tree_of(&self, commit: &str) -> Result<Tree, Error> {
-        let git = Session::start(&self.tree.top, &["cat-file", "--batch"], &self.deadline)?;
+        let git = self.objects()?;
         Ok(Tree { files: self.files_of(commit)?, git: Mutex::new(git) })
     }
 
     pub(super) fn files_of(&self, commit: &str) -> Result<Listing, Error> {
-        let listed = inquest_git::run(&self.tree.top, &["ls-tree", "-r", "-z", commit], &self.deadline)?;
+        let listed = self.git(&["ls-tree", "-r", "-z", commit])?;
         Ok(listed.split('\0').filter_map(|entry| self.listed_file(entry, 2)).collect())
     }
 
@@ -53,11 +52,10 @@ impl Reader<'_> {
 
     /// What is staged, and the files of the work tree that may differ from it.
     pub(super) fn staged_files(&self) -> Result<(Listing, Vec<String>), Error> {
-        let git = |arguments: &[&str]| inquest_git::run(&self.tree.top, arguments, &self.deadline);
-        let index = self.tree.top.join(git(&["rev-parse", "--git-path", "index"])?.trim_end());
+        let index = self.tree.top.join(self.git(&["rev-parse", "--git-path", "index"])?.trim_end());
         let written = fs::metadata(index).map_or(0, |about| modified(&about).as_secs());
         // Each entry ends with a NUL, and five lines about the file as git last saw it follow.
-        let listed = git(&["ls-files", "--stage", "--debug", "-t", "-z"])?;
+        let listed = self.git(&["ls-files", "--stage", "--debug", "-t", "-z"])?;
         let parts: Vec<&str> = listed.split('\0').collect();
         let mut staged = Listing::new();
         let mut doubtful = Vec::new();

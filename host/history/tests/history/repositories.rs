@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 use std::{fs, thread};
 
+use inquest_git::Error;
 use inquest_git::{Remote, work_tree_root};
-use inquest_history::{Error, History};
+use inquest_history::History;
 
 use crate::repo::*;
 

@@ -3,13 +3,9 @@
 use std::fs::Metadata;
 use std::time::{Duration, UNIX_EPOCH};
 
-use serde::{Deserialize, Serialize};
+use inquest_search::store::manifest::Stamp;
 
 use super::skip::Skip;
-
-/// Changes whenever a file's content does, unless both happen within one tick of the clock.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stamp(u64);
 
 pub struct Found {
     /// Relative to the root, with `/` between the parts.

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use super::found::{Stamp, settled_stamp};
+use inquest_search::store::manifest::Stamp;
+
+use super::found::settled_stamp;
 use super::walk::Listing;
 
 #[derive(Clone, Copy, PartialEq)]

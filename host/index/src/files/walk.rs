@@ -5,12 +5,12 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use ignore::{DirEntry, WalkBuilder, WalkState};
+use inquest_search::Error;
 
 use super::found::{Found, settled_stamp};
 use super::git_folder::{files_of_git, is_second_worktree};
 use super::skip::{self, Skip, is_version_control};
 use super::tracked::{ListTracked, Tracked};
-use crate::Error;
 
 const MOST_FILES: usize = 500_000;
 

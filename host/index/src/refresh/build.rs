@@ -7,19 +7,19 @@ use std::thread;
 
 use inquest_contract::chunking::{ChunkerError, SourceFile};
 use inquest_contract::mapping::Facts;
+use inquest_search::Error;
+use inquest_search::Snapshot;
+use inquest_search::store::manifest::{IndexedFile, Manifest, SkippedFile, Version};
+use inquest_search::store::record::Record;
+use inquest_search::store::schema::{Analyser, Documents};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::compact;
 use super::options::{Chunker, RefreshOptions};
 use super::plan::Plan;
-use crate::error::Error;
 use crate::files::purpose::Purpose;
 use crate::files::secrets::Secrets;
 use crate::files::{self, found::Found, purpose, skip::Skip};
-use crate::snapshot::Snapshot;
-use crate::store::manifest::{IndexedFile, Manifest, SkippedFile, Version};
-use crate::store::record::Record;
-use crate::store::schema::{Analyser, Documents};
 use crate::store::writer::Writer;
 
 /// One thread writes for all, and each worker holds a chunker's memory, so more would not help.

@@ -1,6 +1,6 @@
 //! Chooses the segments that a refresh writes again, so that they stay few and mostly live.
 
-use crate::store::manifest::Manifest;
+use inquest_search::store::manifest::Manifest;
 
 /// How many segments that are not full may exist before the smallest are merged.
 const MOST_PARTIAL_SEGMENTS: usize = 6;

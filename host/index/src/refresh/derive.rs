@@ -6,19 +6,20 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fs, io};
 
+use inquest_search::Error;
+use inquest_search::Snapshot;
+use inquest_search::store::manifest::{Manifest, SkippedFile};
+use inquest_search::store::segment;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::build::Builder;
 use super::lock;
 use super::options::RefreshOptions;
 use super::plan::Plan;
-use crate::error::Error;
 use crate::files::found::Found;
 use crate::files::secrets::Secrets;
 use crate::files::skip::{self, Skip};
-use crate::snapshot::Snapshot;
-use crate::store::manifest::{Manifest, SkippedFile};
-use crate::store::segment;
+use crate::store::folder;
 
 /// Files that are in no folder, such as those of a commit.
 pub struct OtherFiles<'a> {
@@ -40,7 +41,7 @@ pub(crate) fn derive(
             it.why_outdated(options.chunker_id, secrets).is_none()
                 && it.manifest.pack_ids == *options.pack_ids
         };
-        Snapshot::open(index_dir).ok().flatten().filter(is_current)
+        folder::open_snapshot(index_dir).ok().flatten().filter(is_current)
     };
     if let Some(snapshot) = published() {
         return Ok(snapshot);
@@ -50,7 +51,7 @@ pub(crate) fn derive(
     if let Some(snapshot) = published() {
         return Ok(snapshot);
     }
-    Manifest::default().sweep(index_dir);
+    folder::sweep(&Manifest::default(), index_dir);
     // A refresh may have deleted the base's segments since it was opened, and then every file is cut.
     let is_usable = base.why_outdated(options.chunker_id, secrets).is_none()
         && base.manifest.pack_ids == *options.pack_ids;
@@ -64,10 +65,10 @@ pub(crate) fn derive(
         options.ensure_not_cancelled()?;
         return Err(Error::io("read every file for", index_dir)(io::ErrorKind::NotFound.into()));
     }
-    manifest.publish(index_dir)?;
-    manifest.sweep(index_dir);
+    folder::publish(&manifest, index_dir)?;
+    folder::sweep(&manifest, index_dir);
     tracing::debug!(cut = plan.to_read.len(), shared = plan.kept.files.len(), "derived an index");
-    Snapshot::load(index_dir, manifest, base)
+    folder::load(index_dir, manifest, base)
 }
 
 fn plan(
@@ -104,18 +105,18 @@ fn plan(
 
 /// Gives `index_dir` the index that is published in `other_dir`, unless it has one. The next refresh finds what differs.
 pub(crate) fn seed(index_dir: &Path, other_dir: &Path, options: &RefreshOptions) -> Result<(), Error> {
-    let Some(bytes) = Manifest::read(other_dir)? else { return Ok(()) };
+    let Some(bytes) = folder::read_manifest(other_dir)? else { return Ok(()) };
     let manifest = Manifest::decode(&bytes, other_dir)?;
     fs::create_dir_all(index_dir).map_err(Error::io("create", index_dir))?;
     let _lock = lock::take(index_dir, Duration::ZERO, options)?;
-    if Manifest::read(index_dir)?.is_some()
+    if folder::read_manifest(index_dir)?.is_some()
         || manifest.lacks_facts
         || manifest.chunker_id != options.chunker_id
     {
         return Ok(());
     }
     link_segments(&manifest, other_dir, index_dir).map_err(Error::io("link segments into", index_dir))?;
-    manifest.publish(index_dir)
+    folder::publish(&manifest, index_dir)
 }
 
 fn link_segments(manifest: &Manifest, from: &Path, to: &Path) -> io::Result<()> {

@@ -4,8 +4,9 @@ use std::fs::{File, TryLockError};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use inquest_search::Error;
+
 use super::options::RefreshOptions;
-use crate::error::Error;
 
 const FILE_NAME: &str = "lock";
 const BETWEEN_TRIES: Duration = Duration::from_millis(10);

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use inquest_contract::chunking::{ChunkerError, Outline, SourceFile};
 use inquest_contract::mapping::Facts;
+use inquest_search::Error;
+use inquest_search::store::manifest::PackIds;
 
-use crate::error::Error;
 use crate::files::tracked::ListTracked;
-use crate::store::manifest::PackIds;
 
 /// Cuts a file into chunks, and reports its facts, as `wit/chunker.wit` and `wit/mapping.wit` describe.
 pub trait Chunker {

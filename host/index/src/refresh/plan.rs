@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
+use inquest_search::store::manifest::{IndexedFile, Manifest, SkippedFile, Version};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::options::RefreshOptions;
 use crate::files::secrets::Secrets;
 use crate::files::skip::{self, Skip};
 use crate::files::{self, found::Found};
-use crate::store::manifest::{IndexedFile, Manifest, SkippedFile, Version};
 
 #[derive(Default)]
 pub struct Plan {

@@ -5,18 +5,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use inquest_search::Error;
+use inquest_search::Snapshot;
+use inquest_search::store::manifest::{Manifest, SkippedFile};
+
 use super::build::Builder;
 use super::lock;
 use super::options::RefreshOptions;
 use super::plan::{self, Plan};
-use crate::error::Error;
 use crate::files;
 use crate::files::secrets::Secrets;
 use crate::files::stamps::{self, Stamps};
 use crate::files::walk::walk;
 use crate::published::Published;
-use crate::snapshot::Snapshot;
-use crate::store::manifest::{Manifest, SkippedFile};
+use crate::store::folder;
 
 #[derive(Debug)]
 pub struct Refreshed {
@@ -100,7 +102,7 @@ impl<'a> Refresh<'a> {
     }
 
     fn compare(&self) -> Result<Comparison, Error> {
-        let manifest_bytes = Manifest::read(&self.index_dir)?;
+        let manifest_bytes = folder::read_manifest(&self.index_dir)?;
         let (snapshot, why_rebuilt) = match self.published.snapshot() {
             Ok(None) => (None, None),
             Ok(Some(snapshot)) => {
@@ -128,8 +130,8 @@ impl<'a> Refresh<'a> {
 
     fn restamp(&self, comparison: &Comparison) -> Result<(), Error> {
         let _lock = lock::take(&self.index_dir, Duration::ZERO, self.options)?;
-        if Manifest::read(&self.index_dir)? == comparison.manifest_bytes {
-            comparison.plan.kept.publish(&self.index_dir)?;
+        if folder::read_manifest(&self.index_dir)? == comparison.manifest_bytes {
+            folder::publish(&comparison.plan.kept, &self.index_dir)?;
         }
         Ok(())
     }
@@ -138,7 +140,7 @@ impl<'a> Refresh<'a> {
         // With no snapshot to settle for, there is nothing to do but wait.
         let patience = if comparison.has_fallback { self.options.wait } else { Duration::MAX };
         let lock = lock::take(&self.index_dir, patience, self.options);
-        if Manifest::read(&self.index_dir)? != comparison.manifest_bytes {
+        if folder::read_manifest(&self.index_dir)? != comparison.manifest_bytes {
             comparison = self.compare()?;
         }
         if let Some(snapshot) = comparison.current_snapshot() {
@@ -155,10 +157,10 @@ impl<'a> Refresh<'a> {
         self.delete_unpublished(comparison);
         let manifest = self.build_and_publish(&comparison.plan, base);
         let manifest = manifest.inspect_err(|_| self.delete_unpublished(comparison))?;
-        manifest.sweep(&self.index_dir);
+        folder::sweep(&manifest, &self.index_dir);
         let changed = plan::changed_files(base.map(|base| &base.manifest), &manifest);
         tracing::debug!(folder = ?self.root, changed, "published the index");
-        let snapshot = Arc::new(Snapshot::load(&self.index_dir, manifest, base)?);
+        let snapshot = Arc::new(folder::load(&self.index_dir, manifest, base)?);
         let note = comparison.why_rebuilt.map(|why| format!("the index {why} and has been rebuilt"));
         Ok(Refreshed { snapshot, changed, stale: false, notes: Vec::from_iter(note) })
     }
@@ -166,10 +168,10 @@ impl<'a> Refresh<'a> {
     /// An index that is being derived again keeps its segments until the new one is published.
     fn delete_unpublished(&self, comparison: &Comparison) {
         if let Some(base) = &comparison.base {
-            return base.manifest.sweep(&self.index_dir);
+            return folder::sweep(&base.manifest, &self.index_dir);
         }
         let bytes = comparison.manifest_bytes.as_deref().unwrap_or_default();
-        Manifest::decode(bytes, &self.index_dir).unwrap_or_default().sweep(&self.index_dir);
+        folder::sweep(&Manifest::decode(bytes, &self.index_dir).unwrap_or_default(), &self.index_dir);
     }
 
     fn build_and_publish(&self, plan: &Plan, base: Option<&Snapshot>) -> Result<Manifest, Error> {
@@ -184,7 +186,7 @@ impl<'a> Refresh<'a> {
             let why = why_nothing(&self.root, &manifest.skipped);
             return Err(Error::NothingToIndex { root: self.root.clone(), why });
         }
-        manifest.publish(&self.index_dir)?;
+        folder::publish(&manifest, &self.index_dir)?;
         Ok(manifest)
     }
 }

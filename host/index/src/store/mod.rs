@@ -1,28 +1,14 @@
-//! The index on disk: segments that are written once, and a manifest that says what is live.
-//!
-//! A segment is a one-segment tantivy index packed into a single file. Tantivy never learns of
-//! deletions: a chunk is live while the manifest points at it. Renaming a new manifest into place
-//! therefore publishes a whole refresh at once.
+//! The index on disk. Renaming a new manifest into place publishes a whole refresh at once.
 
 mod checksum;
-mod facts;
-pub mod manifest;
-mod pack;
-pub mod record;
-pub mod schema;
-pub mod segment;
-mod terms;
+pub mod folder;
 pub mod writer;
 
 use std::io::Write;
 use std::path::Path;
 
-use crate::Error;
+use inquest_search::Error;
 
-/// Raise this with any change to what is stored, terms and purposes included.
-const FORMAT: u32 = 3;
-/// The first format that was released. It has no facts, and no packs.
-const FORMAT_WITHOUT_FACTS: u32 = 2;
 const TEMPORARY_PREFIX: &str = "unfinished-";
 
 /// Gives `path` the whole of `bytes`, on the disk, or leaves it as it was.

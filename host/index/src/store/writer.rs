@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use inquest_search::Error;
+use inquest_search::store::facts::FactsWriter;
+use inquest_search::store::manifest::IndexedFile;
+use inquest_search::store::pack::pack;
+use inquest_search::store::schema::{Documents, SCHEMA};
+use inquest_search::store::segment::{self, SegmentInfo};
 use tantivy::directory::RamDirectory;
 use tantivy::{Index, IndexSettings, SingleSegmentIndexWriter};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::facts::FactsWriter;
-use super::manifest::IndexedFile;
-use super::pack::pack;
-use super::schema::{Documents, SCHEMA};
-use super::segment::{self, SegmentInfo};
 use super::write_atomically;
-use crate::Error;
 
 /// A segment is written out when it takes this much memory.
 const SEGMENT_MEMORY: usize = 96 << 20;
@@ -99,6 +99,6 @@ impl OpenSegment {
             .settings(settings)
             .single_segment_index_writer(directory.clone(), STARTING_MEMORY)
             .map_err(Error::damaged)?;
-        Ok(OpenSegment { directory, writer, facts: FactsWriter::new(), documents: 0, files: Vec::new() })
+        Ok(OpenSegment { directory, writer, facts: FactsWriter::default(), documents: 0, files: Vec::new() })
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use inquest_contract::chunking::{ChunkerError, Outline, SourceFile};
-use inquest_index::{Chunker, Error, Index, RefreshOptions, Secrets, Snapshot};
+use inquest_index::{Chunker, Error, Index, RefreshOptions, Secrets, open_snapshot};
 
 use crate::repository::{Repository, options, query, shop};
 
@@ -40,7 +40,7 @@ fn a_damaged_index_is_rebuilt_with_a_note() {
     let harms: [fn(&mut Vec<u8>); 4] =
         [Vec::clear, |bytes| bytes.truncate(100), |bytes| bytes[9] ^= 1, |bytes| bytes[500] ^= 1];
     let assert_rebuilt = || {
-        assert!(matches!(Snapshot::open(&repository.index), Err(Error::Damaged(_))));
+        assert!(matches!(open_snapshot(&repository.index), Err(Error::Damaged(_))));
         assert_eq!(repository.refresh().notes, ["the index was damaged and has been rebuilt"]);
         assert_eq!(repository.search("sales tax"), expected);
     };
@@ -70,7 +70,7 @@ fn a_format_that_was_never_released_is_rebuilt_and_a_newer_one_is_refused() {
 #[test]
 fn an_index_of_format_2_still_opens() {
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/formats/index-2");
-    let stored = Snapshot::open(&fixture).unwrap().unwrap();
+    let stored = open_snapshot(&fixture).unwrap().unwrap();
     for question in ["how is sales tax added?", "Cart.total", "税率"] {
         assert_eq!(stored.search(&query(question)).unwrap(), shop().search(question));
     }
@@ -98,7 +98,7 @@ fn a_failed_refresh_keeps_the_last_index() {
             "cannot start the chunker: no memory"
         );
         assert_eq!(
-            Snapshot::open(&repository.index).unwrap().unwrap().search(&query("sales tax")).unwrap(),
+            open_snapshot(&repository.index).unwrap().unwrap().search(&query("sales tax")).unwrap(),
             expected
         );
     }
@@ -118,7 +118,7 @@ fn an_index_that_cannot_be_written_answers_as_stale() {
 #[test]
 fn what_a_killed_refresh_left_is_cleared_and_other_files_are_not() {
     let repository = shop();
-    assert!(Snapshot::open(&repository.index).unwrap().is_none());
+    assert!(open_snapshot(&repository.index).unwrap().is_none());
     repository.refresh();
     let names = ["unfinished-abc", "0123456789abcdef.segment", "vectors"];
     names.iter().for_each(|name| fs::write(repository.index.join(name), "half").unwrap());
@@ -138,7 +138,7 @@ fn a_chunker_that_cannot_run_loses_no_file() {
     let starved = RefreshOptions { chunker: &|| Ok(Box::new(Starved)), ..options() };
     let repository = shop();
     assert!(matches!(repository.refresh_as(&starved), Err(Error::ChunkerCannotRun(_))));
-    assert!(Snapshot::open(&repository.index).unwrap().is_none());
+    assert!(open_snapshot(&repository.index).unwrap().is_none());
 
     repository.refresh();
     repository.write("shop/rounding.py", "def half_even(x):\n    return round(x)\n");
@@ -160,7 +160,7 @@ fn a_cancelled_refresh_is_an_error_and_publishes_nothing() {
         ..options()
     };
     assert!(matches!(repository.refresh_as(&cancelled), Err(Error::Cancelled)));
-    assert_eq!(Snapshot::open(&repository.index).unwrap().unwrap().fingerprint(), before);
+    assert_eq!(open_snapshot(&repository.index).unwrap().unwrap().fingerprint(), before);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 
 use crate::ask::load_preset;
 use crate::context::{Context, Operation, Permission};
-use crate::scope::Scope;
+use crate::scope::{Open, Scope};
 
 /// Give at most one of `rev`, `staged` and `diff`. With none, it is all that is not committed.
 #[derive(Default, Deserialize, ToSchema)]

@@ -18,6 +18,8 @@ wasmtime::component::bindgen!({
                 open: static func(label: string) -> result<store, error>;
                 get: func(key: string) -> result<option<list<u8>>, error>;
                 set: func(key: string, value: list<u8>) -> result<_, error>;
+                delete: func(key: string) -> result<_, error>;
+                get-keys: func() -> result<list<string>, error>;
             }
         }
         world platform { import variables; import key-value; }
@@ -51,6 +53,15 @@ impl key_value::HostStore for State {
     fn set(&mut self, _: Store, key: String, value: Vec<u8>) -> Result<(), key_value::Error> {
         self.key_values.lock().unwrap().insert(key, value);
         Ok(())
+    }
+
+    fn delete(&mut self, _: Store, key: String) -> Result<(), key_value::Error> {
+        self.key_values.lock().unwrap().remove(&key);
+        Ok(())
+    }
+
+    fn get_keys(&mut self, _: Store) -> Result<Vec<String>, key_value::Error> {
+        Ok(self.key_values.lock().unwrap().keys().cloned().collect())
     }
 
     fn drop(&mut self, _: Store) -> wasmtime::Result<()> {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 #[derive(Deserialize)]
 pub struct Manifest {
     variables: BTreeMap<String, Variable>,
-    trigger: BTreeMap<String, [Trigger; 1]>,
+    trigger: BTreeMap<String, Vec<Trigger>>,
     component: BTreeMap<String, Component>,
 }
 
@@ -19,23 +19,33 @@ struct Variable {
 
 #[derive(Deserialize)]
 struct Trigger {
-    route: String,
+    route: toml::Value,
     component: String,
 }
 
 #[derive(Deserialize)]
 struct Component {
     source: String,
+    #[serde(default)]
+    files: Vec<Mount>,
     allowed_outbound_hosts: Vec<String>,
     key_value_stores: Vec<String>,
     variables: BTreeMap<String, String>,
 }
 
-/// What the component is given.
+#[derive(Clone, Deserialize)]
+pub struct Mount {
+    /// From the folder of the manifest.
+    pub source: String,
+    pub destination: String,
+}
+
+/// What a component is given.
 pub struct Settings {
     pub variables: BTreeMap<String, String>,
     pub allowed_hosts: Vec<String>,
     pub stores: Vec<String>,
+    pub files: Vec<Mount>,
 }
 
 impl Manifest {
@@ -44,11 +54,13 @@ impl Manifest {
     }
 
     pub fn source(&self) -> &str {
-        &self.component().source
+        let source = &self.component[self.public_component()].source;
+        assert!(self.component.values().all(|component| component.source == *source));
+        source
     }
 
-    /// Of two values for one variable, the later wins.
-    pub fn settings(&self, given: &[(&str, &str)]) -> Settings {
+    /// For each component. Of two values for one variable, the later wins.
+    pub fn settings(&self, given: &[(&str, &str)]) -> BTreeMap<String, Settings> {
         let given = BTreeMap::from_iter(given.iter().copied());
         assert!(given.keys().all(|name| self.variables.contains_key(*name)), "not all declared: {given:?}");
         let fill = |template: &String| {
@@ -59,17 +71,20 @@ impl Manifest {
             assert!(!filled.contains("{{"), "{template} names no variable");
             filled
         };
-        let component = self.component();
-        Settings {
+        let settings = |component: &Component| Settings {
             variables: component.variables.iter().map(|(name, text)| (name.clone(), fill(text))).collect(),
             allowed_hosts: component.allowed_outbound_hosts.iter().map(fill).collect(),
             stores: component.key_value_stores.clone(),
-        }
+            files: component.files.clone(),
+        };
+        self.component.iter().map(|(name, component)| (name.clone(), settings(component))).collect()
     }
 
-    fn component(&self) -> &Component {
-        let [trigger] = &self.trigger["http"];
-        assert_eq!(trigger.route, "/...");
-        &self.component[&trigger.component]
+    /// The one that gets every request from outside. Any other is private.
+    pub fn public_component(&self) -> &str {
+        let is_private = |trigger: &&Trigger| trigger.route.get("private") == Some(&true.into());
+        let public = Vec::from_iter(self.trigger["http"].iter().filter(|trigger| !is_private(trigger)));
+        assert_eq!(Vec::from_iter(public.iter().map(|trigger| trigger.route.as_str())), [Some("/...")]);
+        &public[0].component
     }
 }

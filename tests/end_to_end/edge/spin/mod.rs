@@ -1,12 +1,12 @@
 //! As much of Spin as the edge uses, on wasmtime-wasi-http: a fresh instance for each request, with the
-//! variables, the stores and the outbound hosts that a `spin.toml` gives it.
+//! variables, the stores, the files and the outbound hosts that a `spin.toml` gives it.
 
 mod interfaces;
 mod manifest;
 mod outbound;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use http_body_util::BodyExt;
@@ -19,7 +19,7 @@ use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 use wasmtime::component::{Component, Linker, ResourceTable};
 use wasmtime::{Config, Engine, OptLevel, Store};
-use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
+use wasmtime_wasi::{FsPerms, WasiCtx, WasiCtxView, WasiView};
 use wasmtime_wasi_http::p2::bindings::ProxyPre;
 use wasmtime_wasi_http::p2::bindings::http::types::Scheme;
 use wasmtime_wasi_http::p2::body::HyperOutgoingBody;
@@ -34,6 +34,7 @@ pub type KeyValues = Arc<Mutex<BTreeMap<String, Vec<u8>>>>;
 /// A manifest, and its component compiled.
 pub struct Application {
     manifest: Manifest,
+    folder: PathBuf,
     proxy: ProxyPre<State>,
 }
 
@@ -73,21 +74,61 @@ impl Application {
         let engine = Engine::new(Config::new().cranelift_opt_level(OptLevel::None)).unwrap();
         let component = Component::from_file(&engine, folder.join(manifest.source())).unwrap();
         let mut linker = Linker::new(&engine);
-        wasmtime_wasi_http::p2::add_to_linker_async(&mut linker).unwrap();
+        wasmtime_wasi::p2::add_to_linker_async(&mut linker).unwrap();
+        wasmtime_wasi_http::p2::add_only_http_to_linker_async(&mut linker).unwrap();
         interfaces::add_to_linker(&mut linker).unwrap();
-        Self { manifest, proxy: ProxyPre::new(linker.instantiate_pre(&component).unwrap()).unwrap() }
+        Self {
+            manifest,
+            folder: folder.to_owned(),
+            proxy: ProxyPre::new(linker.instantiate_pre(&component).unwrap()).unwrap(),
+        }
     }
 
+    /// For another build of the same component, which need not be compiled again.
+    pub fn with_manifest(&self, manifest: &Path) -> Self {
+        Self {
+            manifest: Manifest::read(manifest),
+            folder: manifest.with_file_name(""),
+            proxy: self.proxy.clone(),
+        }
+    }
+
+    /// Each component listens on a port of its own, which only chaining leads to if it is private.
     pub fn up(&self, variables: &[(&str, &str)], key_values: &KeyValues) -> Replica {
-        let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build().unwrap();
-        let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
-        let client = Client { address: listener.local_addr().unwrap().to_string(), token: None };
-        let settings = Arc::new(self.manifest.settings(variables));
-        let outbound = Outbound::new(settings.allowed_hosts.clone());
-        let (called, key_values, proxy) = (outbound.called.clone(), key_values.clone(), self.proxy.clone());
+        // A component that computes holds its thread, and its caller needs another.
+        let runtime =
+            tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().unwrap();
+        let bind =
+            |(name, settings)| (name, settings, runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap());
+        let components = Vec::from_iter(self.manifest.settings(variables).into_iter().map(bind));
+        let addresses = BTreeMap::from_iter(components.iter().map(|(name, _, listener)| {
+            (format!("{name}.spin.internal"), listener.local_addr().unwrap().to_string())
+        }));
+        let called = Arc::<Mutex<Vec<String>>>::default();
+        for (_, settings, listener) in components {
+            let outbound = Outbound::new(&settings.allowed_hosts, addresses.clone(), called.clone());
+            runtime.spawn(self.serve(listener, Arc::new(settings), outbound, key_values.clone()));
+        }
+        let address = addresses[&format!("{}.spin.internal", self.manifest.public_component())].clone();
+        Replica { client: Client { address, token: None }, called, _runtime: runtime }
+    }
+
+    fn serve(
+        &self,
+        listener: TcpListener,
+        settings: Arc<Settings>,
+        outbound: Outbound,
+        key_values: KeyValues,
+    ) -> impl Future<Output = ()> + use<> {
+        let (proxy, folder) = (self.proxy.clone(), self.folder.clone());
         let service = service_fn(move |request| {
+            let mut wasi = WasiCtx::builder();
+            for mount in &settings.files {
+                wasi.preopened_dir(folder.join(&mount.source), &mount.destination, FsPerms::ReadOnly)
+                    .unwrap();
+            }
             let state = State {
-                wasi: WasiCtx::builder().build(),
+                wasi: wasi.build(),
                 http: WasiHttpCtx::new(),
                 table: ResourceTable::new(),
                 outbound: outbound.clone(),
@@ -96,12 +137,11 @@ impl Application {
             };
             handle(proxy.clone(), state, request)
         });
-        runtime.spawn(async move {
+        async move {
             while let Ok((stream, _)) = listener.accept().await {
                 tokio::spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service.clone()));
             }
-        });
-        Replica { client, called, _runtime: runtime }
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Sends the component's requests, to the allowed hosts alone.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use http_body_util::{BodyExt, Full};
@@ -13,15 +14,21 @@ type Pending<T> = Box<dyn Future<Output = Result<T, Error>> + Send>;
 pub struct Outbound {
     allowed: Vec<Url>,
     client: reqwest::Client,
-    pub called: Arc<Mutex<Vec<String>>>,
+    /// The address of each component, by its name for chaining.
+    chained: BTreeMap<String, String>,
+    called: Arc<Mutex<Vec<String>>>,
 }
 
 impl Outbound {
-    pub fn new(allowed: Vec<String>) -> Self {
+    pub fn new(
+        allowed: &[String],
+        chained: BTreeMap<String, String>,
+        called: Arc<Mutex<Vec<String>>>,
+    ) -> Self {
         let allowed = Vec::from_iter(allowed.iter().map(|host| Url::parse(host).unwrap()));
         assert!(allowed.iter().all(|host| host.path() == "/"), "Spin takes no path in {allowed:?}");
         let client = inquest_net::client_builder().no_proxy().build().unwrap();
-        Self { allowed, client, called: Arc::default() }
+        Self { allowed, client, chained, called }
     }
 
     async fn send(self, request: Request<WasiBody>) -> Result<Response<WasiBody>, Error> {
@@ -31,6 +38,8 @@ impl Outbound {
         if self.allowed.iter().all(|host| host.origin() != url.origin()) {
             return Err(Error::HttpRequestDenied);
         }
+        let chained = self.chained.get(url.host_str().unwrap_or_default());
+        let url = chained.map_or(url, |address| Url::parse(&format!("http://{address}/")).unwrap());
         let body = body.collect().await?.to_bytes();
         let sent = self.client.request(head.method, url).headers(head.headers).body(body).send().await;
         let reply = sent.map_err(|error| match error.is_connect() {

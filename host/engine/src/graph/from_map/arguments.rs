@@ -1,12 +1,11 @@
 //! Reads the arguments of a call, which have been checked against its tool.
 
 use anyhow::Result;
+use inquest_corpus::Fault;
 use inquest_graph::Object;
 use inquest_index::PathPatterns;
 use regex::Regex;
 use serde_json::Value;
-
-use crate::fault::Fault;
 
 pub(super) struct Arguments<'a>(pub &'a Object);
 

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use inquest_corpus::{Fault, history_fault};
 use inquest_map::{Definition, Map};
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use super::arguments::Arguments;
 use super::project::{Project, label, read};
-use crate::fault::{Fault, git_fault};
 use crate::past::{BUDGET, How};
 use crate::review::{Change, Reviewed};
 
@@ -27,7 +27,7 @@ pub(super) fn detect(project: &Project, arguments: &Arguments) -> Result<Value> 
     };
     let base = arguments.text("since").or(arguments.text("base_branch")).or_else(usual).unwrap_or("HEAD");
     let present: Vec<&str> = project.snapshot.paths().collect();
-    let difference = reader.difference(&Reviewed::Since(base.to_owned()), &present).map_err(git_fault)?;
+    let difference = reader.difference(&Reviewed::Since(base.to_owned()), &present).map_err(history_fault)?;
     let mut files: Vec<&str> = difference.files.iter().map(|file| file.path.as_str()).collect();
     files.sort_unstable();
 

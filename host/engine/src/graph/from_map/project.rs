@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow};
+use inquest_corpus::Fault;
 use inquest_index::Snapshot;
 use inquest_map::{Definition, Edges, FileId, Map, Source, Target};
 use serde_json::{Value, json};
 
-use crate::fault::Fault;
 use crate::repositories::OpenRepository;
 
 pub(super) struct Project<'a> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use inquest_corpus::Fault;
 use inquest_index::Query;
 use inquest_map::{Definition, Source};
 use regex::Regex;
@@ -10,7 +11,6 @@ use serde_json::{Value, json};
 
 use super::arguments::Arguments;
 use super::project::{Project, label, lines, read, short_name};
-use crate::fault::Fault;
 
 const SYMBOLS: usize = 50;
 const RESULTS: usize = 10;

@@ -3,12 +3,12 @@
 use std::collections::{HashSet, VecDeque};
 
 use anyhow::Result;
+use inquest_corpus::Fault;
 use inquest_map::{Definition, Source, Target};
 use serde_json::{Value, json};
 
 use super::arguments::Arguments;
 use super::project::{Project, label, short_name};
-use crate::fault::Fault;
 
 const DEPTH: usize = 3;
 const PAGE: usize = 100;

@@ -65,9 +65,7 @@ fn a_replay_calls_no_model_and_shows_what_changed() {
 
     user.write("shop/shop/pricing.py", PRICING.replace(TAX_LINE, "tax = round_down(subtotal * rate)"));
     let shown = user.text(&["trace", "replay", "last"]);
-    assert_says(
-        &shown,
-        "Citations - [1] shop/pricing.py:6-6 verified + [1] shop/pricing.py:4-8 not verified",
-    );
+    assert_says(&shown, "Citations - [1] shop/pricing.py:6-6 verified +");
+    assert_says(&shown, "shop/pricing.py:4-8 not verified");
     assert_eq!((model.calls().len(), column(&user.json(&["trace"])["traces"], "preset").len()), (calls, 1));
 }

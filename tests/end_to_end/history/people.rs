@@ -35,3 +35,19 @@ fn whoever_added_something_is_named_although_another_rewrote_it() {
     assert_says(lead, "by Bo Ek");
     assert_says(lead, "Di Fox knows it best now");
 }
+
+#[test]
+fn someone_who_left_long_ago_does_not_know_it_best_now() {
+    let mut user = mailer();
+    let mut zones = String::from_iter((0..30).map(|zone| format!("ZONE_{zone} = {zone}\n")));
+    user.set("GIT_COMMITTER_DATE", "2014-01-07T12:00:00Z");
+    change_as(&user, "Bo Ek", "zones.py", &zones, "Add zones");
+    user.set("GIT_COMMITTER_DATE", "2026-01-07T12:00:00Z");
+    for (author, lines) in [("Di Fox", "NORTH = 1\nSOUTH = 2\n"), ("Ed Holm", "EAST = 3\n")] {
+        zones += lines;
+        change_as(&user, author, "zones.py", &zones, "Name more zones");
+    }
+    let lead = &ask(&user, "who knows zones.py best?")["lead"];
+    assert_says(lead, "Di Fox knows it best now");
+    assert_says(lead, "Bo Ek: 30 of 33 lines");
+}

@@ -121,11 +121,7 @@ test("a range and a pasted diff are reviewed beside their lines, and secrets sta
 test("a flow is a diagram whose steps open the source, and lists and people are tables", async (t) => {
   const page = await visit(t, service.url);
   const flow = await ask(page, "what happens when place_order runs?");
-  assert.deepEqual(await flow.locator(".box .place").allTextContents(), [
-    "place_order",
-    "total_with_tax",
-    "round_half_up",
-  ]);
+  assert.deepEqual(await flow.locator(".box .place").allTextContents(), ["place_order", "total_with_tax"]);
   await flow.locator(".box", { hasText: "total_with_tax" }).click();
   assert.match((await quotedLines(page))[0], /^4 def total_with_tax/);
 

@@ -14,12 +14,9 @@ pub fn shape(case: &CaseFile) -> Option<Shape> {
         let names = Vec::from_iter(held.iter().map(|(selection, _)| selection.subject.as_str()));
         sentences.push(format!("It defines {}.", listed(&names, MOST_NAMED)));
     }
-    if let Some(((first, _), rest)) = parts.split_first() {
-        let others =
-            Vec::from_iter(rest.iter().take(MOST_NAMED - 1).map(|(selection, _)| selection.subject.as_str()));
-        sentences
-            .push(format!("Read {} first: it is the largest part, counting what uses it.", first.subject));
-        sentences.extend((!others.is_empty()).then(|| format!("Beside it: {}.", others.join(", "))));
+    if !parts.is_empty() {
+        sentences.push("Its main parts, of which the first is the one to read first:".to_owned());
+        sentences.extend(parts.iter().take(MOST_NAMED).map(|(part, _)| format!("- {}", part.subject)));
     }
     Some(Shape { lead: sentences.join("\n"), claims: verbatim::claims(case, "") })
 }

@@ -112,7 +112,8 @@ export const ofHistory = (reply) =>
 
 /** The lead without what a picture of it says. @param {Reply} reply @param {boolean} hasDiagram */
 function leadLines(reply, hasDiagram) {
-  const lead = hasDiagram ? (reply.lead ?? "").replace(/In running order: .*/, "") : (reply.lead ?? "");
+  const steps = /(In running order|Apart from that|Also involved): .*/g;
+  const lead = hasDiagram ? (reply.lead ?? "").replace(steps, "") : (reply.lead ?? "");
   const isInTable = (/** @type {string} */ text) => reply.people?.some(({ name }) => text.startsWith(`- ${name}: `));
   return lead.split("\n").filter((text) => text.trim() && !isInTable(text));
 }

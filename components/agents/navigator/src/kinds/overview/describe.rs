@@ -130,6 +130,7 @@ pub fn paragraphs(text: &Text) -> Vec<Range<usize>> {
             "go:build",
             "noqa",
             "sponsor",
+            "donat",
             "@ts-",
         ]
         .iter()
@@ -152,5 +153,6 @@ fn is_markup(line: &str) -> bool {
     plain < 8
         || line.starts_with([':', '|'])
         || line.starts_with(".. ")
+        || line.starts_with('[') && line.contains("]: ")
         || line.contains("=\"") && !line.contains('<')
 }

@@ -3,6 +3,7 @@
 mod describe;
 mod locate;
 mod parts;
+mod summary;
 mod using;
 
 use inquest_sdk::Host;

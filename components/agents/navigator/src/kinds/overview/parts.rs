@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use inquest_sdk::Host;
 use inquest_sdk::map::Part;
+use inquest_sdk::{Host, Span};
 
 use super::describe::{self, file_name};
+use super::summary;
 use crate::search::{Citation, Search, request};
 
 const MOST_PARTS: usize = 10;
@@ -14,7 +15,6 @@ const MOST_USES_NAMED: usize = 3;
 /// A folder such as `src` that holds this share of the source is looked into, up to this many times.
 const NEARLY_ALL: f32 = 0.7;
 const DEEPEST: usize = 6;
-const TOP: u32 = 120;
 
 pub fn of_file(search: &Search<impl Host>, path: &str) -> Result<Vec<Citation>, String> {
     let listing = search
@@ -50,24 +50,11 @@ pub fn of_folder(search: &Search<impl Host>, folder: &str) -> Result<Vec<Citatio
     for part in &parts {
         speakers.push(if part.is_folder { speaker(search, part)? } else { part.path.clone() });
     }
-    let texts = describe::tops(search, &Vec::from_iter(speakers.iter().map(String::as_str)), TOP)?;
-    let mut citations = Vec::new();
-    for (part, text) in parts.into_iter().zip(texts) {
-        let Some(text) = text else { continue };
-        let summary = describe::paragraphs(&text)
-            .into_iter()
-            .next()
-            .map(|lines| lines.start..lines.end.min(lines.start + 2));
-        let first = text
-            .lines
-            .iter()
-            .position(|line| line.defines.is_some())
-            .or(text.lines.iter().position(|line| line.is_quotable() && line.is_code()));
-        if let Some(lines) = summary.or(first.map(|at| at..at + 1)) {
-            citations.push(Citation { span: text.span(&lines), reason: "part", subject: caption(part) });
-        }
-    }
-    Ok(citations)
+    let summaries = summary::of_files(search, &Vec::from_iter(speakers.iter().map(String::as_str)))?;
+    let cite = |(part, span): (&Part, Option<Span>)| {
+        Some(Citation { span: span?, reason: "part", subject: caption(part) })
+    };
+    Ok(parts.into_iter().zip(summaries).filter_map(cite).collect())
 }
 
 /// The file that describes a folder, or else its largest.

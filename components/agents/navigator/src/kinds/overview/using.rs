@@ -4,36 +4,42 @@ use inquest_sdk::Host;
 use inquest_sdk::map::Part;
 
 use super::describe::{self, MANIFESTS};
-use crate::search::{Citation, Search, is_of_tests_or_examples, request};
+use crate::search::{ALL, Citation, Search, is_of_tests_or_examples, request};
 use crate::text::shape;
 
 const MOST_ENTRY_POINTS: usize = 2;
 const TOP: u32 = 400;
-const BUILDING: [&str; 9] = [
-    "pip install",
-    "npm install",
-    "npm run build",
-    "cargo build",
-    "cargo install",
-    "go get",
-    "go install",
-    "gem install",
-    "composer require",
+/// Folders whose programs serve the project's own upkeep.
+const CHORES: [&str; 7] = ["xtask", "scripts", "ci", "hack", "fuzz", "docs", "doc"];
+
+/// The commands that build and test the code of one language.
+struct Toolchain {
+    extensions: &'static [&'static str],
+    build: &'static [&'static str],
+    test: &'static [&'static str],
+}
+
+const TOOLCHAINS: [Toolchain; 9] = [
+    Toolchain { extensions: &["py"], build: &["pip install", "uv sync"], test: &["pytest", "tox"] },
+    Toolchain {
+        extensions: &["js", "jsx", "mjs", "ts", "tsx"],
+        build: &["npm install", "npm run build"],
+        test: &["npm test", "npm run test", "\"test\":"],
+    },
+    Toolchain { extensions: &["rs"], build: &["cargo build", "cargo install"], test: &["cargo test"] },
+    Toolchain { extensions: &["go"], build: &["go get", "go install", "go build"], test: &["go test"] },
+    Toolchain { extensions: &["rb"], build: &["gem install"], test: &["rake test", "bundle exec rake"] },
+    Toolchain { extensions: &["php"], build: &["composer require"], test: &["composer test"] },
+    Toolchain {
+        extensions: &["java", "kt"],
+        build: &["mvn install", "./gradlew build"],
+        test: &["mvn test", "./gradlew test"],
+    },
+    Toolchain { extensions: &["cs"], build: &["dotnet build", "dotnet add"], test: &["dotnet test"] },
+    Toolchain { extensions: &["c", "cc", "cpp", "h"], build: &["cmake", "./configure"], test: &["ctest"] },
 ];
-const TESTING: [&str; 12] = [
-    "pytest",
-    "tox",
-    "npm test",
-    "npm run test",
-    "\"test\":",
-    "cargo test",
-    "go test",
-    "make test",
-    "mvn test",
-    "gradlew test",
-    "dotnet test",
-    "rake test",
-];
+/// Projects in any language have these.
+const MAKE_TESTS: [&str; 2] = ["make test", "make check"];
 
 pub fn entry_points(search: &Search<impl Host>, entries: &[Part]) -> Result<Vec<Citation>, String> {
     let listings = search.ask_map(&["main", "Main"].map(|name| request("find", "", name.to_owned())))?;
@@ -42,7 +48,7 @@ pub fn entry_points(search: &Search<impl Host>, entries: &[Part]) -> Result<Vec<
         let is_program = |it: &inquest_sdk::map::Definition| {
             matches!(it.kind.as_str(), "function" | "method")
                 && !is_of_tests_or_examples(it)
-                && it.path != "build.rs"
+                && !it.path.split('/').any(|part| part == "build.rs" || CHORES.contains(&part))
         };
         citations.extend(
             listing
@@ -102,5 +108,19 @@ pub fn commands(search: &Search<impl Host>, entries: &[Part]) -> Result<Vec<Cita
             Some(Citation { span: text.span(&(at..at + 1)), reason, subject: String::new() })
         })
     };
-    Ok([find(&BUILDING, "build"), find(&TESTING, "run-tests")].into_iter().flatten().collect())
+    let Some(toolchain) = main_toolchain(search)? else {
+        return Ok(Vec::from_iter(find(&MAKE_TESTS, "run-tests")));
+    };
+    let testing = [toolchain.test, &MAKE_TESTS].concat();
+    Ok([find(toolchain.build, "build"), find(&testing, "run-tests")].into_iter().flatten().collect())
+}
+
+/// That of the language with the most files. Another's commands only serve the docs, a linter or the like.
+fn main_toolchain(search: &Search<impl Host>) -> Result<Option<&'static Toolchain>, String> {
+    let paths = search.host.outline(ALL)?;
+    let files = |toolchain: &&Toolchain| {
+        let extensions = paths.iter().filter_map(|path| Some(path.rsplit_once('.')?.1));
+        extensions.filter(|extension| toolchain.extensions.contains(extension)).count()
+    };
+    Ok(TOOLCHAINS.iter().max_by_key(files).filter(|toolchain| files(toolchain) > 0))
 }

@@ -22,6 +22,8 @@ const LEAST_SHARE_OF_BEST: f32 = 0.6;
 /// From 0 to 1, how surely the lines in question are those that it names, or those that best match it.
 const OF_NAMED_LINES: f32 = 0.8;
 const OF_BEST_LINE: f32 = 0.2;
+/// The least chance of a commit that wrote the very number that is asked about.
+const CHANCE_WITH_NUMBER: f64 = 0.6;
 const MOST_PASSAGES: usize = 4;
 /// For the comments above lines that the question names.
 const LINES_ABOVE: u32 = 12;
@@ -55,6 +57,10 @@ pub fn gather(search: &mut Search<impl Host>) -> Result<bool, String> {
         story = search.host.trace(&code.text, &ids(&code.followed), event, limit)?;
     }
     report_story(search, &story, COMMITS_CITED);
+    if has_asked_number(&search.case.question, &code, &story) {
+        let first = story.changes.iter_mut().take(1);
+        first.for_each(|change| change.commit.score = change.commit.score.max(CHANCE_WITH_NUMBER));
+    }
 
     let in_question = match traced_line(&code, &story) {
         Some((lines, certainty)) if !code.is_named && certainty >= OF_BEST_LINE => Some((lines, certainty)),
@@ -152,15 +158,29 @@ fn best_matches(search: &mut Search<impl Host>) -> Result<Code, String> {
     Ok(Code { text, chunks, followed, lines, is_named: false })
 }
 
-/// The line of code that the likeliest commit wrote, with that commit's chance.
-fn traced_line(code: &Code, story: &Story) -> Option<(Span, f32)> {
-    let (text, _) = code
-        .chunks
-        .iter()
-        .find(|(text, _)| Some(&text.evidence.id) == story.holder.as_ref() && !text.is_prose)?;
+/// The line of code that the likeliest commit wrote, as a chunk and a place in it.
+fn written_line<'a>(code: &'a Code, story: &Story) -> Option<(&'a Text, usize)> {
+    let is_holder = |text: &&Text| Some(&text.evidence.id) == story.holder.as_ref() && !text.is_prose;
+    let text = code.chunks.iter().map(|(text, _)| text).find(is_holder)?;
     let line = story.line.checked_sub(text.evidence.start_line)? as usize;
-    text.lines.get(line)?;
+    (line < text.lines.len()).then_some((text, line))
+}
+
+/// That line, with that commit's chance.
+fn traced_line(code: &Code, story: &Story) -> Option<(Span, f32)> {
+    let (text, line) = written_line(code, story)?;
     Some((text.span(&text.passage(line)), story.changes.first()?.commit.score as f32 * 0.4))
+}
+
+/// "Why 30 seconds?" points at a line by its number, whatever words the commit's message has.
+fn has_asked_number(question: &str, code: &Code, story: &Story) -> bool {
+    let Some((text, line)) = written_line(code, story).filter(|_| !code.is_named) else { return false };
+    let numbers = |text: &str| {
+        let words = text.split(|letter: char| !letter.is_alphanumeric());
+        Vec::from_iter(words.filter_map(|word| word.parse::<u64>().ok()))
+    };
+    let on_line = numbers(&text.lines[line].text);
+    numbers(question).iter().any(|number| on_line.contains(number))
 }
 
 fn choose_reasons(search: &mut Search<impl Host>, reasons: &[Reason]) -> Result<(), String> {

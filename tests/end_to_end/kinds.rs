@@ -76,7 +76,7 @@ fn an_overview_has_the_readme_without_its_badges_the_parts_and_the_test_command(
 #[test]
 fn an_overview_leaves_out_what_only_serves_the_projects_upkeep() {
     let user = depot();
-    let readme = "# Depot\n\nDepot books parcels with carriers.\n\n```sh\nnpm install\npip install .\n```\n";
+    let readme = "# Depot\n\n<b>This work is supported by our many kind users.</b>\n\nDepot books [parcels](docs/parcels.md) with carriers.\n\n```sh\nnpm install\npip install .\n```\n";
     user.write("depot/README.md", readme);
     user.write("depot/scripts/release.py", "def main():\n    print('released')\n");
     let vans = "import os\n\n# Only this line needs the variable.\nKEY = os.environ['KEY']\n\n\nclass Van:\n    \"\"\"Carries parcels to the door.\"\"\"\n\n    def load(self, parcel):\n        self.parcels.append(parcel)\n";
@@ -85,6 +85,7 @@ fn an_overview_leaves_out_what_only_serves_the_projects_upkeep() {
     let quotes = column(&reply["claims"], "quote");
     assert!(quotes.contains(&"pip install .") && !quotes.contains(&"npm install"), "{quotes:?}");
     assert!(!column(&reply["claims"], "heading").contains(&"Starts at"), "{reply}");
+    assert!(reply["lead"].as_str().unwrap().starts_with("Depot books parcels with carriers."), "{reply}");
     assert_says(&reply["answer"], "Carries parcels to the door.");
 }
 

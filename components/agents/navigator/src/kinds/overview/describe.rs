@@ -5,6 +5,7 @@ use std::ops::Range;
 use inquest_sdk::map::Part;
 use inquest_sdk::{Host, Span};
 
+use super::readme;
 use crate::search::{Citation, Search};
 use crate::text::{Line, Text, shape};
 
@@ -71,23 +72,29 @@ pub fn folder(search: &Search<impl Host>, entries: &[Part], is_root: bool) -> Re
         .filter(|path| MANIFESTS.contains(&file_name(path)) || path.ends_with(".gemspec"));
     let paths = Vec::from_iter(speakers.iter().copied().chain(manifests));
     let texts = tops(search, &paths, TOP)?;
+    let is_description = |line: &Line| {
+        shape::assignment(&line.text).is_some_and(|(name, _)| matches!(name, "description" | "summary"))
+    };
+    let in_manifest = texts[speakers.len()..]
+        .iter()
+        .flatten()
+        .find_map(|text| Some((text, text.lines.iter().position(is_description)?)));
+    let summary = in_manifest.and_then(|(text, at)| shape::assignment(&text.lines[at].text));
+
     let mut citations = Vec::new();
     for text in texts[..speakers.len()].iter().flatten() {
+        let mut paragraphs = paragraphs(text);
+        if text.is_prose {
+            paragraphs = readme::description(text, &paragraphs, summary.map_or("", |(_, value)| value));
+        }
         let mut room = if is_root { README_LINES } else { README_LINES - 4 };
         let fits = |lines: &Range<usize>| room.checked_sub(lines.len()).map(|left| room = left).is_some();
-        citations = cite(text, paragraphs(text).into_iter().take_while(fits));
+        citations = cite(text, paragraphs.into_iter().take_while(fits));
         if !citations.is_empty() {
             break;
         }
     }
-    for text in texts[speakers.len()..].iter().flatten().take(1) {
-        let is_description = |line: &Line| {
-            ["description", "summary"]
-                .iter()
-                .any(|key| shape::assignment(&line.text).is_some_and(|(name, _)| name == *key))
-        };
-        citations.extend(cite(text, text.lines.iter().position(is_description).map(|at| at..at + 1)));
-    }
+    citations.extend(in_manifest.into_iter().flat_map(|(text, at)| cite(text, Some(at..at + 1))));
     Ok(citations)
 }
 

@@ -3,6 +3,7 @@
 mod describe;
 mod locate;
 mod parts;
+mod readme;
 mod summary;
 mod using;
 

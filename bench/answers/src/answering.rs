@@ -80,6 +80,7 @@ fn draft(
     judge: &dyn Judge,
 ) -> Result<Draft> {
     let opened = server.open(&OpenQuestion {
+        rev: None,
         question: text.to_owned(),
         repo_names: vec![repository.to_owned()],
         earlier: inquest_pipeline::subject(&conversation).map(str::to_owned),

@@ -2,14 +2,19 @@
 
 use anyhow::Result;
 use inquest_corpus::requests::check_count;
+use inquest_corpus::requests::why::{Why, WhyQuestion};
 use inquest_corpus::with_content;
-use inquest_engine::{Corpus, Fault, FaultKind, Lookups, OpenRepository, SurveyedQuestion, check_question};
+use inquest_engine::{
+    Corpus, Fault, FaultKind, Leases, Lookups, OpenRepository, SurveyedQuestion, at_revision, check_question,
+};
 use inquest_pipeline::capability::Lookup;
 use inquest_pipeline::edge::{LeasedSnapshots, LookedUp, LookupRequest, OpenQuestion, OpenedQuestion};
 use inquest_pipeline::types::Turn;
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::context::{Context, Operation, Permission};
+use crate::requests;
 use crate::scope::{Open, Scope};
 
 /// Surveys a question, and takes a lease on the snapshots that it will read.
@@ -18,17 +23,33 @@ impl Operation for OpenQuestion {
     const NEEDS: Permission = Permission::Read;
 
     async fn run(self, context: &Context) -> Result<OpenedQuestion> {
-        let Self { question, repo_names, earlier } = self;
+        let Self { question, repo_names, earlier, rev } = self;
         check_question(&question)?;
         check_count(repo_names.len())?;
-        let repositories = Scope::of(repo_names).open(context).await?;
+        let repositories = open_at(context, Scope::of(repo_names), rev.as_deref()).await?;
         let corpus = Corpus::new(repositories, context.lookup_slot().await?);
         let turns = Vec::from_iter(earlier.map(|question| Turn { question, answer: String::new() }));
         let SurveyedQuestion { text, search_text, survey } =
             corpus.survey(question, turns, context.engine.settings.secrets).await?;
-        let snapshots =
-            corpus.repositories().iter().map(|opened| context.engine.leases.take(opened)).collect();
-        Ok(OpenedQuestion { question: text, survey, pin: LeasedSnapshots { snapshots, search_text } })
+        let snapshots = corpus
+            .repositories()
+            .iter()
+            .map(|opened| context.engine.leases.take(opened, rev.as_deref()))
+            .collect();
+        Ok(OpenedQuestion { question: text, survey, pin: LeasedSnapshots { snapshots, search_text }, rev })
+    }
+}
+
+/// Words the question about some lines, for the edge to answer with its own agents and provider.
+#[derive(Deserialize)]
+pub struct PoseWhy(Why);
+
+impl Operation for PoseWhy {
+    type Output = WhyQuestion;
+    const NEEDS: Permission = Permission::Read;
+
+    async fn run(self, context: &Context) -> Result<WhyQuestion> {
+        requests::answer(self.0, context).await
     }
 }
 
@@ -77,12 +98,24 @@ async fn leased(context: &Context, pin: &LeasedSnapshots) -> Result<Vec<OpenRepo
             repositories.push(opened);
             continue;
         }
-        let opened = Scope::of([name.clone()]).open(context).await?.remove(0);
-        if leases.take(&opened) != *key {
+        let revision = Leases::revision(key);
+        let opened = open_at(context, Scope::of([name.clone()]), revision).await?.remove(0);
+        if leases.take(&opened, revision) != *key {
             let message = format!("{name} changed while the question was answered; ask again");
             return Err(Fault::new(FaultKind::Conflict, message).into());
         }
         repositories.push(opened);
+    }
+    Ok(repositories)
+}
+
+async fn open_at(context: &Context, scope: Scope, revision: Option<&str>) -> Result<Vec<OpenRepository>> {
+    let mut repositories = scope.open(context).await?;
+    if let Some(revision) = revision {
+        let _slot = context.question_slot().await?;
+        for opened in &mut repositories {
+            *opened = at_revision(opened.clone(), revision.to_owned(), context.events.clone()).await?;
+        }
     }
     Ok(repositories)
 }

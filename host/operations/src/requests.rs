@@ -28,7 +28,10 @@ macro_rules! operations {
 
 operations!(AskMap, Grep, History, ListFiles, Read, Search, ShowActivity);
 
-async fn answer<R: Request<Reply: Send> + Send + 'static>(request: R, context: &Context) -> Result<R::Reply> {
+pub(crate) async fn answer<R: Request<Reply: Send> + Send + 'static>(
+    request: R,
+    context: &Context,
+) -> Result<R::Reply> {
     let origin = context.caller.origin;
     request.check(origin)?;
     let repositories = request.scope().open(context).await?;

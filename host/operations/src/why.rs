@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 use inquest_corpus::requests::Request;
-pub use inquest_corpus::requests::why::Why;
-use inquest_corpus::requests::why::WhyQuestion;
+pub use inquest_corpus::requests::why::{Why, WhyQuestion};
 use inquest_engine::Corpus;
 use inquest_pipeline::request::given;
 
@@ -22,7 +21,7 @@ impl Operation for Why {
         let origin = context.caller.origin;
         let found = corpus.read_with_clock(move |corpus, clock| self.answer(corpus, origin, clock)).await;
         drop(corpus);
-        let WhyQuestion { repo_name, question } = found?;
+        let WhyQuestion { repo_name, question, .. } = found?;
         repositories.retain(|opened| opened.name() == repo_name);
         Ask { question, ..Ask::default() }.answer(context, preset, repositories).await
     }

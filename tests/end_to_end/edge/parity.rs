@@ -60,6 +60,25 @@ fn the_edge_explores_as_the_host_does() {
 }
 
 #[test]
+fn the_edge_says_why_and_answers_about_a_revision_as_the_host_does() {
+    let deployment = Deployment::new();
+    let (user, edge) = (&deployment.user, deployment.edge(&[]));
+    let lines = json!({ "path": "shop/pricing.py", "preset": "offline" });
+    let reason = edge.client.post("/api/why", lines).ok();
+    assert_says(&reason["commits"], "Round tax to the nearest cent");
+    assert_eq!(comparable(reason), comparable(user.json(&["why", "--preset", "offline", "shop/pricing.py"])));
+
+    let ask = |rev| {
+        edge.client.post("/api/query", json!({ "question": QUESTION, "preset": "offline", "rev": rev }))
+    };
+    let earlier = ask("HEAD~1").ok();
+    assert_says(&earlier["warnings"], "at HEAD~1");
+    let native = user.json(&["ask", "--preset", "offline", "--rev", "HEAD~1", QUESTION]);
+    assert_eq!(comparable(earlier), comparable(native));
+    assert_says(ask("v9").text, "v9");
+}
+
+#[test]
 fn the_hosts_graph_gives_the_edge_the_same_callers() {
     let mut deployment = Deployment::new();
     let replay = deployment.add_graph();

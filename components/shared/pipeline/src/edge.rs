@@ -23,6 +23,8 @@ pub struct OpenQuestion {
     pub repo_names: Vec<String>,
     /// The earlier question that a follow-up would take its subject from.
     pub earlier: Option<String>,
+    /// A tag, a branch or a commit to answer about.
+    pub rev: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -31,6 +33,8 @@ pub struct OpenedQuestion {
     pub question: String,
     pub survey: Survey,
     pub pin: LeasedSnapshots,
+    /// The revision that was opened. A host of the first release ignores the one that is asked for.
+    pub rev: Option<String>,
 }
 
 /// Names the snapshots that a question reads, so that it reads the same ones to its end.

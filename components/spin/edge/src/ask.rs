@@ -33,11 +33,6 @@ pub struct Query {
 pub fn answer(query: &Query) -> Result<Answer, Refusal> {
     let session_id = given(&query.session_id);
     check_name("session_id", session_id.unwrap_or_default()).map_err(Refusal::invalid)?;
-    if given(&query.rev).is_some() {
-        return Err(Refusal::invalid(
-            "an edge answers only about the present files; leave out `rev`, or ask `inquest serve`",
-        ));
-    }
     let presets = Presets::read()?;
     let preset = presets.ready(given(&query.preset))?;
     Allowance::QUESTIONS.check()?;
@@ -66,11 +61,18 @@ fn drive(query: &Query, ready: &Ready<'_>, conversation: Vec<Turn>) -> Result<Tr
     let names = [query.repo_name.as_deref().unwrap_or_default()]
         .into_iter()
         .chain(query.other_repo_names.iter().map(String::as_str));
-    let OpenedQuestion { question, survey, pin } = SOURCE.open(&OpenQuestion {
+    let rev = given(&query.rev).map(str::to_owned);
+    let OpenedQuestion { question, survey, pin, rev: opened_rev } = SOURCE.open(&OpenQuestion {
         question: query.question.clone(),
         repo_names: names.map(|name| name.trim().to_owned()).collect(),
         earlier: subject(&conversation).map(str::to_owned),
+        rev: rev.clone(),
     })?;
+    if opened_rev != rev {
+        return Err(Refusal::invalid(
+            "the edge's host cannot open a revision; upgrade it, or leave out `rev`",
+        ));
+    }
     control::begin(&json!(pin).to_string());
     let repositories = pin.snapshots.iter().map(|(name, _)| name.clone()).collect();
 

@@ -37,11 +37,11 @@ pub async fn serve(request: Request) -> Result<Response, Refusal> {
         (Method::Get, ["api", "conversations", id]) => Traces::open()?.turns(id)?,
         (Method::Get, ["api", "repositories"] | ["api", "repositories", _, "file"]) => SOURCE.get(&target)?,
         (Method::Post, ["api", "front-page"]) if has_bundle()? => front_page(request.json().await?)?,
-        (Method::Post, ["api", "why"]) if has_bundle()? => {
-            json!(ask::answer(&SOURCE.post("/bundle/why", &request.text().await?)?)?)
+        (Method::Post, ["api", "why"]) => {
+            json!(ask::answer(&SOURCE.post("/api/evidence/why", &request.text().await?)?)?)
         }
         (Method::Post, ["mcp"]) if has_bundle()? => return Ok(mcp::serve(&request.text().await?)),
-        (_, ["mcp"] | ["api", "why"]) if has_bundle()? => return Err(only_post()),
+        (_, ["mcp"]) if has_bundle()? => return Err(only_post()),
         (Method::Post, ["api", route]) if PASSED_ON.contains(route) => {
             SOURCE.post(&format!("/api/{route}"), &request.text().await?)?
         }
@@ -54,7 +54,7 @@ pub async fn serve(request: Request) -> Result<Response, Refusal> {
             SOURCE.post("/api/review", &json!(review).to_string())?
         }
         (_, ["api", route])
-            if PASSED_ON.contains(route) || ["query", "markdown", "review"].contains(route) =>
+            if PASSED_ON.contains(route) || ["query", "why", "markdown", "review"].contains(route) =>
         {
             return Err(only_post());
         }

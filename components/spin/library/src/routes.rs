@@ -10,6 +10,7 @@ use inquest_corpus::requests::history::History;
 use inquest_corpus::requests::map::AskMap;
 use inquest_corpus::requests::read::Read;
 use inquest_corpus::requests::search::Search;
+use inquest_corpus::requests::why::Why;
 use inquest_corpus::requests::{Scope, check_count};
 use inquest_corpus::tools::text;
 use inquest_corpus::{Clock, Fault, SurveyedQuestion, answer_lookup, check_question, with_content};
@@ -41,6 +42,7 @@ pub fn serve(target: &str, body: Option<&str>, clock: &Arc<dyn Clock>) -> Result
     Ok(match Vec::from_iter(parts.iter().map(String::as_str))[..] {
         ["api", "evidence", "open"] => json!(open_question(&shelf, parsed(body)?)?),
         ["api", "evidence", "look-up"] => json!(look_up(&shelf, parsed(body)?, clock)?),
+        ["api", "evidence", "why"] => json!(shelf.answer(parsed::<Why>(body)?, clock)?),
         ["api", "search"] => json!(shelf.answer(parsed::<Search>(body)?, clock)?),
         ["api", "grep"] => json!(shelf.answer(parsed::<Grep>(body)?, clock)?),
         ["api", "map"] => json!(shelf.answer(parsed::<AskMap>(body)?, clock)?),
@@ -54,7 +56,6 @@ pub fn serve(target: &str, body: Option<&str>, clock: &Arc<dyn Clock>) -> Result
             json!({ "repositories": Vec::from_iter(shelf.repositories.iter().map(describe)) })
         }
         ["api", "repositories", name, "file"] => json!(shelf.answer(lines_wanted(name, query)?, clock)?),
-        ["bundle", "why"] => tools::why_as_query(&shelf, parsed(body)?, clock)?,
         ["bundle", "tools"] => tools::offer(),
         ["bundle", "call"] => json!(tools::call(&shelf, parsed(body)?, clock)?),
         ["bundle", "answer-as-text"] => json!(text::answer(&parsed(body)?)),
@@ -73,8 +74,12 @@ fn decoded(text: &str) -> String {
 
 fn open_question(
     shelf: &Shelf,
-    OpenQuestion { question, repo_names, earlier }: OpenQuestion,
+    OpenQuestion { question, repo_names, earlier, rev }: OpenQuestion,
 ) -> Result<OpenedQuestion> {
+    if rev.is_some() {
+        let refusal = "a bundle has only the present files; leave out `rev`, or ask `inquest serve`";
+        return Err(Fault::invalid(refusal).into());
+    }
     check_question(&question)?;
     check_count(repo_names.len())?;
     let corpus = shelf.corpus(&Scope::of(repo_names))?;
@@ -83,7 +88,7 @@ fn open_question(
         SurveyedQuestion::new(&corpus, &question, &turns, Secrets::Hide)?;
     // A bundle never changes, so there is no snapshot to tell from another.
     let snapshots = corpus.repositories().map(|opened| (opened.name().to_owned(), String::new())).collect();
-    Ok(OpenedQuestion { question: text, survey, pin: LeasedSnapshots { snapshots, search_text } })
+    Ok(OpenedQuestion { question: text, survey, pin: LeasedSnapshots { snapshots, search_text }, rev })
 }
 
 fn look_up(

@@ -8,7 +8,7 @@ use inquest_corpus::bundle::Bundled;
 use inquest_corpus::requests::grep::Grep;
 use inquest_corpus::requests::history::History;
 use inquest_corpus::requests::map::AskMap;
-use inquest_corpus::requests::why::{Why, WhyQuestion};
+use inquest_corpus::requests::why::Why;
 use inquest_corpus::tools::{Action, INSTRUCTIONS, OWN_TOOLS, OwnTool, read_request, search_request, text};
 use inquest_pipeline::edge::ToolOutcome;
 use inquest_signature::Object;
@@ -49,7 +49,8 @@ pub fn call(shelf: &Shelf, Call { name, arguments }: Call, clock: &Arc<dyn Clock
             return Ok(ToolOutcome::Ask(arguments));
         }
         Action::Why => {
-            return why_as_query(shelf, Why { scope, ..from_value(arguments)? }, clock).map(ToolOutcome::Ask);
+            let question = shelf.answer(Why { scope, ..from_value(arguments)? }, clock)?;
+            return Ok(ToolOutcome::Ask(json!(question)));
         }
         Action::Search => {
             let request = search_request(scope, arguments)?;
@@ -65,11 +66,4 @@ pub fn call(shelf: &Shelf, Call { name, arguments }: Call, clock: &Arc<dyn Clock
         }
         Action::Review => bail!("a bundle cannot review a change"),
     }))
-}
-
-/// The body of the `/api/query` that answers it.
-pub fn why_as_query(shelf: &Shelf, request: Why, clock: &Arc<dyn Clock>) -> Result<Value> {
-    let preset = request.preset.clone();
-    let WhyQuestion { repo_name, question } = shelf.answer(request, clock)?;
-    Ok(json!({ "question": question, "repo_name": repo_name, "preset": preset }))
 }

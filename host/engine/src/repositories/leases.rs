@@ -11,7 +11,7 @@ use crate::threads::locked;
 const KEPT_FOR: Duration = Duration::from_secs(900);
 const MOST_SNAPSHOTS: usize = 64;
 
-/// A repository's name, and the fingerprint of one of its snapshots.
+/// A repository's name, and the fingerprint of one of its snapshots. That of a revision ends with `@` and its name.
 type Key = (String, String);
 
 #[derive(Default)]
@@ -24,8 +24,9 @@ struct Lease {
 
 impl Leases {
     /// Returns what the snapshot can be got by, on this host or on another that has the same files.
-    pub fn take(&self, opened: &OpenRepository) -> Key {
-        let key = (opened.name().to_owned(), format!("{:016x}", opened.snapshot.fingerprint()));
+    pub fn take(&self, opened: &OpenRepository, revision: Option<&str>) -> Key {
+        let at = revision.map(|name| format!("@{name}")).unwrap_or_default();
+        let key = (opened.name().to_owned(), format!("{:016x}{at}", opened.snapshot.fingerprint()));
         let mut leases = locked(&self.0);
         leases.insert(key.clone(), Lease { opened: opened.clone(), last_read: Instant::now() });
         if leases.len() > MOST_SNAPSHOTS {
@@ -33,6 +34,10 @@ impl Leases {
             leases.retain(|_, lease| Some(lease.last_read) != oldest);
         }
         key
+    }
+
+    pub fn revision((_, snapshot): &Key) -> Option<&str> {
+        snapshot.split_once('@').map(|(_, revision)| revision)
     }
 
     pub fn get(&self, key: &Key) -> Option<OpenRepository> {

@@ -1,6 +1,8 @@
 //! Search, history and the graph, for a Spin edge that runs the stages itself.
 
 use axum::Json;
+use inquest_operations::evidence::PoseWhy;
+use inquest_operations::why::WhyQuestion;
 use inquest_pipeline::edge::{LookedUp, LookupRequest, OpenQuestion, OpenedQuestion};
 
 use crate::error::JsonReply;
@@ -22,4 +24,13 @@ pub(super) async fn look_up(
     Body(inquiry): Body<LookupRequest>,
 ) -> JsonReply<LookedUp> {
     Ok(Json(caller.call(inquiry).await?))
+}
+
+/// For the Spin edge: words the question of why some lines are as they are.
+#[utoipa::path(post, path = "/api/evidence/why", request_body = Object, responses((status = OK, body = Object)))]
+pub(super) async fn pose_why(
+    caller: Permitted<PoseWhy>,
+    Body(lines): Body<PoseWhy>,
+) -> JsonReply<WhyQuestion> {
+    Ok(Json(caller.call(lines).await?))
 }

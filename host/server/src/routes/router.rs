@@ -47,6 +47,7 @@ pub(crate) fn router(service: &Arc<Service>) -> Router {
         .routes(routes!(drawing::layout))
         .routes(routes!(evidence::open))
         .routes(routes!(evidence::look_up))
+        .routes(routes!(evidence::pose_why))
         .routes(routes!(traces::trace))
         .routes(routes!(traces::conversations))
         .routes(routes!(traces::conversation))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use inquest_commits::Clock;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::read::lines;
 use super::request::Request;
@@ -27,10 +27,13 @@ pub struct Why {
     pub preset: Option<String>,
 }
 
+/// As JSON, it is the body of the `/api/query` that answers it.
+#[derive(Serialize)]
 pub struct WhyQuestion {
     /// The one that has the lines.
     pub repo_name: String,
     pub question: String,
+    pub preset: Option<String>,
 }
 
 impl Request for Why {
@@ -45,6 +48,7 @@ impl Request for Why {
             lines(corpus, &self.path, self.start_line, self.end_line.or(self.start_line))?;
         let span =
             if start_line == end_line { start_line.to_string() } else { format!("{start_line}-{end_line}") };
-        Ok(WhyQuestion { repo_name, question: format!("Why is `{path}:{span}` written this way?") })
+        let question = format!("Why is `{path}:{span}` written this way?");
+        Ok(WhyQuestion { repo_name, question, preset: self.preset })
     }
 }

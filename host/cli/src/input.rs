@@ -64,7 +64,7 @@ impl Place {
     pub fn path(&self, names_repository: bool) -> String {
         let file = Path::new(&self.file);
         let starts_here = !names_repository || file.is_absolute() || file.starts_with("..");
-        let whole = dunce::canonicalize(&file).ok().filter(|_| starts_here);
+        let whole = dunce::canonicalize(file).ok().filter(|_| starts_here);
         whole.map_or_else(|| self.file.clone(), |whole| whole.to_string_lossy().into_owned())
     }
 }

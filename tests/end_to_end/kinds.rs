@@ -74,6 +74,23 @@ fn an_overview_has_the_readme_without_its_badges_the_parts_and_the_test_command(
 }
 
 #[test]
+fn an_overview_has_a_part_that_holds_only_folders_and_starts_with_the_one_that_uses_the_others() {
+    let mut user = User::new();
+    let steps = "    step()\n".repeat(8);
+    user.write(
+        "yard/engine/src/yard/crane.py",
+        format!("\"\"\"Lifts the boxes.\"\"\"\n\n\ndef lift():\n{steps}"),
+    );
+    user.write("yard/gate.py", format!("def open_gate():\n{steps}"));
+    user.write("yard/shift.py", "from gate import open_gate\n\n\ndef work():\n    open_gate()\n");
+    user.cwd = user.path("yard");
+    let reply = ask(&user, "what is this project?", "overview");
+    assert_says(&reply["lead"], "engine/ (1 file)");
+    assert_says(&reply["answer"], "Lifts the boxes.");
+    assert!(reply["lead"].as_str().unwrap().contains("read first:\n- shift.py"), "{reply}");
+}
+
+#[test]
 fn an_overview_leaves_out_what_only_serves_the_projects_upkeep() {
     let user = depot();
     let readme = "# Depot\n\n<b>This work is supported by our many kind users.</b>\n\nDepot books [parcels](docs/parcels.md) with carriers.\n\n```sh\nnpm install\npip install .\n```\n";

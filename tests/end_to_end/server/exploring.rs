@@ -34,15 +34,15 @@ fn a_crate_uses_those_that_it_imports_by_name() {
     let user = shopkeeper();
     for (name, source) in [
         ("till", "use shop_coins::Coin;\n\npub struct Till(Coin);\n"),
-        ("shop-coins", "pub struct Coin {\n    pub cents: u32,\n}\n"),
+        ("coins", "pub struct Coin {\n    pub cents: u32,\n}\n"),
     ] {
-        user.write(&format!("shop/crates/{name}/Cargo.toml"), format!("[package]\nname = \"{name}\"\n"));
+        user.write(&format!("shop/crates/{name}/Cargo.toml"), format!("[package]\nname = \"shop-{name}\"\n"));
         user.write(&format!("shop/crates/{name}/src/lib.rs"), source);
     }
     let host = Host::with_shop(&user);
     let front = host.post("/api/front-page", json!({ "repo_name": "shop", "path": "crates" })).ok();
     let till = front["parts"].as_array().unwrap().iter().find(|part| part["path"] == "crates/till");
-    assert_eq!(till.unwrap()["uses"], json!(["crates/shop-coins"]));
+    assert_eq!(till.unwrap()["uses"], json!(["crates/coins"]));
 }
 
 #[test]

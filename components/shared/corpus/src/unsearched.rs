@@ -23,6 +23,8 @@ pub(super) fn unsearched(corpus: &Corpus, keywords: &[Keyword]) -> Unsearched {
     }
     files.sort_by_key(|(is_asked_about, _, file)| Reverse((file.is_wanted, *is_asked_about)));
     let lacks_a_word = keywords.iter().any(|keyword| keyword.files == 0);
+    // Lock files, links and the like matter only where a word is said to be nowhere, or the question names them.
+    files.retain(|(is_asked_about, _, file)| file.is_wanted || *is_asked_about || lacks_a_word);
     let describe = |(_, repository, file): &(bool, &str, inquest_search::Unsearched)| {
         let owner = if has_several { format!("{repository}:") } else { String::new() };
         format!("{owner}{} ({})", file.path, file.reason)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use inquest_contract::map::Part;
 
-use crate::files::{file_name, folded};
+use crate::files::folded;
 use crate::snapshot::FileId;
 use crate::{Error, Purpose, Snapshot};
 
@@ -29,8 +29,8 @@ impl Snapshot {
             by_part.entry(part).or_default().push(file);
         }
 
-        let is_crate = |path: &&str| self.has_file(&format!("{path}/Cargo.toml"));
-        let crates = Vec::from_iter(by_part.keys().copied().filter(is_crate));
+        let crates =
+            if with_uses { self.crates(by_part.keys().copied().take(MOST_PARTS))? } else { BTreeMap::new() };
 
         let read_of_each = if with_uses { FILES_READ.div_ceil(by_part.len().max(1)) } else { 0 };
         let mut parts = Vec::new();
@@ -44,6 +44,8 @@ impl Snapshot {
             let mut imported = BTreeMap::<&str, usize>::new();
             for &&file in sources.iter().step_by(sources.len() / read_of_each.max(1) + 1).take(read_of_each) {
                 let mut others = Vec::from_iter(self.imports_of(file)?.into_iter().filter_map(part_of));
+                // A crate is reached by its name alone, whatever its modules are called.
+                others.retain(|other| crates.values().all(|folder| folder != other));
                 others.extend(self.crates_imported(file, &crates)?);
                 for other in others.into_iter().filter(|other| *other != path) {
                     *imported.entry(other).or_default() += 1;
@@ -65,17 +67,30 @@ impl Snapshot {
         Ok(parts)
     }
 
-    /// Of the folders of some Rust crates, those that a file imports by name. Such an import names no file.
-    fn crates_imported<'a>(&self, file: FileId, crates: &[&'a str]) -> Result<Vec<&'a str>, Error> {
+    /// Those of some folders that are Rust crates, by the folded name of the crate.
+    fn crates<'a>(&self, folders: impl Iterator<Item = &'a str>) -> Result<BTreeMap<String, &'a str>, Error> {
+        let mut crates = BTreeMap::new();
+        for folder in folders {
+            let manifest = self.text(&format!("{folder}/Cargo.toml"))?.unwrap_or_default();
+            let mut package = manifest.lines().skip_while(|line| line.trim() != "[package]");
+            let name = package.find(|line| line.starts_with("name")).and_then(|line| line.split('"').nth(1));
+            crates.extend(name.map(|name| (folded(name), folder)));
+        }
+        Ok(crates)
+    }
+
+    /// The folders of the crates that a file imports by name. Such an import names no file.
+    fn crates_imported<'a>(
+        &self,
+        file: FileId,
+        crates: &BTreeMap<String, &'a str>,
+    ) -> Result<Vec<&'a str>, Error> {
         if crates.is_empty() {
             return Ok(Vec::new());
         }
-        let mut found = Vec::new();
-        for import in self.record(self.chunks_of(file).start)?.imports {
-            let name = folded(import.module.split("::").next().unwrap_or_default());
-            found.extend(crates.iter().copied().find(|path| folded(file_name(path)) == name));
-        }
-        Ok(found)
+        let imports = self.record(self.chunks_of(file).start)?.imports;
+        let names = imports.iter().map(|import| folded(import.module.split("::").next().unwrap_or_default()));
+        Ok(names.filter_map(|name| crates.get(&name).copied()).collect())
     }
 
     /// Up to `most` files of source in a folder, or the one at that path. The longest comes first.

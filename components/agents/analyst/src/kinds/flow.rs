@@ -17,6 +17,8 @@ pub fn shape(case: &CaseFile) -> Option<Shape> {
         let text = match selection.reason.as_str() {
             "step" => {
                 match chains.last_mut() {
+                    // An overload that another one calls is named once.
+                    Some(chain) if chain.last() == Some(&next.as_str()) => {}
                     Some(chain) if reached.contains(&next.as_str()) => chain.push(next),
                     _ => chains.push(vec![next]),
                 }

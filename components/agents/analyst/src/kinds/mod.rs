@@ -13,6 +13,7 @@ mod passages;
 mod people;
 mod rationale;
 mod relations;
+mod telling;
 mod uses;
 mod why;
 

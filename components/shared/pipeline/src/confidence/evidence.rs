@@ -14,6 +14,7 @@ const ANSWERED_UNREPORTED: &str = include_str!("../../fitted/answered-unreported
 /// For such a navigator, the search score of what it found below which the reply is "not found here".
 const LEAST_SCORE: f64 = 0.1;
 
+const LACKS_A_WORD: &str = "a word of the question is in none of the indexed files";
 /// What is said of an achievement that is 1, and of one that is 0.
 const IN_WORDS: [(&str, &str, &str); 13] = [
     ("subject_resolved", "the subject was found by its name", ""),
@@ -28,7 +29,7 @@ const IN_WORDS: [(&str, &str, &str); 13] = [
     ("precedent_found", "a precedent was found", ""),
     ("registration_found", "code that names it was found", ""),
     ("from_docs", "the best match is in the docs", ""),
-    ("any_absent", "a word of the question is nowhere in the repository", ""),
+    ("any_absent", LACKS_A_WORD, ""),
 ];
 
 /// The kinds that are answered from the words of the files, and what the navigator measures for all of them.
@@ -122,6 +123,11 @@ impl Strength {
     }
 
     fn in_words(&self) -> String {
+        if !self.is_enough() {
+            let lacks_a_word = self.inputs.get("any_absent").is_some_and(|absent| *absent >= 0.5);
+            return if lacks_a_word { LACKS_A_WORD } else { "no place fits the question well enough" }
+                .to_owned();
+        }
         let said = |(name, when_set, when_unset): &(&str, &'static str, &'static str)| {
             self.inputs.get(*name).map(|value| if *value >= 0.5 { *when_set } else { *when_unset })
         };

@@ -91,6 +91,17 @@ fn an_overview_has_a_part_that_holds_only_folders_and_starts_with_the_one_that_u
 }
 
 #[test]
+fn a_question_about_a_template_leads_to_the_code_that_renders_it() {
+    let user = depot();
+    user.write("depot/resources/views/parcels/late.blade.php", "<h1>Late parcels</h1>\n");
+    user.write("depot/app/Desk.php", "<?php\n\nfunction late()\n{\n    return view('parcels.late');\n}\n");
+    for start in ["what renders", "who uses"] {
+        let reply = ask(&user, &format!("{start} resources/views/parcels/late.blade.php?"), "uses");
+        assert_eq!(column(&reply["claims"], "quote"), ["return view('parcels.late');"]);
+    }
+}
+
+#[test]
 fn an_overview_leaves_out_what_only_serves_the_projects_upkeep() {
     let user = depot();
     let readme = "# Depot\n\n<b>This work is supported by our many kind users.</b>\n\nDepot books [parcels](docs/parcels.md) with carriers.\n\n```sh\nnpm install\npip install .\n```\n";

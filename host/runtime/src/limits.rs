@@ -19,7 +19,11 @@ pub(crate) struct OutOfMemory(String);
 /// wasmtime reserves 4 GB of address space for each memory, which spares the guest's code all bounds checks.
 /// Under `ulimit -v` there is no room for that, so the code checks, and a memory moves when it grows.
 pub(crate) fn fit_address_space(config: &mut Config) {
-    if rlimit::Resource::AS.get_soft().is_ok_and(|limit| limit != rlimit::INFINITY) {
+    #[cfg(unix)]
+    let is_limited = rlimit::Resource::AS.get_soft().is_ok_and(|limit| limit != rlimit::INFINITY);
+    #[cfg(not(unix))]
+    let is_limited = false;
+    if is_limited {
         config.memory_reservation(0).memory_guard_size(0).memory_reservation_for_growth(ROOM_TO_GROW);
     }
 }

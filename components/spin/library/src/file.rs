@@ -24,8 +24,13 @@ pub struct File {
 
 impl File {
     pub fn open(path: &str) -> Result<File> {
-        let mut mounts = get_directories().into_iter();
-        let (folder, _) = mounts.find(|(_, name)| name.trim_matches('/') == BUNDLE_FOLDER).with_context(|| {
+        // Spin copies a component's files under one mount, the root. With `--direct-mounts` each folder has its own.
+        let within = |(folder, name): (Descriptor, String)| match name.trim_matches('/') {
+            "" => Some((folder, format!("{BUNDLE_FOLDER}/{path}"))),
+            BUNDLE_FOLDER => Some((folder, path.to_owned())),
+            _ => None,
+        };
+        let (folder, place) = get_directories().into_iter().find_map(within).with_context(|| {
             format!(
                 "this edge cannot see its bundle; give its component `files = [{{ source = \"{BUNDLE_FOLDER}\", \
                  destination = \"/{BUNDLE_FOLDER}\" }}]` in spin.toml"
@@ -33,7 +38,7 @@ impl File {
         })?;
         let unreadable = |code| anyhow!("the bundle's {path} cannot be read ({code}); build the edge again");
         let descriptor = folder
-            .open_at(PathFlags::empty(), path, OpenFlags::empty(), DescriptorFlags::READ)
+            .open_at(PathFlags::empty(), &place, OpenFlags::empty(), DescriptorFlags::READ)
             .map_err(unreadable)?;
         let size = descriptor.stat().map_err(unreadable)?.size.try_into()?;
         Ok(File { descriptor, size, pages: Mutex::default() })

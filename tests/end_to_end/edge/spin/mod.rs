@@ -123,9 +123,10 @@ impl Application {
         let (proxy, folder) = (self.proxy.clone(), self.folder.clone());
         let service = service_fn(move |request| {
             let mut wasi = WasiCtx::builder();
-            for mount in &settings.files {
-                wasi.preopened_dir(folder.join(&mount.source), &mount.destination, FsPerms::ReadOnly)
-                    .unwrap();
+            // Spin's loader gives a component one mount, the root, with a copy of each folder under it.
+            if let [mount] = settings.files.as_slice() {
+                assert_eq!(mount.destination, format!("/{}", mount.source));
+                wasi.preopened_dir(&folder, "/", FsPerms::ReadOnly).unwrap();
             }
             let state = State {
                 wasi: wasi.build(),

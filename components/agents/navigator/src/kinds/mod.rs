@@ -47,6 +47,11 @@ pub fn gather(search: &mut Search<impl Host>) -> Result<(), String> {
         search.kind = QuestionKind::Explain;
     }
 
+    if search.kind != search.reading.kind() && relations::gather_labelled(search)? {
+        search.achieved("as_uses", true);
+        return Ok(());
+    }
+
     let ranking = Ranking::new(search)?;
     match search.kind {
         QuestionKind::Flow => flow::gather(search, &ranking)?,

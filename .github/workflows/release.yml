@@ -55,9 +55,9 @@ jobs:
         run: |
           brew install llvm
           echo "CC_wasm32_unknown_unknown=$(brew --prefix llvm)/bin/clang" >>"$GITHUB_ENV"
-      - name: Link the C runtime in, and give the main thread the stack that it has on Unix
+      - name: Link the C runtime in
         if: runner.os == 'Windows'
-        run: echo "RUSTFLAGS=-C target-feature=+crt-static -C link-arg=/STACK:8388608" >>"$GITHUB_ENV"
+        run: echo "RUSTFLAGS=-C target-feature=+crt-static" >>"$GITHUB_ENV"
       - name: Install Rust
         run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target wasm32-unknown-unknown
       - run: deploy/archive dist

@@ -31,8 +31,8 @@ impl Runtime {
     pub fn new(cache_dir: PathBuf) -> Result<Self, Error> {
         let mut config = Config::new();
         config.epoch_interruption(true);
-        // Nothing unwinds through guest frames, and registering them takes most of a cached load.
-        config.native_unwind_info(false).generate_address_map(false);
+        // Nothing unwinds through guest frames, and registering them takes most of a cached load. Windows needs them.
+        config.native_unwind_info(cfg!(windows)).generate_address_map(false);
         limits::fit_address_space(&mut config);
         let engine = Engine::new(&config).map_err(Error::Start)?;
         limits::start_clock(&engine).map_err(|error| Error::Start(error.into()))?;

@@ -54,7 +54,7 @@ impl<'a> Maps<'a> {
                 Some(None) => continue,
                 found => found.flatten(),
             };
-            let target = repository.relative_path(&request.target);
+            let target = &repository.relative_path(&request.target);
             if let Some(answer) = map.answer(query, target, destination).map_err(|error| anyhow!(error))? {
                 let limit = Self::LONGEST_PAGE.min(request.limit as usize);
                 return Ok(Some(MapPage::cut(*repository, answer, request.offset as usize, limit)));

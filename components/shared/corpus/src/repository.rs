@@ -1,5 +1,7 @@
 //! A repository as one snapshot has it, wherever that is kept.
 
+use std::path::is_separator;
+
 use anyhow::Result;
 use inquest_commits::archive::SymbolsByFile;
 use inquest_commits::{ChangedFile, Deadline, Reader, TicketLinks};
@@ -56,19 +58,19 @@ pub trait Readable: Send + Sync {
     fn changed_symbols(&self, commits: &[CommitFiles]) -> Result<Vec<Option<SymbolsByFile>>>;
 
     /// Also takes a whole path under the repository's folder. Either way it is only looked up, and never opened.
-    fn relative_path<'a>(&self, path: &'a str) -> &'a str {
-        let below_root = path.strip_prefix(self.location()).and_then(|rest| rest.strip_prefix('/'));
-        below_root.unwrap_or(path).trim_start_matches("./")
+    fn relative_path(&self, path: &str) -> String {
+        let below_root = path.strip_prefix(self.location()).and_then(|rest| rest.strip_prefix(is_separator));
+        below_root.unwrap_or(path).replace(is_separator, "/").trim_start_matches("./").to_owned()
     }
 
     fn has_file(&self, path: &str) -> bool {
-        self.snapshot().has_file(self.relative_path(path))
+        self.snapshot().has_file(&self.relative_path(path))
     }
 
     /// Reads from the index, so what was left out or masked stays so. Lines count from 1, and an `end`
     /// beyond the file means its last line.
     fn lines(&self, path: &str, start: u32, end: u32) -> Result<Lines> {
-        let path = self.relative_path(path);
+        let path = &self.relative_path(path);
         let text =
             self.snapshot().text(path)?.ok_or_else(|| no_such_file(self.name(), self.snapshot(), path))?;
         let total_lines = u32::try_from(text.lines().count())?;

@@ -30,7 +30,8 @@ pub struct TreeEntry {
 
 /// Its folders come first. The root is the empty path.
 pub fn folder(opened: &dyn Readable, path: &str, offset: usize) -> Result<Folder, Fault> {
-    let path = opened.relative_path(path).trim_matches('/');
+    let path = opened.relative_path(path);
+    let path = path.trim_matches('/');
     let prefix = if path.is_empty() { String::new() } else { format!("{path}/") };
     let mut counts = BTreeMap::<(bool, &str), usize>::new();
     for file in opened.snapshot().paths() {

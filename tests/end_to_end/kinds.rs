@@ -79,14 +79,14 @@ fn an_overview_has_a_part_that_holds_only_folders_and_starts_with_the_one_that_u
     let steps = "    step()\n".repeat(8);
     user.write(
         "yard/engine/src/yard/crane.py",
-        format!("\"\"\"Lifts the boxes.\"\"\"\n\n\ndef lift():\n{steps}"),
+        format!("\"\"\"Lifts the boxes from the ships onto the quay.\"\"\"\n\n\ndef lift():\n{steps}"),
     );
     user.write("yard/gate.py", format!("def open_gate():\n{steps}"));
     user.write("yard/shift.py", "from gate import open_gate\n\n\ndef work():\n    open_gate()\n");
     user.cwd = user.path("yard");
     let reply = ask(&user, "what is this project?", "overview");
     assert_says(&reply["lead"], "engine/ (1 file)");
-    assert_says(&reply["answer"], "Lifts the boxes.");
+    assert_says(&reply["answer"], "Lifts the boxes from the ships onto the quay.");
     assert!(reply["lead"].as_str().unwrap().contains("read first:\n- shift.py"), "{reply}");
 }
 

@@ -105,4 +105,6 @@ fn the_command_the_route_and_the_tool_give_the_same_reason() {
     assert_eq!(Host::with_shop(&user).post("/api/why", line.clone()).ok()["claims"], reply["claims"]);
     assert_says(Client::start(&user, &[]).text("why", line), "Invoices were a cent off");
     assert_says(user.error(&["why", "shop/pricing.py:90"]), "has 8 lines");
+    user.write("shop/shop/late.py", format!("{}LATE_FEE = 3\n", "\n".repeat(76)));
+    assert_eq!(user.json(&["why", "shop/late.py:77"])["absent_words"], json!([]));
 }

@@ -275,8 +275,13 @@ impl Draft {
 
     /// The words of the question that the repository lacks, as a reader would list them.
     fn absent_words(&self) -> Vec<String> {
-        let absent: Vec<&str> =
+        let mut absent: Vec<&str> =
             self.run.survey.keywords.iter().filter(|k| k.files == 0).map(|k| k.text.as_str()).collect();
+        // The numbers of `cart.py:40-55` are a place, and no words to look for.
+        let spans = self.run.question.split(':').skip(1);
+        let spans = spans.filter_map(|rest| rest.split(|c: char| !c.is_ascii_digit() && c != '-').next());
+        let lines = Vec::from_iter(spans.flat_map(|span| span.split('-').chain([span])));
+        absent.retain(|word| !lines.contains(word));
         // An absent identifier stands for its parts.
         let is_part =
             |word: &str| absent.iter().any(|whole| whole.len() > word.len() && whole.contains(word));

@@ -67,6 +67,12 @@ impl From<sqlx::Error> for Error {
             sqlx::Error::Database(cause) if cause.code().is_some_and(|code| is_disk_error(&code)) => {
                 Self::Disk(cause.message().into())
             }
+            // A prepared statement exists already, or no longer: the session was someone else's meanwhile.
+            sqlx::Error::Database(cause)
+                if cause.code().is_some_and(|code| code == "42P05" || code == "26000") =>
+            {
+                Self::Query(format!("{}; behind PgBouncer, set `pool_mode = session`", cause.message()))
+            }
             cause => Self::Query(reason(&cause)),
         }
     }

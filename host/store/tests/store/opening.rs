@@ -148,3 +148,14 @@ async fn a_pooler_that_refuses_a_parameter_is_no_outage_and_the_error_gives_its_
     let error = Store::open(Address::postgres(&url).unwrap()).await.err().unwrap();
     assert!(error.to_string().contains("`ignore_startup_parameters = extra_float_digits`"), "{error}");
 }
+
+#[tokio::test]
+async fn a_session_that_a_pooler_shares_is_named_as_the_cause() {
+    use sqlx::{AnyConnection, Connection, Executor};
+    sqlx::any::install_default_drivers();
+    let mut session = AnyConnection::connect(&server_url()).await.unwrap();
+    for sql in ["EXECUTE lost", "PREPARE twice AS SELECT 1; PREPARE twice AS SELECT 1"] {
+        let error = Error::from(session.execute(sql).await.unwrap_err());
+        assert!(error.to_string().contains("`pool_mode = session`"), "{error}");
+    }
+}

@@ -20,11 +20,7 @@ fn the_readmes_question_is_answered_from_this_repository() {
         .unwrap()
         .split('"')
         .next();
-    answers_from(
-        Path::new(env!("CARGO_MANIFEST_DIR")),
-        question.unwrap(),
-        "components/shared/pipeline/src/citation.rs",
-    );
+    answers_from(Path::new(env!("CARGO_MANIFEST_DIR")), question.unwrap(), "host/cli/src/main.rs");
 }
 
 #[test]

@@ -277,11 +277,13 @@ impl Draft {
     fn absent_words(&self) -> Vec<String> {
         let mut absent: Vec<&str> =
             self.run.survey.keywords.iter().filter(|k| k.files == 0).map(|k| k.text.as_str()).collect();
-        // The numbers of `cart.py:40-55` are a place, and no words to look for.
-        let spans = self.run.question.split(':').skip(1);
-        let spans = spans.filter_map(|rest| rest.split(|c: char| !c.is_ascii_digit() && c != '-').next());
-        let lines = Vec::from_iter(spans.flat_map(|span| span.split('-').chain([span])));
-        absent.retain(|word| !lines.contains(word));
+        // `cart.py:40-55` is a place, and has no words to look for once it has been found.
+        let is_cited_place = |written: &&str| {
+            let is_in_it = |path: &str| written.contains(&format!("{path}:"));
+            self.claims.iter().filter_map(|claim| claim.source.as_ref()).any(|at| is_in_it(&at.file_path))
+        };
+        let places = Vec::from_iter(self.run.question.split_whitespace().filter(is_cited_place));
+        absent.retain(|word| !places.iter().any(|place| place.contains(word)));
         // An absent identifier stands for its parts.
         let is_part =
             |word: &str| absent.iter().any(|whole| whole.len() > word.len() && whole.contains(word));

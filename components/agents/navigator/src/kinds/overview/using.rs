@@ -48,6 +48,8 @@ pub fn entry_points(search: &Search<impl Host>, entries: &[Part]) -> Result<Vec<
         let is_program = |it: &inquest_sdk::map::Definition| {
             matches!(it.kind.as_str(), "function" | "method")
                 && !is_of_tests_or_examples(it)
+                // In Rust, a `main` anywhere else is an ordinary function.
+                && (!it.path.ends_with(".rs") || it.path.ends_with("main.rs") || it.path.contains("bin/"))
                 && !it.path.split('/').any(|part| part == "build.rs" || CHORES.contains(&part))
         };
         citations.extend(

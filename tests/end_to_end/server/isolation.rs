@@ -107,8 +107,12 @@ fn a_heavy_question_is_not_computed_on_the_thread_that_serves_requests() {
     let worker = tasks.into_iter().find(is_tokio).unwrap().display().to_string();
 
     let (process_before, worker_before) = (cpu_ticks(&process), cpu_ticks(&worker));
-    let reply = host.post("/api/query", json!({ "question": "what does rate_table return?" })).ok();
-    assert_eq!(reply["cited_files"][0]["file_path"], "shop/rates.py");
+    // One question takes only a few ticks, which is too coarse to compare.
+    while cpu_ticks(&process) - process_before < 200 {
+        let reply =
+            host.post("/api/query", json!({ "question": "how is the rate table built and returned?" })).ok();
+        assert_eq!(reply["cited_files"][0]["file_path"], "shop/rates.py");
+    }
     let (all, on_worker) = (cpu_ticks(&process) - process_before, cpu_ticks(&worker) - worker_before);
     assert!(on_worker * 4 < all, "{on_worker} of {all} ticks");
 }
